@@ -1,0 +1,63 @@
+# `make demo` and `make test` set up all that they need. docs/development.rst has the rest.
+
+PYTHON ?= python3
+VENV ?= .venv
+BUILD_TYPE ?= Release
+BIN := $(abspath $(VENV))/bin
+CMAKE := cmake -S . -G Ninja -DPython_EXECUTABLE=$(BIN)/python $(if $(CI),-DHIVELITE_WERROR=ON)
+C_FILES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cpp')
+SANITIZED := $(CURDIR)/build/sanitize/package
+
+.PHONY: demo test build bench lint format sanitize clean
+
+demo: build
+	$(BIN)/python examples/tutorial/run.py
+
+test: build
+	$(BIN)/python -m pytest -n auto $(TESTS)
+
+bench: build $(VENV)/has-bench
+	$(BIN)/python -m benchmarks $(BENCH)
+
+# The extension is built in place, and the environment imports the package from the checkout.
+build: $(VENV)/has-test
+	@test -f build/main/build.ninja || $(CMAKE) -B build/main -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
+		-DCMAKE_INSTALL_PREFIX=$(CURDIR) -DCMAKE_INSTALL_MESSAGE=NEVER
+	@ninja -C build/main install
+
+$(VENV)/has-system: cmake/libraries.txt tools/install_system_packages
+	tools/install_system_packages
+	$(PYTHON) -m venv $(VENV)
+	touch $@
+
+$(VENV)/has-%: pyproject.toml $(VENV)/has-system
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]' \
+		--config-settings editable.mode=inplace --config-settings wheel.cmake=false
+	touch $@
+
+format: $(VENV)/has-lint
+	$(BIN)/clang-format -i $(C_FILES)
+	$(BIN)/ruff check --fix --quiet --exit-zero
+	$(BIN)/ruff format --quiet
+
+lint: build $(VENV)/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/python tools/check_layers.py
+	tools/tidy $(BIN)/clang-tidy $(filter-out %.h,$(C_FILES))
+
+# Python itself is not instrumented, so the runtime is preloaded and leaks are left to the tests.
+sanitize: $(VENV)/has-test
+	$(CMAKE) -B build/sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
+		-DHIVELITE_SANITIZE=address,undefined -DCMAKE_INSTALL_PREFIX=$(SANITIZED)
+	rm -rf $(SANITIZED) && mkdir -p $(SANITIZED) && cp -r hivelite $(SANITIZED)
+	ninja -C build/sanitize install
+	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(c++ -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
+		PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 \
+		$(BIN)/pytest -n auto --capture=sys -m 'not unsanitized' $(TESTS)
+
+clean:
+	rm -rf build dist hivelite/*.so hivelite/include

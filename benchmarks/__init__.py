@@ -1,0 +1,1 @@
+"""Benchmarks, which `make bench` runs. docs/benchmarks.rst has the method and the figures."""

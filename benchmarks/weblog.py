@@ -1,0 +1,165 @@
+"""A web log made from a seed: 12 tab-separated columns, about 330 bytes a row."""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+# Each column's name, and its type in Hive, DuckDB and Polars.
+COLUMNS = [
+    ("event_id", "BIGINT", "BIGINT", pl.Int64),
+    ("logged_at", "TIMESTAMP", "TIMESTAMP", pl.Datetime("us")),
+    ("user_id", "BIGINT", "BIGINT", pl.Int64),
+    ("country", "STRING", "VARCHAR", pl.String),
+    ("url", "STRING", "VARCHAR", pl.String),
+    ("status", "INT", "INTEGER", pl.Int32),
+    ("bytes_sent", "BIGINT", "BIGINT", pl.Int64),
+    ("latency", "DOUBLE", "DOUBLE", pl.Float64),
+    ("price", "DECIMAL(10,2)", "DECIMAL(10,2)", pl.Decimal(10, 2)),
+    ("user_agent", "STRING", "VARCHAR", pl.String),
+    ("message", "STRING", "VARCHAR", pl.String),
+    ("attributes", "STRING", "VARCHAR", pl.String),
+]
+
+COUNTRIES = [
+    "US",
+    "IN",
+    "DE",
+    "BR",
+    "GB",
+    "FR",
+    "JP",
+    "ID",
+    "MX",
+    "ES",
+    "IT",
+    "CA",
+    "KR",
+    "NL",
+    "PL",
+    "TR",
+    "SE",
+    "NG",
+    "AR",
+    "AU",
+    "VN",
+    "EG",
+    "ZA",
+    "NO",
+    "NZ",
+]
+WORDS = [
+    "the",
+    "a",
+    "order",
+    "page",
+    "cart",
+    "slow",
+    "fast",
+    "checkout",
+    "failed",
+    "thanks",
+    "delivery",
+    "where",
+    "is",
+    "my",
+    "refund",
+    "please",
+    "great",
+    "price",
+    "item",
+    "search",
+    "login",
+    "reset",
+    "address",
+    "card",
+    "invoice",
+    "never",
+    "again",
+    "love",
+    "it",
+    "size",
+    "colour",
+    "return",
+    "help",
+    "café",
+    "größe",
+    "naïve",
+    "señor",
+    "配送",
+    "спасибо",
+]
+SYSTEMS = [
+    "Windows NT 10.0; Win64; x64",
+    "Macintosh; Intel Mac OS X 14_4",
+    "X11; Linux x86_64",
+    "Linux; Android 14; K",
+]
+
+
+def _skewed(generator: np.random.Generator, pool: list[str], count: int) -> pl.Series:
+    return pl.Series(pool).gather((len(pool) * generator.random(count) ** 4).astype(np.int64))
+
+
+def _with_nulls(generator: np.random.Generator, values: pl.Series, share: float) -> pl.Series:
+    return values.scatter(np.flatnonzero(generator.random(len(values)) < share), None)
+
+
+def generate(path: Path, count: int, seed: int) -> None:
+    choose, generator = random.Random(seed), np.random.default_rng(seed)
+    urls = [
+        f"https://shop.example.com/{choose.choice(WORDS[:30])}/{choose.choice(WORDS[:30])}/{n}?ref={n % 97}"
+        for n in range(50_000)
+    ]
+    agents = [
+        f"Mozilla/5.0 ({system}) AppleWebKit/537.36 Chrome/{version}.0 Safari/537.36"
+        for version in range(100, 130)
+        for system in SYSTEMS
+    ]
+    weights = [10] * (len(WORDS) - 6) + [1] * 6
+    messages = [
+        " ".join(choose.choices(WORDS, weights, k=choose.randint(2, 22))) for _ in range(300_000)
+    ]
+    attributes = [
+        json.dumps(
+            {
+                "device": choose.choice(["phone", "desktop", "tablet"]),
+                "test": n % 40,
+                "items": [n % 7, n],
+            }
+        )
+        for n in range(20_000)
+    ]
+    seconds = 1_735_689_600 + np.sort(generator.integers(0, 30 * 86_400, count))
+    cents = pl.Series(generator.integers(99, 50_000, count)).cast(pl.Decimal(10, 2))
+    columns = [
+        pl.Series(np.arange(count) + 10_000_000),
+        pl.from_epoch(pl.Series(seconds)),
+        pl.Series(generator.integers(1, 1_050_000, count)),
+        _with_nulls(generator, _skewed(generator, COUNTRIES, count), 0.02),
+        _skewed(generator, urls, count),
+        pl.Series(generator.choice([200, 302, 404, 500], count, p=[0.8, 0.08, 0.09, 0.03])),
+        pl.Series(generator.lognormal(8, 1.5, count).astype(np.int64)),
+        pl.Series(generator.gamma(2, 60, count).round(3)),
+        _with_nulls(generator, (cents / 100).cast(pl.Decimal(10, 2)), 0.6),
+        _skewed(generator, agents, count),
+        _with_nulls(
+            generator, pl.Series(messages).gather(generator.integers(0, len(messages), count)), 0.05
+        ),
+        _skewed(generator, attributes, count),
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name("_draft")
+    pl.DataFrame(
+        {name: values for (name, *_), values in zip(COLUMNS, columns, strict=True)}
+    ).write_csv(
+        draft,
+        include_header=False,
+        separator="\t",
+        null_value="\\N",
+        quote_style="never",
+        datetime_format="%F %T",
+    )
+    draft.rename(path)

@@ -1,0 +1,24 @@
+/* Reporting failures. Each function returns HL_FAILED, so that it can end a `return`. */
+#pragma once
+
+#include <stdarg.h>
+
+#include "base/macros.h"
+
+HlStatus hl_fail_at(HlError *err, HlErrorKind kind, HlSpan span, const char *format, ...)
+    HL_PRINTF(4);
+HlStatus hl_fail_list(HlError *err, HlErrorKind kind, const char *format, va_list arguments);
+
+/* An I/O error: the message, a colon, and what `errno` means. */
+HlStatus hl_fail_errno(HlError *err, const char *format, ...) HL_PRINTF(2);
+
+/* Adds to the message of an error that is already set. */
+HlStatus hl_error_append(HlError *err, const char *format, ...) HL_PRINTF(2);
+
+/* Gives a position to an error that has none. */
+HlStatus hl_error_locate(HlError *err, HlSpan span);
+
+/* From the start of `first` to the end of `last`. */
+static inline HlSpan hl_span_join(HlSpan first, HlSpan last) {
+    return (HlSpan){first.offset, last.offset + last.length - first.offset};
+}

@@ -1,0 +1,34 @@
+/* Hashing for in-memory tables. These are not Hive's hash codes, and are never stored. */
+#pragma once
+
+#include "base/macros.h"
+
+HL_INLINE uint64_t hl_load_word(const void *data) {
+    uint64_t word = 0;
+    memcpy(&word, data, sizeof word);
+    return word;
+}
+
+/* Folding a full product spreads every input bit over the whole result. */
+HL_INLINE uint64_t hl_hash_combine(uint64_t hash, uint64_t word) {
+    HlUint128 product = (HlUint128)(hash ^ word ^ 0x2545F4914F6CDD1DULL) * 0x9E3779B97F4A7C15ULL;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* `size` is a multiple of eight. */
+HL_INLINE uint64_t hl_hash_words(const char *data, size_t size) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < size; i += sizeof hash) {
+        hash = hl_hash_combine(hash, hl_load_word(data + i));
+    }
+    return hash;
+}
+
+static inline uint64_t hl_hash_string(HlString text) {
+    size_t whole = text.length & ~(size_t)7;
+    uint64_t tail = text.length;
+    for (size_t i = whole; i < text.length; i++) {
+        tail = (tail << 8) | (unsigned char)text.data[i];
+    }
+    return hl_hash_combine(hl_hash_words(text.data, whole), tail);
+}

@@ -1,0 +1,18 @@
+/* hivelite's own settings, which change how a statement runs but never its answer. */
+#pragma once
+
+#include "base/properties.h"
+
+enum { HL_BATCH_ROWS = 2048 };
+
+typedef struct HlOptions {
+    size_t thread_count; /* hivelite.threads */
+    size_t memory_limit; /* hivelite.memory.limit */
+    size_t batch_rows;   /* hivelite.batch.rows */
+    size_t morsel_size; /* hivelite.morsel.size: the bytes of a file that a thread takes at once. */
+    bool optimize;      /* hivelite.optimize */
+    bool simd;          /* hivelite.simd */
+} HlOptions;
+
+/* Fails, naming the setting, if one has a value that it cannot have. */
+HlStatus hl_options_read(const HlProperties *settings, HlOptions *options, HlError *err);

@@ -1,0 +1,91 @@
+/* Calls and conversions, once their arguments are bound. */
+#include "binder/scope.h"
+#include "eval/evaluator.h"
+
+HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const HlType *type,
+                      HlCastRules rules, HlError *err) {
+    const HlExpression *operand = *expression;
+    if (hl_type_equals(operand->type, type)) {
+        return HL_OK;
+    }
+    HlArena *arena = hl_binder_arena(binder);
+    const HlBinding *binding = NULL;
+    if (hl_cast_bind(arena, binder->planner->environment, operand->type, type, rules, &binding,
+                     err) != HL_OK) {
+        return hl_error_locate(err, operand->span);
+    }
+    HlExpressionList arguments = {hl_arena_copy(arena, &operand, sizeof operand), 1, 1};
+    *expression =
+        hl_expression_fold(arena, hl_expression_call(arena, binding, arguments, operand->span));
+    return HL_OK;
+}
+
+/* Gives `bind` the constants, which needs them converted as the signature says. */
+static HlStatus find_constants(HlBinder *binder, const HlSignature *signature, HlBinding *binding,
+                               const HlExpressionList *arguments, HlError *err) {
+    binding->constants = HL_NEW_ARRAY(binding->arena, const HlVector *, arguments->count);
+    for (size_t i = 0; i < arguments->count; i++) {
+        const HlExpression *argument = arguments->items[i];
+        if (argument->kind == HL_EXPRESSION_CONSTANT) {
+            HL_TRY(
+                hl_bind_cast(binder, &argument, binding->argument_types[i], HL_CAST_IMPLICIT, err));
+            binding->constants[i] = argument->kind == HL_EXPRESSION_CONSTANT ? &argument->constant
+                                                                             : NULL;
+        }
+        if (!binding->constants[i] && hl_signature_parameter(signature, i)->is_constant) {
+            return hl_binding_fail(binding, err, "argument %zu must be a constant", i + 1);
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, HlBinding *binding,
+                              HlExpressionList *arguments, HlError *err) {
+    const HlSignature *signature = NULL;
+    binding->argument_types = HL_NEW_ARRAY(binding->arena, const HlType *, arguments->count);
+    for (size_t i = 0; i < arguments->count; i++) {
+        arguments->items[i] = hl_expression_fold(binding->arena, arguments->items[i]);
+        binding->argument_types[i] = arguments->items[i]->type;
+    }
+    HL_TRY(hl_overloads_resolve(overloads, binding, &signature, err));
+    HL_TRY(find_constants(binder, signature, binding, arguments, err));
+    if (binding->function->bind) {
+        HL_TRY(binding->function->bind(binding, err));
+    }
+    for (size_t i = 0; i < arguments->count; i++) {
+        HL_TRY(hl_bind_cast(binder, &arguments->items[i], binding->argument_types[i],
+                            HL_CAST_IMPLICIT, err));
+    }
+    return HL_OK;
+}
+
+HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, const char *name,
+                      HlExpressionList arguments, HlSpan span, const HlExpression **call,
+                      HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    HlBinding *binding = HL_NEW(arena, HlBinding);
+    *binding = (HlBinding){.name = name,
+                           .arena = arena,
+                           .environment = binder->planner->environment,
+                           .argument_count = arguments.count};
+    if (bind_function(binder, overloads, binding, &arguments, err) != HL_OK) {
+        return hl_error_locate(err, span);
+    }
+    *call = hl_expression_call(arena, binding, arguments, span);
+    return HL_OK;
+}
+
+HlStatus hl_bind_builtin(HlBinder *binder, const char *name, const HlExpression *const *arguments,
+                         size_t count, const HlExpression **call, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    HlOverloads overloads = {0};
+    HL_TRY(hl_builtins_find(arena, name, &overloads, err));
+    if (overloads.count == 0) {
+        return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support %s", name);
+    }
+    return hl_bind_call(
+        binder, &overloads, name,
+        (HlExpressionList){hl_arena_copy(arena, arguments, count * sizeof *arguments), count,
+                           count},
+        (HlSpan){0}, call, err);
+}

@@ -1,0 +1,61 @@
+#include "binder/scope.h"
+#include "vector/text.h"
+
+static const HlType *decimal_type_of(HlArena *arena, HlString digits) {
+    HlDecimal value;
+    if (!hl_parse_exact_decimal(digits, &value)) {
+        return NULL;
+    }
+    value = hl_decimal_normalize(value);
+    int count = hl_decimal_digit_count(value.unscaled);
+    return hl_type_decimal(arena, count > value.scale ? count : value.scale, value.scale);
+}
+
+/* Takes off the suffix. Without one, a number has the first type that holds it, from INT up. */
+static const HlType *type_of_number(HlArena *arena, HlString *text) {
+    static const char suffixes[] = "YSLFDfd";
+    static const HlTypeKind kinds[] = {HL_TINYINT, HL_SMALLINT, HL_BIGINT, HL_FLOAT,
+                                       HL_DOUBLE,  HL_FLOAT,    HL_DOUBLE};
+    const char *suffix = strchr(suffixes, text->data[text->length - 1]);
+    if (suffix) {
+        bool is_decimal = text->length > 2 && hl_to_lower(text->data[text->length - 2]) == 'b';
+        text->length -= 1 + is_decimal;
+        return is_decimal ? decimal_type_of(arena, *text) : hl_type(kinds[suffix - suffixes]);
+    }
+    if (memchr(text->data, 'e', text->length) || memchr(text->data, 'E', text->length)) {
+        return hl_type(HL_DOUBLE);
+    }
+    int64_t integer = 0;
+    if (!memchr(text->data, '.', text->length) && hl_parse_integer(*text, &integer)) {
+        return hl_type(integer <= INT32_MAX ? HL_INT : HL_BIGINT);
+    }
+    const HlType *decimal = decimal_type_of(arena, *text);
+    return decimal ? decimal : hl_type(HL_DOUBLE);
+}
+
+HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
+                         const HlExpression **bound, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    if (syntax->kind == HL_AST_NULL) {
+        *bound = hl_expression_constant(arena, hl_vector_null(arena, hl_type(HL_VOID)));
+        return HL_OK;
+    }
+    HlString text = syntax->text;
+    const HlType *type = syntax->kind == HL_AST_NUMBER ? type_of_number(arena, &text)
+                                                       : syntax->type;
+    if (!type) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "%.*s has too many digits for a decimal", HL_STRING_ARGS(text));
+    }
+    if (type->kind == HL_TIMESTAMP_LOCAL) {
+        *bound = hl_expression_string(arena, text);
+        return hl_bind_cast(binder, bound, type, HL_CAST_EXPLICIT, err);
+    }
+    HlVector value = hl_vector_new(arena, type, 1);
+    if (!hl_vector_parse_slot(&value, 0, text, HL_TEXT_CAST)) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "'%.*s' is not a valid %s",
+                          HL_STRING_ARGS(text), hl_type_kind_name(type->kind));
+    }
+    *bound = hl_expression_constant(arena, value);
+    return HL_OK;
+}

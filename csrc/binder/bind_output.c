@@ -1,0 +1,98 @@
+/* The end of a query block: its select list, DISTINCT, ordering and LIMIT. */
+#include "binder/block.h"
+
+static HlOrder order_of(const HlBinder *binder, const HlAstSortKey *key) {
+    bool nulls_are_greatest = hl_binder_setting(binder, "hive.default.nulls.last", true);
+    return (HlOrder){key->descending, key->nulls == HL_NULLS_DEFAULT
+                                          ? key->descending == nulls_are_greatest
+                                          : key->nulls == HL_NULLS_FIRST};
+}
+
+/* One process is one reducer, so SORT BY orders everything, as ORDER BY does. */
+HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
+    const HlAstQuery *query = block->query;
+    const HlAstSortKeyList *keys = query->order_by.count ? &query->order_by : &query->sort_by;
+    HlScope scope = {"ORDER BY", &block->input.columns, &block->items, &block->aggregates};
+    for (size_t i = 0; i < keys->count; i++) {
+        HlPendingSortKey key = {.order = order_of(block->binder, &keys->items[i])};
+        HL_TRY(hl_block_item_at(block, keys->items[i].expression, "hive.orderby.position.alias",
+                                true, &key.value, err));
+        if (!key.value) {
+            HL_TRY(hl_bind_expression(block->binder, &scope, keys->items[i].expression, &key.value,
+                                      err));
+        }
+        HL_APPEND(hl_binder_arena(block->binder), &block->sort_keys, key);
+    }
+    return HL_OK;
+}
+
+typedef struct {
+    const HlBlock *block;
+    HlPlan *select;
+    const HlExpression *unselected; /* The first column that the select list lacks. */
+} Reselection;
+
+/* A sort key reads what the select list has computed, so that no function runs twice. */
+static const HlExpression *read_from_select(void *context, const HlExpression *expression) {
+    Reselection *reselection = context;
+    HlPlanner *planner = reselection->block->binder->planner;
+    size_t item = hl_expressions_find(&reselection->block->items.values, expression);
+    if (item != HL_NOT_FOUND) {
+        return hl_expression_column(planner->arena, reselection->select->output.items[item],
+                                    expression->span);
+    }
+    if (expression->kind == HL_EXPRESSION_COLUMN) {
+        reselection->unselected = reselection->unselected ? reselection->unselected : expression;
+        hl_project_value(planner, reselection->select, expression);
+    }
+    return NULL;
+}
+
+static HlPlan *plan_sort(const HlBlock *block, HlPlan *input, const HlSymbolList *output) {
+    HlPlanner *planner = block->binder->planner;
+    HlPlan *keys = hl_plan_project(planner, input, output);
+    HlPlan *sort = hl_plan_new(planner, HL_PLAN_SORT, keys);
+    sort->sort.limit = HL_NO_LIMIT;
+    for (size_t i = 0; i < block->sort_keys.count; i++) {
+        HL_APPEND(planner->arena, &sort->sort.keys,
+                  {hl_project_value(planner, keys, block->sort_keys.items[i].value),
+                   block->sort_keys.items[i].order});
+    }
+    return sort;
+}
+
+HlStatus hl_block_plan_output(HlBlock *block, HlRelation *relation, HlError *err) {
+    HlPlanner *planner = block->binder->planner;
+    const HlAstQuery *query = block->query;
+    *relation = (HlRelation){.plan = hl_plan_project(planner, block->plan, NULL)};
+    for (size_t i = 0; i < block->items.values.count; i++) {
+        const HlSymbol *symbol =
+            hl_symbol_new(planner, block->items.names.items[i], block->items.values.items[i]->type);
+        hl_project_add(planner, relation->plan, symbol, block->items.values.items[i]);
+        HL_APPEND(planner->arena, &relation->columns,
+                  {.name = symbol->name, .symbol = symbol, .label = block->labels.items[i]});
+    }
+    HlSymbolList output = hl_symbols_join(planner->arena, &relation->plan->output, NULL);
+
+    Reselection reselection = {.block = block, .select = relation->plan};
+    for (size_t i = 0; i < block->sort_keys.count; i++) {
+        block->sort_keys.items[i].value = hl_expression_rewrite(
+            planner->arena, block->sort_keys.items[i].value, read_from_select, &reselection);
+    }
+    if (query->select && query->select->distinct) {
+        if (reselection.unselected) {
+            return hl_fail_at(err, HL_ERROR_NO_COLUMN, reselection.unselected->span,
+                              "with DISTINCT, only what is selected can be sorted by");
+        }
+        relation->plan =
+            hl_plan_aggregate(planner, relation->plan, output, (HlAggregateCallList){0});
+    }
+    if (block->sort_keys.count > 0) {
+        relation->plan = plan_sort(block, relation->plan, &output);
+    }
+    if (query->has_limit) {
+        relation->plan =
+            hl_plan_limit(planner, relation->plan, (size_t)query->offset, (size_t)query->limit);
+    }
+    return HL_OK;
+}

@@ -1,0 +1,53 @@
+/* Turns syntax into plans: resolves names, chooses functions, and makes conversions explicit. */
+#pragma once
+
+#include "functions/cast.h"
+#include "functions/registry.h"
+#include "plan/plan.h"
+
+typedef struct HlBinder {
+    HlPlanner *planner;
+    HlCatalog *catalog;
+    HlRegistry *registry;
+    const char *database; /* Where unqualified tables are looked up. */
+    const struct HlCteScope *ctes;
+    size_t depth;
+} HlBinder;
+
+typedef struct HlNamedColumn {
+    const char *table; /* Or null. */
+    const char *name;
+    const HlSymbol *symbol;
+    bool is_hidden;    /* Can be named, but a star leaves it out. */
+    const char *label; /* In a result: the name, with its table if a star brought it in. */
+} HlNamedColumn;
+
+typedef HL_LIST(HlNamedColumn) HlNamedColumnList;
+
+/* A plan, with the names that its symbols go by. */
+typedef struct HlRelation {
+    HlPlan *plan;
+    HlNamedColumnList columns;
+} HlRelation;
+
+/* The plan gives exactly the relation's columns, in order. */
+HlStatus hl_bind_query(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
+                       HlError *err);
+/* The same, for rows that will be stored: column i is converted to types[i]. */
+HlStatus hl_bind_query_as(HlBinder *binder, const HlAstQuery *query, const HlTypeList *types,
+                          HlRelation *relation, HlError *err);
+/* A scan of all of a table, under the name `alias`. */
+HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alias);
+
+/* An expression over some columns, with no aggregates, windows or subqueries. `clause` names its
+ * place, for errors. */
+HlStatus hl_bind_plain_expression(HlBinder *binder, const HlNamedColumnList *columns,
+                                  const char *clause, const HlAstExpression *syntax,
+                                  const HlExpression **bound, HlError *err);
+
+/* Replaces `*expression` by its conversion, unless it has that type. */
+HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const HlType *type,
+                      HlCastRules rules, HlError *err);
+/* A call of a built-in. */
+HlStatus hl_bind_builtin(HlBinder *binder, const char *name, const HlExpression *const *arguments,
+                         size_t count, const HlExpression **call, HlError *err);

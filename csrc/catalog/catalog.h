@@ -1,0 +1,23 @@
+/* The metastore. It only stores: the rules about what may be stored belong to the commands. */
+#pragma once
+
+#include "catalog/store.h"
+
+typedef struct HlCatalog {
+    HlStore *store;
+    bool is_writing;
+    int64_t changes_at_begin;
+} HlCatalog;
+
+/* Creates the metastore if it is new. A null `path` keeps it in memory. The arena closes it. */
+HlStatus hl_catalog_open(HlArena *arena, const char *path, HlCatalog **catalog, HlError *err);
+
+/* Changes are made between these. Commands use storage/transaction.h, which calls them. */
+HlStatus hl_catalog_begin(HlCatalog *catalog, HlError *err);
+HlStatus hl_catalog_commit(HlCatalog *catalog, HlError *err);
+void hl_catalog_roll_back(HlCatalog *catalog);
+bool hl_catalog_has_changes(const HlCatalog *catalog);
+
+/* A count of the commits that moved files, which tells recovery whether the last one finished. */
+HlStatus hl_catalog_commit_number(HlCatalog *catalog, int64_t *number, HlError *err);
+HlStatus hl_catalog_advance_commit_number(HlCatalog *catalog, int64_t *number, HlError *err);

@@ -1,0 +1,113 @@
+#include "catalog/store.h"
+
+#include <sqlite3.h>
+
+#include "base/map.h"
+
+enum { BUSY_MILLISECONDS = 60 * 1000 };
+
+struct HlStore {
+    HlArena *arena;
+    sqlite3 *database;
+    const char *path;
+    HlMap statements;
+};
+
+struct HlStoreRow {
+    sqlite3_stmt *statement;
+    int column;
+};
+
+static HlStatus fail(const HlStore *store, HlError *err) {
+    return hl_fail(err, HL_ERROR_IO, "cannot use the metastore %s: %s", store->path,
+                   sqlite3_errmsg(store->database));
+}
+
+static void close_database(void *database) { sqlite3_close(database); }
+
+static void finalize_statement(void *statement) { sqlite3_finalize(statement); }
+
+HlStatus hl_store_open(HlArena *arena, const char *path, HlStore **opened, HlError *err) {
+    HlStore *store = *opened = HL_NEW(arena, HlStore);
+    *store = (HlStore){.arena = arena, .path = path ? path : ":memory:"};
+    int code = sqlite3_open_v2(store->path, &store->database,
+                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                               NULL);
+    hl_arena_defer(arena, close_database, store->database);
+    if (code != SQLITE_OK) {
+        return fail(store, err);
+    }
+    sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
+    /* A journal that stays in place commits durably with no change to the folder. */
+    return path ? hl_store_run_script(store, "PRAGMA journal_mode = PERSIST", err) : HL_OK;
+}
+
+HlStatus hl_store_run_script(HlStore *store, const char *script, HlError *err) {
+    return sqlite3_exec(store->database, script, NULL, NULL, NULL) == SQLITE_OK ? HL_OK
+                                                                                : fail(store, err);
+}
+
+static HlStatus compile(HlStore *store, const char *sql, sqlite3_stmt **statement, HlError *err) {
+    *statement = hl_map_get(&store->statements, hl_string(sql));
+    if (*statement) {
+        return HL_OK;
+    }
+    if (sqlite3_prepare_v2(store->database, sql, -1, statement, NULL) != SQLITE_OK) {
+        return fail(store, err);
+    }
+    hl_arena_defer(store->arena, finalize_statement, *statement);
+    hl_map_put(&store->statements, store->arena, hl_string(sql), *statement);
+    return HL_OK;
+}
+
+HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *parameters,
+                        HlStoreVisitor visit, void *context, HlError *err) {
+    sqlite3_stmt *statement = NULL;
+    HL_TRY(compile(store, sql, &statement, err));
+    for (int i = 0; parameters && i < sqlite3_bind_parameter_count(statement); i++) {
+        if (parameters[i].is_integer) {
+            sqlite3_bind_int64(statement, i + 1, parameters[i].integer);
+        } else {
+            sqlite3_bind_text(statement, i + 1, parameters[i].text, -1, SQLITE_STATIC);
+        }
+    }
+    HlStatus status = HL_OK;
+    for (int code = 0; status == HL_OK && (code = sqlite3_step(statement)) != SQLITE_DONE;) {
+        if (code != SQLITE_ROW) {
+            status = fail(store, err);
+        } else if (visit) {
+            status = visit(context, &(HlStoreRow){.statement = statement}, err);
+        }
+    }
+    sqlite3_reset(statement);
+    return status;
+}
+
+HlStatus hl_store_change(HlStore *store, const char *sql, const HlStoreValue *parameters,
+                         HlError *err) {
+    return hl_store_query(store, sql, parameters, NULL, NULL, err);
+}
+
+static HlStatus read_integer(void *value, HlStoreRow *row, HlError *) {
+    *(int64_t *)value = hl_store_next_integer(row);
+    return HL_OK;
+}
+
+HlStatus hl_store_query_integer(HlStore *store, const char *sql, const HlStoreValue *parameters,
+                                int64_t *value, HlError *err) {
+    *value = 0;
+    return hl_store_query(store, sql, parameters, read_integer, value, err);
+}
+
+int64_t hl_store_change_count(const HlStore *store) {
+    return sqlite3_total_changes(store->database);
+}
+
+const char *hl_store_next_text(HlStoreRow *row, HlArena *arena) {
+    const char *text = (const char *)sqlite3_column_text(row->statement, row->column++);
+    return text ? hl_string_to_text(arena, hl_string(text)) : NULL;
+}
+
+int64_t hl_store_next_integer(HlStoreRow *row) {
+    return sqlite3_column_int64(row->statement, row->column++);
+}

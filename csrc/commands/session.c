@@ -1,0 +1,83 @@
+/* SET, RESET and ADD. */
+#include "commands/statement.h"
+
+static const char *without_namespace(const char *key) {
+    return hl_string_starts_with(hl_string(key), HL_LITERAL("hiveconf:"))
+               ? key + strlen("hiveconf:")
+               : key;
+}
+
+HlStatus hl_session_set(HlSession *session, const char *key, const char *value, HlError *err) {
+    HlOptions checked;
+    HlProperty setting = {without_namespace(key), value};
+    if (setting.key[0] == '\0') {
+        return hl_fail(err, HL_ERROR_SYNTAX, "SET needs a key before the =");
+    }
+    HL_TRY(hl_options_read(&(HlProperties){&setting, 1, 1}, &checked, err));
+    hl_properties_set(&session->settings, session->arena, setting.key, value);
+    return HL_OK;
+}
+
+static void show_settings(HlStatement *statement, const char *key) {
+    const HlProperties *settings = &statement->session->settings;
+    HlNameList lines = {0};
+    for (size_t i = 0; i < settings->count; i++) {
+        const HlProperty *setting = &settings->items[i];
+        if (!key || hl_text_equals(setting->key, without_namespace(key))) {
+            HL_APPEND(statement->arena, &lines,
+                      hl_arena_printf(statement->arena, "%s=%s", key ? key : setting->key,
+                                      setting->value));
+        }
+    }
+    if (key && lines.count == 0) {
+        HL_APPEND(statement->arena, &lines,
+                  hl_arena_printf(statement->arena, "%s is undefined", key));
+    }
+    hl_names_sort(&lines);
+    hl_statement_show(statement, (const char *[]){"set"}, 1, &lines);
+}
+
+static void reset_settings(HlProperties *settings, const HlNameList *keys) {
+    settings->count = keys->count > 0 ? settings->count : 0;
+    for (size_t i = 0; i < keys->count; i++) {
+        hl_properties_remove(settings, keys->items[i]);
+    }
+}
+
+/* A missing jar is only a warning, so that a script that adds a cluster's Java jars still runs. */
+static HlStatus add_resources(HlStatement *statement, const HlAstSessionCommand *command,
+                              HlError *err) {
+    HlSession *session = statement->session;
+    const char **paths = HL_NEW_ARRAY(statement->arena, const char *, command->arguments.count);
+    for (size_t i = 0; i < command->arguments.count; i++) {
+        HL_TRY(hl_warehouse_resolve(session->warehouse, session->arena, command->arguments.items[i],
+                                    &paths[i], err));
+        if (hl_path_exists(paths[i])) {
+            continue;
+        }
+        (void)hl_fail(err, HL_ERROR_IO, "%s does not exist", paths[i]);
+        if (command->resource != HL_RESOURCE_JAR) {
+            return HL_FAILED;
+        }
+        session->host.warn(session->host.context, err->message);
+    }
+    for (size_t i = 0; i < command->arguments.count; i++) {
+        HL_APPEND(session->arena, &session->resources, {command->resource, paths[i]});
+    }
+    return HL_OK;
+}
+
+HlStatus hl_run_session_command(HlStatement *statement, const HlAstSessionCommand *command,
+                                HlError *err) {
+    if (command->kind == HL_COMMAND_ADD) {
+        return add_resources(statement, command, err);
+    }
+    if (command->kind == HL_COMMAND_RESET) {
+        reset_settings(&statement->session->settings, &command->arguments);
+    } else if (command->value) {
+        return hl_session_set(statement->session, command->key, command->value, err);
+    } else {
+        show_settings(statement, command->key);
+    }
+    return HL_OK;
+}

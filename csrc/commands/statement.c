@@ -1,0 +1,114 @@
+#include "commands/statement.h"
+
+#include <time.h>
+
+#include "optimizer/optimizer.h"
+
+HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
+                          HlStatement **created, HlError *) {
+    HlStatement *statement = *created = HL_NEW(arena, HlStatement);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    /* A copy, since the rows may be produced after a later SET. */
+    HlProperties *settings = HL_NEW(arena, HlProperties);
+    for (size_t i = 0; i < session->settings.count; i++) {
+        HL_APPEND(arena, settings, session->settings.items[i]);
+    }
+
+    statement->session = session;
+    statement->arena = arena;
+    statement->environment = (HlEnvironment){
+        .host = &session->host,
+        .settings = settings,
+        .options = options,
+        .database = session->database,
+        .now = {.nanoseconds = now.tv_nsec / 1000000 * 1000000, .seconds = now.tv_sec},
+    };
+    statement->planner = (HlPlanner){.arena = arena, .environment = &statement->environment};
+    statement->binder = (HlBinder){.planner = &statement->planner,
+                                   .catalog = session->warehouse->catalog,
+                                   .registry = session->registry,
+                                   .database = session->database};
+    statement->transaction = hl_transaction_new(arena, session->warehouse);
+    statement->execution = (HlExecution){.arena = arena,
+                                         .environment = &statement->environment,
+                                         .is_cancelled = &session->is_cancelled};
+    return HL_OK;
+}
+
+HlStatus hl_statement_open(HlStatement *statement, HlPlan *plan, HlCursor **cursor, HlError *err) {
+    HlPlanList plans = {&plan, 1, 1};
+    HL_TRY(hl_optimize(&statement->planner, statement->transaction, &plans, err));
+    if (!statement->explanation) {
+        return hl_cursor_open(&statement->execution, plan, cursor, err);
+    }
+    hl_plan_explain(statement->arena, plan, statement->explanation);
+    *cursor = NULL;
+    return HL_OK;
+}
+
+void hl_statement_show(HlStatement *statement, const char *const *column_names, size_t column_count,
+                       const HlNameList *cells) {
+    HlArena *arena = statement->arena;
+    HlPlan *values = hl_plan_new(&statement->planner, HL_PLAN_VALUES, NULL);
+    statement->result = (HlRelation){.plan = values};
+    for (size_t i = 0; i < column_count; i++) {
+        HL_APPEND(arena, &values->output,
+                  hl_symbol_new(&statement->planner, column_names[i], hl_type(HL_STRING)));
+        HL_APPEND(
+            arena, &statement->result.columns,
+            {.name = column_names[i], .symbol = values->output.items[i], .label = column_names[i]});
+    }
+    for (size_t i = 0; i < cells->count; i++) {
+        if (i % column_count == 0) {
+            HL_APPEND(arena, &values->rows, {0});
+        }
+        const char *cell = cells->items[i];
+        HL_APPEND(arena, &values->rows.items[i / column_count],
+                  cell ? hl_expression_string(arena, hl_string(cell))
+                       : hl_expression_constant(arena, hl_vector_null(arena, hl_type(HL_STRING))));
+    }
+}
+
+HlStatus hl_statement_get_table(HlStatement *statement, HlQualifiedName name, HlTable **table,
+                                HlError *err) {
+    return hl_catalog_get_table(statement->binder.catalog, statement->arena,
+                                statement->session->database, name, table, err);
+}
+
+static HlStatus run_explain(HlStatement *statement, const HlAstStatement *explained, HlError *err) {
+    HlNameList lines = {0};
+    HlCursor *unopened = NULL;
+    statement->explanation = &lines;
+    if (explained->kind == HL_STATEMENT_QUERY || explained->kind == HL_STATEMENT_INSERT) {
+        HL_TRY(hl_statement_run(statement, explained, err));
+    }
+    if (statement->result.plan) {
+        HL_TRY(hl_statement_open(statement, statement->result.plan, &unopened, err));
+    }
+    statement->explanation = NULL;
+    hl_statement_show(statement, (const char *[]){"Explain"}, 1, &lines);
+    return HL_OK;
+}
+
+HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, HlError *err) {
+    switch (syntax->kind) {
+    case HL_STATEMENT_QUERY:
+        return hl_bind_query(&statement->binder, syntax->query, &statement->result, err);
+    case HL_STATEMENT_EXPLAIN:
+        return run_explain(statement, syntax->explained, err);
+    case HL_STATEMENT_INSERT:
+        return hl_run_insert(statement, syntax->insert, err);
+    case HL_STATEMENT_LOAD:
+        return hl_run_load(statement, syntax->load, err);
+    case HL_STATEMENT_CREATE_TABLE:
+        return hl_run_create_table(statement, syntax->create_table, err);
+    case HL_STATEMENT_DROP_TABLE:
+        return hl_run_drop_table(statement, syntax->drop_table, err);
+    case HL_STATEMENT_FUNCTION:
+        return hl_run_function_command(statement, syntax->function, err);
+    case HL_STATEMENT_SESSION:
+        return hl_run_session_command(statement, syntax->session, err);
+    }
+    __builtin_unreachable();
+}

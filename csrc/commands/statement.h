@@ -1,0 +1,64 @@
+/* A connection's state, and one statement's, as commands see them. */
+#pragma once
+
+#include "binder/binder.h"
+#include "exec/execution.h"
+#include "storage/transaction.h"
+#include "syntax/statement.h"
+
+typedef struct HlResource {
+    HlResourceKind kind;
+    const char *path;
+} HlResource;
+
+typedef struct HlSession {
+    HlArena *arena;
+    HlHost host;
+    HlWarehouse *warehouse;
+    HlRegistry *registry;
+    HlProperties settings;
+    const char *database;
+    HL_LIST(HlResource) resources;
+    atomic_bool is_cancelled;
+} HlSession;
+
+typedef struct HlStatement {
+    HlSession *session;
+    HlArena *arena;
+    HlEnvironment environment;
+    HlPlanner planner;
+    HlBinder binder;
+    HlTransaction *transaction;
+    HlExecution execution;
+    HlNameList *explanation; /* Under EXPLAIN: where plans are described instead of run. */
+
+    HlRelation result; /* What the statement shows. Its plan is null if that is nothing. */
+} HlStatement;
+
+/* Everything that it acquires belongs to `arena`. */
+HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
+                          HlStatement **statement, HlError *err);
+/* Does all but produce the rows of its result. */
+HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, HlError *err);
+
+/* Optimizes a plan and lists its files. Under EXPLAIN, describes it and gives a null cursor. */
+HlStatus hl_statement_open(HlStatement *statement, HlPlan *plan, HlCursor **cursor, HlError *err);
+/* Makes the result a table of strings: `cells` holds its rows in turn, with null for NULL. */
+void hl_statement_show(HlStatement *statement, const char *const *column_names, size_t column_count,
+                       const HlNameList *cells);
+HlStatus hl_statement_get_table(HlStatement *statement, HlQualifiedName name, HlTable **table,
+                                HlError *err);
+
+/* ---- The commands, one family to a file ---- */
+
+HlStatus hl_run_session_command(HlStatement *statement, const HlAstSessionCommand *command,
+                                HlError *err);
+HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionCommand *command,
+                                 HlError *err);
+HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *create, HlError *err);
+HlStatus hl_run_drop_table(HlStatement *statement, const HlAstDropTable *drop, HlError *err);
+HlStatus hl_run_insert(HlStatement *statement, const HlAstInsert *insert, HlError *err);
+HlStatus hl_run_load(HlStatement *statement, const HlAstLoad *load, HlError *err);
+
+/* Fails, changing nothing, if the setting cannot have that value. */
+HlStatus hl_session_set(HlSession *session, const char *key, const char *value, HlError *err);

@@ -1,0 +1,107 @@
+#include "base/utf8.h"
+#include "engine/result.h"
+
+/* Each function whose result type is unknown may ask for one, and so may each concurrent ALTER. */
+enum { MAX_BINDINGS = 256, EXCERPT_MARGIN = 60 };
+
+struct HlConnection {
+    HlSession session;
+};
+
+HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnection **opened,
+                            HlError *err) {
+    HlArena *arena = hl_arena_new(NULL);
+    HlConnection *connection = HL_NEW(arena, HlConnection);
+    connection->session = (HlSession){
+        .arena = arena, .host = *host, .registry = hl_registry_new(arena), .database = "default"};
+    if (hl_warehouse_open(arena, warehouse, &connection->session.warehouse, err) != HL_OK) {
+        hl_arena_free(arena);
+        return HL_FAILED;
+    }
+    *opened = connection;
+    return HL_OK;
+}
+
+void hl_connection_close(HlConnection *connection) { hl_arena_free(connection->session.arena); }
+
+const char *hl_connection_warehouse(const HlConnection *connection) {
+    return connection->session.warehouse->root;
+}
+
+HlStatus hl_connection_set(HlConnection *connection, const char *key, const char *value,
+                           HlError *err) {
+    return hl_session_set(&connection->session, key, value, err);
+}
+
+HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
+                                    HlError *err) {
+    return hl_registry_add(connection->session.registry, name, handle, err);
+}
+
+void hl_connection_cancel(HlConnection *connection) { connection->session.is_cancelled = true; }
+
+static void free_arena(void *arena) { hl_arena_free(arena); }
+
+/* `memory` holds the budget, and so outlives the arena that draws on it. */
+static HlStatus execute_in(HlSession *session, HlArena *memory, HlString sql, HlResult **result,
+                           HlError *err) {
+    HlOptions options;
+    HL_TRY(hl_options_read(&session->settings, &options, err));
+    HlBudget *budget = HL_NEW(memory, HlBudget);
+    budget->limit = options.memory_limit;
+    HlArena *arena = hl_arena_new(budget);
+    hl_arena_defer(memory, free_arena, arena);
+
+    HlAstStatement syntax;
+    HlStatement *statement = NULL;
+    HL_TRY(hl_parse_statement(arena, (HlString){hl_string_to_text(arena, sql), sql.length}, &syntax,
+                              err));
+    HL_TRY(hl_statement_new(session, arena, options, &statement, err));
+    HL_TRY(hl_statement_run(statement, &syntax, err));
+    return statement->result.plan ? hl_result_open(statement, memory, result, err) : HL_OK;
+}
+
+/* Puts the line and column before the message, and the line itself after it. */
+static void describe_position(HlString sql, HlError *err) {
+    size_t offset = hl_min(err->span.offset, sql.length);
+    size_t line = 1;
+    size_t start = 0;
+    for (size_t i = 0; i < offset; i++) {
+        line += sql.data[i] == '\n';
+        start = sql.data[i] == '\n' ? i + 1 : start;
+    }
+    size_t end = offset;
+    while (end < sql.length && sql.data[end] != '\n' && sql.data[end] != '\r') {
+        end++;
+    }
+    HlString before = hl_string_slice(sql, start, offset);
+    HlString after = hl_string_slice(sql, offset, end);
+    size_t column = hl_utf8_length(before);
+    before =
+        hl_string_skip(before, hl_utf8_offset(before, column - hl_min(column, EXCERPT_MARGIN)));
+    after.length = hl_utf8_offset(after, EXCERPT_MARGIN);
+
+    HlError cause = *err;
+    (void)hl_fail_at(err, cause.kind, cause.span, "line %zu:%zu %s\n  %.*s%.*s\n  %*s", line,
+                     column + 1, cause.message, HL_STRING_ARGS(before), HL_STRING_ARGS(after),
+                     (int)hl_utf8_length(before) + 1, "^");
+}
+
+HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult **result,
+                               HlError *err) {
+    connection->session.is_cancelled = false;
+    HlStatus status = HL_FAILED;
+    size_t attempts = 0;
+    do {
+        HlArena *memory = hl_arena_new(NULL);
+        *result = NULL;
+        status = execute_in(&connection->session, memory, sql, result, err);
+        if (status != HL_OK || !*result) {
+            hl_arena_free(memory);
+        }
+    } while (status != HL_OK && err->kind == HL_ERROR_REBIND && ++attempts < MAX_BINDINGS);
+    if (status != HL_OK && err->span.length > 0) {
+        describe_position(sql, err);
+    }
+    return status;
+}

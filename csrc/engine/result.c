@@ -1,0 +1,76 @@
+#include "engine/result.h"
+
+#include "exec/spool.h"
+#include "functions/foreign_call.h"
+
+enum { PREFETCHED_ROWS = 10000 };
+
+struct HlResult {
+    HlArena *memory;
+    HlArena *scratch;
+    HlStatement *statement;
+    HlSpool *prefetched;
+    size_t next_prefetched;
+    HlCursor *cursor; /* Null once it has given all its rows. */
+    HlForeignCall batch;
+};
+
+/* Where rows still have a host's function to run, all are produced now: it belongs on the thread
+ * that called execute, and may yet ask for the statement to be bound again. */
+static HlStatus prefetch(HlResult *result, HlError *err) {
+    bool wants_all = hl_cursor_calls_host(result->cursor);
+    for (size_t rows = 0;
+         wants_all || (rows < PREFETCHED_ROWS && !hl_spool_is_full(result->prefetched));) {
+        HlBatch batch;
+        HL_TRY(hl_cursor_next(result->cursor, &batch, err));
+        if (batch.row_count == 0) {
+            result->cursor = NULL;
+            break;
+        }
+        HL_TRY(hl_spool_add(result->prefetched, &batch, err));
+        rows += batch.row_count;
+    }
+    return HL_OK;
+}
+
+HlStatus hl_result_open(HlStatement *statement, HlArena *memory, HlResult **opened, HlError *err) {
+    HlArena *arena = statement->arena;
+    HlResult *result = *opened = HL_NEW(arena, HlResult);
+    *result = (HlResult){.memory = memory,
+                         .scratch = hl_arena_new_child(arena),
+                         .statement = statement,
+                         .prefetched = hl_spool_new(
+                             arena, hl_symbols_types(arena, &statement->result.plan->output))};
+    HL_TRY(hl_statement_open(statement, statement->result.plan, &result->cursor, err));
+    return prefetch(result, err);
+}
+
+size_t hl_result_column_count(const HlResult *result) {
+    return result->statement->result.columns.count;
+}
+
+const char *hl_result_column_name(const HlResult *result, size_t column) {
+    return result->statement->result.columns.items[column].label;
+}
+
+const HlType *hl_result_column_type(const HlResult *result, size_t column) {
+    return result->statement->result.columns.items[column].symbol->type;
+}
+
+HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
+    HlBatch batch = {0};
+    hl_arena_reset(result->scratch);
+    if (result->next_prefetched < hl_spool_batch_count(result->prefetched)) {
+        HL_TRY(hl_spool_read(result->prefetched, result->next_prefetched++, result->scratch, &batch,
+                             err));
+    } else if (result->cursor) {
+        HL_TRY(hl_cursor_next(result->cursor, &batch, err));
+    }
+    hl_foreign_call_begin(&result->batch, result->scratch, err);
+    hl_foreign_call_set_arguments(&result->batch, batch.columns, batch.column_count,
+                                  batch.row_count);
+    *call = &result->batch.call;
+    return HL_OK;
+}
+
+void hl_result_close(HlResult *result) { hl_arena_free(result->memory); }

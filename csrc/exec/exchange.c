@@ -1,0 +1,233 @@
+/* Where a parallel pipeline meets the calling thread. Workers run it and queue copies of their
+ * batches by morsel; the calling thread takes them in morsel order. */
+#include "base/thread.h"
+#include "exec/pipeline.h"
+
+enum {
+    WINDOW = 256, /* How many morsels the workers may be ahead. */
+    /* Enough to keep the host busy for a good while each time that it has won its lock back. */
+    QUEUE_SIZE = 16 << 20,
+};
+
+typedef struct Packet {
+    struct Packet *next;
+    HlArena *arena;
+    HlBatch batch;
+} Packet;
+
+typedef struct {
+    Packet *first;
+    Packet *last;
+    bool is_complete;
+    const HlError *failure; /* Reported only if the calling thread gets this far. */
+} Queue;
+
+typedef struct {
+    HlPipeline upstream;
+    size_t worker_count;
+    HL_LIST(HlThread *) threads;
+    atomic_bool is_closed;
+    Packet *lent; /* To the calling thread. */
+
+    HlMonitor *monitor; /* Guards the rest. */
+    Queue queues[WINDOW];
+    size_t next_morsel;
+    size_t current_morsel;
+    size_t queued_size;
+    Packet *spare;
+} Exchange;
+
+typedef struct {
+    Exchange *exchange;
+    HlTask *task;
+    HlError err;
+} Worker;
+
+/* ---- The workers ---- */
+
+static size_t claim_morsel(Exchange *exchange) {
+    hl_monitor_lock(exchange->monitor);
+    size_t morsel = exchange->next_morsel++;
+    while (morsel >= exchange->current_morsel + WINDOW && !exchange->is_closed) {
+        hl_monitor_wait(exchange->monitor);
+    }
+    hl_monitor_unlock(exchange->monitor);
+    return morsel;
+}
+
+/* Waits for room, unless the calling thread is itself waiting for this morsel. */
+static Packet *take_packet(Worker *worker, size_t morsel) {
+    Exchange *exchange = worker->exchange;
+    hl_monitor_lock(exchange->monitor);
+    while (exchange->queued_size > QUEUE_SIZE &&
+           (morsel != exchange->current_morsel || exchange->queues[morsel % WINDOW].first) &&
+           !exchange->is_closed) {
+        hl_monitor_wait(exchange->monitor);
+    }
+    Packet *packet = exchange->spare;
+    exchange->spare = packet ? packet->next : NULL;
+    hl_monitor_unlock(exchange->monitor);
+    if (!packet) {
+        packet = HL_NEW(worker->task->arena, Packet);
+        packet->arena = hl_arena_new_child(worker->task->arena);
+    }
+    packet->next = NULL;
+    hl_arena_reset(packet->arena);
+    return packet;
+}
+
+static HlStatus produce_morsel(Worker *worker, HlStream **stream, size_t morsel) {
+    Exchange *exchange = worker->exchange;
+    Queue *queue = &exchange->queues[morsel % WINDOW];
+    if (!*stream) {
+        HL_TRY(hl_stream_new(&exchange->upstream, worker->task, stream, &worker->err));
+    }
+    hl_stream_start(*stream, morsel);
+    for (;;) {
+        HlBatch batch;
+        HL_TRY(hl_stream_next(*stream, &batch, &worker->err));
+        if (batch.row_count == 0) {
+            return HL_OK;
+        }
+        Packet *packet = take_packet(worker, morsel);
+        HL_TRY(hl_batch_copy(&batch, packet->arena, &packet->batch, &worker->err));
+        hl_monitor_lock(exchange->monitor);
+        *(queue->first ? &queue->last->next : &queue->first) = packet;
+        queue->last = packet;
+        exchange->queued_size += hl_arena_size(packet->arena);
+        if (morsel == exchange->current_morsel) {
+            hl_monitor_notify(exchange->monitor);
+        }
+        hl_monitor_unlock(exchange->monitor);
+    }
+}
+
+static void run_worker(void *argument) {
+    Worker *worker = argument;
+    Exchange *exchange = worker->exchange;
+    HlStream *stream = NULL;
+    for (bool is_last = false; !is_last;) {
+        size_t morsel = claim_morsel(exchange);
+        if (exchange->is_closed) {
+            return;
+        }
+        HlStatus status = produce_morsel(worker, &stream, morsel);
+        hl_monitor_lock(exchange->monitor);
+        exchange->queues[morsel % WINDOW].is_complete = true;
+        exchange->queues[morsel % WINDOW].failure = status == HL_OK ? NULL : &worker->err;
+        hl_monitor_notify(exchange->monitor);
+        hl_monitor_unlock(exchange->monitor);
+        is_last = status != HL_OK || morsel >= exchange->upstream.morsel_count;
+    }
+}
+
+/* ---- The calling thread ---- */
+
+static void close_exchange(void *resource) {
+    Exchange *exchange = resource;
+    hl_monitor_lock(exchange->monitor);
+    exchange->is_closed = true;
+    hl_monitor_notify(exchange->monitor);
+    hl_monitor_unlock(exchange->monitor);
+    for (size_t i = 0; i < exchange->threads.count; i++) {
+        hl_thread_join(exchange->threads.items[i]);
+    }
+}
+
+static HlStatus start_workers(Exchange *exchange, HlError *err) {
+    HlExecution *execution = exchange->upstream.execution;
+    HlThread *thread = NULL;
+    do {
+        Worker *worker = HL_NEW(execution->arena, Worker);
+        worker->exchange = exchange;
+        worker->task = hl_task_new(execution, exchange->threads.count, exchange->worker_count,
+                                   &exchange->is_closed);
+        thread = hl_thread_start(execution->arena, run_worker, worker);
+        if (thread) {
+            HL_APPEND(execution->arena, &exchange->threads, thread);
+        }
+    } while (thread && exchange->threads.count < exchange->worker_count);
+    /* Deferred after the workers' arenas, so that it runs before they are freed. */
+    hl_arena_defer(execution->arena, close_exchange, exchange);
+    return thread ? HL_OK
+                  : hl_fail(err, HL_ERROR_RUNTIME,
+                            "the system would not start a thread; try SET hivelite.threads=1");
+}
+
+/* With the lock held. Gives null if the next packet is not ready, or there will be none. */
+static Packet *take_next(Exchange *exchange, const HlError **failure) {
+    for (;; exchange->current_morsel++) {
+        Queue *queue = &exchange->queues[exchange->current_morsel % WINDOW];
+        Packet *packet = queue->first;
+        if (packet) {
+            queue->first = packet->next;
+            if (exchange->queued_size > QUEUE_SIZE) {
+                hl_monitor_notify(exchange->monitor);
+            }
+            exchange->queued_size -= hl_arena_size(packet->arena);
+            return packet;
+        }
+        *failure = queue->failure;
+        if (!queue->is_complete || queue->failure) {
+            return NULL;
+        }
+        queue->is_complete = false;
+        hl_monitor_notify(exchange->monitor);
+    }
+}
+
+static HlStatus exchange_open(const HlOperator *self, HlTask *, void *state, HlError *) {
+    *(Exchange **)state = self->shared;
+    return HL_OK;
+}
+
+static HlStatus exchange_process(void *state, HlStep *step, HlError *err) {
+    Exchange *exchange = *(Exchange **)state;
+    if (!step->is_resumed) {
+        HL_TRY(start_workers(exchange, err));
+    }
+    bool must_wait = step->is_resumed && !exchange->lent;
+    if (must_wait) {
+        HL_TRY(hl_execution_poll(exchange->upstream.execution, true, err));
+    }
+
+    hl_monitor_lock(exchange->monitor);
+    if (exchange->lent) {
+        exchange->lent->next = exchange->spare;
+        exchange->spare = exchange->lent;
+    }
+    const Queue *queue = &exchange->queues[exchange->current_morsel % WINDOW];
+    if (must_wait && !queue->first && !queue->is_complete) {
+        hl_monitor_wait_briefly(exchange->monitor);
+    }
+    const HlError *failure = NULL;
+    exchange->lent = take_next(exchange, &failure);
+    step->has_more = exchange->current_morsel <
+                     exchange->upstream.morsel_count + exchange->worker_count;
+    hl_monitor_unlock(exchange->monitor);
+
+    if (failure) {
+        *err = *failure;
+        return HL_FAILED;
+    }
+    if (exchange->lent) {
+        step->output = exchange->lent->batch;
+    }
+    return HL_OK;
+}
+
+void hl_pipeline_serialize(HlPipeline *pipeline) {
+    static const HlOperatorDef exchange_operator = {
+        .state_size = sizeof(Exchange *), .open = exchange_open, .process = exchange_process};
+    size_t worker_count = hl_pipeline_task_count(pipeline);
+    if (worker_count > 1) {
+        HlArena *arena = pipeline->execution->arena;
+        Exchange *exchange = HL_NEW(arena, Exchange);
+        exchange->upstream = *pipeline;
+        exchange->worker_count = worker_count;
+        exchange->monitor = hl_monitor_new(arena);
+        *pipeline = (HlPipeline){.execution = pipeline->execution, .morsel_count = 1};
+        HL_APPEND(arena, &pipeline->operators, {.def = &exchange_operator, .shared = exchange});
+    }
+    pipeline->is_serial = true;
+}

@@ -1,0 +1,26 @@
+/* Running plans. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* One statement's run. Freeing its arena stops its threads. */
+typedef struct HlExecution {
+    HlArena *arena;
+    const HlEnvironment *environment;
+    const atomic_bool *is_cancelled;
+} HlExecution;
+
+/* A plan's rows, in order, for the thread that called the engine. */
+typedef struct HlCursor HlCursor;
+
+/* Does all the work that must come before the first row, such as sorting. */
+HlStatus hl_cursor_open(HlExecution *execution, const HlPlan *plan, HlCursor **cursor,
+                        HlError *err);
+/* The batch is borrowed until the next call. No rows means the end. */
+HlStatus hl_cursor_next(HlCursor *cursor, HlBatch *batch, HlError *err);
+/* Whether the rows still to come would run code that belongs on the calling thread. */
+bool hl_cursor_calls_host(const HlCursor *cursor);
+
+/* On the calling thread: fails if the statement has been cancelled, and lets the host have a turn.
+ * Set `idle` before waiting for anything. */
+HlStatus hl_execution_poll(const HlExecution *execution, bool idle, HlError *err);

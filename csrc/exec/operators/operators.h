@@ -1,0 +1,12 @@
+/* One operator for each kind of plan node, each in a file of its own. */
+#pragma once
+
+#include "exec/pipeline.h"
+
+extern const HlOperatorDef hl_scan_operator;
+extern const HlOperatorDef hl_values_operator;
+extern const HlOperatorDef hl_filter_operator;
+extern const HlOperatorDef hl_project_operator;
+extern const HlOperatorDef hl_aggregate_operator;
+extern const HlOperatorDef hl_sort_operator;
+extern const HlOperatorDef hl_limit_operator;

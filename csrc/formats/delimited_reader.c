@@ -1,0 +1,241 @@
+#include "formats/delimited.h"
+#include "formats/lines.h"
+#include "types/base64.h"
+#include "vector/compare.h"
+#include "vector/text.h"
+
+typedef struct {
+    const HlFileSchema *schema;
+    HlDelimitedOptions options;
+    HlLineReader *line_reader;
+    HlLines lines;
+    HlArena *scratch;
+} Reader;
+
+static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection, HlArena *arena,
+                            HlError *err) {
+    Reader *reader = state;
+    HL_TRY(hl_delimited_options(schema, &reader->options, err));
+    reader->schema = schema;
+    reader->line_reader = hl_line_reader_new(arena, schema, reader->options.separators[0]);
+    return HL_OK;
+}
+
+static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
+    const Reader *reader = state;
+    return hl_line_reader_start(reader->line_reader, split, err);
+}
+
+/* An odd number of escapes before a byte makes it plain. */
+static bool is_escaped(const HlDelimitedOptions *options, const char *start, const char *byte) {
+    const char *run = byte;
+    while (options->has_escape && run > start && run[-1] == options->escape) {
+        run--;
+    }
+    return (byte - run) % 2 == 1;
+}
+
+/* Each line's last position is left where it is as well, since the next line starts from it. */
+static void drop_escaped_delimiters(const HlDelimitedOptions *options, HlLines *lines) {
+    for (size_t line = 0; line < lines->count; line++) {
+        const char *start = lines->text + lines->positions[lines->starts[line]] + 1;
+        uint32_t kept = lines->starts[line];
+        for (uint32_t i = kept + 1; i <= lines->ends[line]; i++) {
+            if (i == lines->ends[line] ||
+                !is_escaped(options, start, lines->text + lines->positions[i])) {
+                lines->positions[++kept] = lines->positions[i];
+            }
+        }
+        lines->ends[line] = kept;
+    }
+}
+
+static HlStatus reader_next(void *state, HlArena *scratch, size_t *row_count, HlError *err) {
+    Reader *reader = state;
+    HL_TRY(hl_line_reader_next(reader->line_reader, scratch, &reader->lines, err));
+    if (reader->options.has_escape) {
+        drop_escaped_delimiters(&reader->options, &reader->lines);
+    }
+    *row_count = reader->lines.count;
+    return HL_OK;
+}
+
+/* ---- Values that need more than one conversion from text ---- */
+
+static HlStatus unescape(const Reader *reader, HlString *text, HlError *err) {
+    const HlDelimitedOptions *options = &reader->options;
+    if (!options->has_escape || !memchr(text->data, options->escape, text->length)) {
+        return HL_OK;
+    }
+    char *plain = hl_arena_try_allocate(reader->scratch, text->length, err);
+    if (!plain) {
+        return HL_FAILED;
+    }
+    size_t length = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        char byte = text->data[i];
+        if (byte == options->escape && i + 1 < text->length) {
+            byte = text->data[++i];
+            if (byte == 'n' || byte == 'r') {
+                byte = byte == 'n' ? '\n' : '\r';
+            }
+        }
+        plain[length++] = byte;
+    }
+    *text = (HlString){plain, length};
+    return HL_OK;
+}
+
+static HlStatus read_primitive(const Reader *reader, HlVector *target, size_t slot, HlString text,
+                               HlError *err) {
+    HlBuffer decoded = {.arena = reader->scratch};
+    if (target->type->kind == HL_BINARY && hl_base64_decode(text, &decoded)) {
+        HL_TRY(hl_buffer_finish(&decoded, &text, err));
+    } else if (hl_type_is_text(target->type)) {
+        HL_TRY(unescape(reader, &text, err));
+    }
+    hl_vector_parse_slot(target, slot, text, HL_TEXT_FIELD);
+    return HL_OK;
+}
+
+/* Like hl_string_split, but passes over escaped separators. With none left, the part is absent. */
+static HlString take_part(const Reader *reader, HlString *rest, size_t level) {
+    HlString whole = *rest;
+    HlString part = {0};
+    while (hl_string_split(rest, reader->options.separators[level], &part)) {
+        part = (HlString){whole.data, (size_t)(part.data + part.length - whole.data)};
+        if (!is_escaped(&reader->options, whole.data, part.data + part.length)) {
+            break;
+        }
+    }
+    return part;
+}
+
+static HlStatus read_value(const Reader *reader, HlVector *target, size_t slot, HlString text,
+                           size_t level, HlError *err);
+
+/* LazyMap keeps the first of a repeated key, and drops a NULL one. */
+static bool is_new_key(HlCell map) {
+    size_t last = hl_cell_length(map) - 1;
+    HlCell key = hl_cell_element(map, last);
+    for (size_t i = 0; i < last; i++) {
+        if (hl_cell_compare(hl_cell_element(map, i), key) == 0) {
+            return false;
+        }
+    }
+    return !hl_cell_is_null(key);
+}
+
+static HlStatus read_list(const Reader *reader, HlVector *list, size_t slot, HlString rest,
+                          size_t level, HlError *err) {
+    size_t entry = 0;
+    HL_TRY(hl_list_start(list, slot, 0, reader->scratch, &entry, err));
+    for (bool is_empty = rest.length == 0; !is_empty && rest.data;) {
+        HlString part = take_part(reader, &rest, level);
+        HL_TRY(hl_list_extend(list, slot, reader->scratch, &entry, err));
+        if (list->type->kind == HL_ARRAY) {
+            HL_TRY(read_value(reader, &list->children[0], entry, part, level + 1, err));
+            continue;
+        }
+        HL_TRY(read_value(reader, &list->children[0], entry, take_part(reader, &part, level + 1),
+                          level + 2, err));
+        HL_TRY(read_value(reader, &list->children[1], entry, part, level + 2, err));
+        if (!is_new_key((HlCell){list, slot})) {
+            list->ranges[slot].length--;
+            list->child_length--;
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus read_union(const Reader *reader, HlVector *target, size_t slot, HlString rest,
+                           size_t level, HlError *err) {
+    int64_t *tag = &target->integers[slot];
+    if (!hl_parse_integer(take_part(reader, &rest, level), tag) ||
+        (size_t)*tag >= target->type->child_count) {
+        hl_vector_set_null(target, slot);
+        return HL_OK;
+    }
+    return read_value(reader, &target->children[*tag], slot, rest, level + 1, err);
+}
+
+static HlStatus read_value(const Reader *reader, HlVector *target, size_t slot, HlString text,
+                           size_t level, HlError *err) {
+    bool is_present = text.data && !hl_string_equals(text, reader->options.null_text);
+    hl_bit_assign(target->validity, slot, is_present);
+    if (!is_present) {
+        return HL_OK;
+    }
+    switch (target->type->layout) {
+    case HL_LAYOUT_LIST:
+        return read_list(reader, target, slot, text, level, err);
+    case HL_LAYOUT_UNION:
+        return read_union(reader, target, slot, text, level, err);
+    case HL_LAYOUT_STRUCT:
+        for (size_t i = 0; i < target->type->child_count; i++) {
+            HL_TRY(read_value(reader, &target->children[i], slot, take_part(reader, &text, level),
+                              level + 1, err));
+        }
+        return HL_OK;
+    default:
+        return read_primitive(reader, target, slot, text, err);
+    }
+}
+
+/* ---- Columns ---- */
+
+/* Finds a field in each selected line. One that is missing, or is the NULL text, becomes NULL. */
+static void find_fields(const Reader *reader, size_t column, HlSelection rows,
+                        HlString *restrict fields, HlVector *values) {
+    const HlLines lines = reader->lines;
+    HlString null_text = reader->options.null_text;
+    bool takes_rest = reader->options.last_column_takes_rest &&
+                      column + 1 == reader->schema->columns.count;
+    for (size_t i = 0; i < rows.count; i++) {
+        size_t line = hl_selection_row(rows, i);
+        size_t before = lines.starts[line] + column;
+        if (HL_UNLIKELY(before >= lines.ends[line])) {
+            hl_vector_set_null(values, i);
+            continue;
+        }
+        HlString field = fields[i] =
+            hl_lines_between(&lines, before, takes_rest ? lines.ends[line] : before + 1);
+        /* One branch, since a short field often has the NULL text's length by chance. */
+        bool may_be_null = (field.length == null_text.length) &
+                           ((field.data[0] == null_text.data[0]) | (null_text.length == 0));
+        if (HL_UNLIKELY(may_be_null) && hl_string_equals(field, null_text)) {
+            hl_vector_set_null(values, i);
+        }
+    }
+}
+
+static HlStatus reader_read_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
+                                   HlVector *values, HlError *err) {
+    Reader *reader = state;
+    const HlType *type = reader->schema->columns.items[column].type;
+    *values = hl_vector_new(scratch, type, rows.count);
+    HlString *fields = type->layout == HL_LAYOUT_STRING
+                           ? values->strings
+                           : hl_arena_allocate(scratch, rows.count * sizeof *fields);
+    find_fields(reader, column, rows, fields, values);
+    if (hl_type_is_nested(type) || type->kind == HL_BINARY ||
+        (reader->options.has_escape && hl_type_is_text(type))) {
+        reader->scratch = scratch;
+        for (size_t i = 0; i < rows.count; i++) {
+            if (hl_bit_get(values->validity, i)) {
+                HL_TRY(read_value(reader, values, i, fields[i], 1, err));
+            }
+        }
+    } else if (type->kind != HL_STRING) {
+        hl_vector_parse(values, fields, rows.count, HL_TEXT_FIELD);
+    }
+    return HL_OK;
+}
+
+const HlReaderDef hl_delimited_reader = {
+    .state_size = sizeof(Reader),
+    .open = reader_open,
+    .start = reader_start,
+    .next = reader_next,
+    .read_column = reader_read_column,
+};

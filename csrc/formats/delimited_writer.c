@@ -1,0 +1,199 @@
+#include "formats/delimited.h"
+#include "functions/row.h"
+#include "types/base64.h"
+#include "vector/text.h"
+
+#define ALLOW_SETTING "hivelite.text.allow.delimiters"
+
+enum { FLUSH_SIZE = 256 << 10 };
+
+/* ---- Encoding a row ---- */
+
+typedef struct {
+    const HlFileSchema *schema;
+    HlDelimitedOptions options;
+    bool allows_delimiters;
+} Encoder;
+
+typedef struct {
+    const Encoder *encoder;
+    HlBuffer *out;
+    size_t column;
+    HlCall *call;
+} Encoding;
+
+/* A quick test that lets most values through. It is a loop that the compiler can vectorise. */
+static bool may_need_escapes(const HlDelimitedOptions *options, HlString text) {
+    char field = options->separators[0];
+    char item = options->separators[1];
+    char key = options->separators[2];
+    char escape = options->escape;
+    unsigned char found = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        found |= (unsigned char)(((unsigned char)byte < ' ') | (byte == field) | (byte == item) |
+                                 (byte == key) | (byte == escape));
+    }
+    return found;
+}
+
+static HlStatus refuse(const Encoding *encoding, char byte) {
+    const char *column = encoding->encoder->schema->columns.items[encoding->column].name;
+    if (byte == '\n' || byte == '\r') {
+        (void)hl_fail(
+            encoding->call->err, HL_ERROR_RUNTIME,
+            "a value for column %s holds a line break, which would split its row in a text file",
+            column);
+    } else {
+        (void)hl_fail(encoding->call->err, HL_ERROR_RUNTIME,
+                      byte > ' ' ? "a value for column %s holds the delimiter '%c', which would "
+                                   "shift what follows it in a text file"
+                                 : "a value for column %s holds the delimiter '\\%03o', which "
+                                   "would shift what follows it in a text file",
+                      column, (unsigned char)byte);
+    }
+    return hl_error_append(
+        encoding->call->err,
+        ". Give the table ESCAPED BY '\\\\', store it as PARQUET or ORC, or SET " ALLOW_SETTING
+        "=true to write it raw, as Hive does");
+}
+
+/* Rewrites the text that has just been written from `start`, if it would not read back whole. */
+static HlStatus protect(const Encoding *encoding, size_t start, size_t level, bool can_escape) {
+    const HlDelimitedOptions *options = &encoding->encoder->options;
+    HlBuffer *out = encoding->out;
+    HlString text = {out->data + start, out->length - start};
+    if (!may_need_escapes(options, text)) {
+        return HL_OK;
+    }
+    can_escape &= options->has_escape;
+    char *copy = hl_arena_try_allocate(encoding->call->arena, text.length, encoding->call->err);
+    if (!copy) {
+        return HL_FAILED;
+    }
+    memcpy(copy, text.data, text.length);
+    out->length = start;
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = copy[i];
+        bool ends_line = byte == '\n' || byte == '\r';
+        bool is_harmful = ends_line || memchr(options->separators, byte, level);
+        if (can_escape && (is_harmful || byte == options->escape)) {
+            hl_buffer_append_byte(out, options->escape);
+            if (ends_line) {
+                byte = byte == '\n' ? 'n' : 'r';
+            }
+        } else if (is_harmful && !encoding->encoder->allows_delimiters) {
+            return refuse(encoding, byte);
+        }
+        hl_buffer_append_byte(out, byte);
+    }
+    return HL_OK;
+}
+
+static HlStatus write_value(const Encoding *encoding, HlCell value, size_t level);
+
+static HlStatus write_nested(const Encoding *encoding, HlCell value, size_t level) {
+    const HlType *type = value.vector->type;
+    const char *separators = encoding->encoder->options.separators;
+    if (type->kind == HL_UNION) {
+        hl_buffer_printf(encoding->out, "%d%c", (int)hl_cell_integer(value), separators[level]);
+        return write_value(encoding, hl_cell_field(value, (size_t)hl_cell_integer(value)),
+                           level + 1);
+    }
+    size_t count = type->kind == HL_STRUCT ? type->child_count : hl_cell_length(value);
+    for (size_t i = 0; i < count; i++) {
+        hl_buffer_append(encoding->out, &separators[level], i > 0);
+        HL_TRY(write_value(
+            encoding, type->kind == HL_STRUCT ? hl_cell_field(value, i) : hl_cell_element(value, i),
+            level + 1 + (type->kind == HL_MAP)));
+        if (type->kind == HL_MAP) {
+            hl_buffer_append_byte(encoding->out, separators[level + 1]);
+            HL_TRY(write_value(encoding, hl_cell_map_value(value, i), level + 2));
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus write_value(const Encoding *encoding, HlCell value, size_t level) {
+    const HlType *type = value.vector->type;
+    size_t start = encoding->out->length;
+    if (hl_cell_is_null(value)) {
+        hl_buffer_append_string(encoding->out, encoding->encoder->options.null_text);
+        return HL_OK;
+    }
+    if (hl_type_is_nested(type)) {
+        return write_nested(encoding, value, level);
+    }
+    if (type->kind == HL_BINARY) {
+        hl_base64_encode(hl_cell_string(value), encoding->out);
+    } else {
+        hl_cell_write_text(value, encoding->out);
+    }
+    return encoding->out->length > start ? protect(encoding, start, level, hl_type_is_text(type))
+                                         : HL_OK;
+}
+
+static HlStatus encode_row(HlRow *row) {
+    Encoding encoding = {
+        .encoder = row->call->binding->data, .out = hl_row_buffer(row), .call = row->call};
+    for (; encoding.column < hl_arg_count(row); encoding.column++) {
+        hl_buffer_append(encoding.out, encoding.encoder->options.separators, encoding.column > 0);
+        HL_TRY(write_value(&encoding, hl_arg(row, encoding.column), 1));
+    }
+    hl_buffer_append_byte(encoding.out, '\n');
+    return hl_return_buffer(row);
+}
+
+static HlStatus encode_batch(HlCall *call) { return hl_each_row(call, encode_row); }
+
+static HlStatus bind_encoder(const HlFileSchema *schema, HlBinding *binding, HlError *err) {
+    Encoder *encoder = HL_NEW(binding->arena, Encoder);
+    encoder->schema = schema;
+    encoder->allows_delimiters =
+        hl_properties_get_boolean(schema->environment->settings, ALLOW_SETTING, false);
+    binding->run = encode_batch;
+    binding->data = encoder;
+    return hl_delimited_options(schema, &encoder->options, err);
+}
+
+/* ---- Writing the encoded rows ---- */
+
+typedef struct {
+    HlFile *file;
+    HlBuffer pending;
+} Writer;
+
+static HlStatus writer_open(void *state, const HlFileSchema *, const char *path, HlArena *arena,
+                            HlError *err) {
+    Writer *writer = state;
+    writer->pending.arena = arena;
+    return hl_file_open(arena, path, HL_OPEN_NEW, &writer->file, err);
+}
+
+static HlStatus writer_flush(void *state, HlError *err) {
+    Writer *writer = state;
+    HlString bytes;
+    HL_TRY(hl_buffer_finish(&writer->pending, &bytes, err));
+    writer->pending.length = 0;
+    return hl_file_write(writer->file, bytes, err);
+}
+
+static HlStatus writer_write(void *state, const HlBatch *batch, HlArena *, HlError *err) {
+    Writer *writer = state;
+    for (size_t row = 0; row < batch->row_count; row++) {
+        hl_buffer_append_string(&writer->pending,
+                                hl_cell_string(hl_vector_cell(&batch->columns[0], row)));
+        if (writer->pending.length >= FLUSH_SIZE) {
+            HL_TRY(writer_flush(writer, err));
+        }
+    }
+    return HL_OK;
+}
+
+const HlWriterDef hl_delimited_writer = {
+    .state_size = sizeof(Writer),
+    .bind_encoder = bind_encoder,
+    .open = writer_open,
+    .write = writer_write,
+    .finish = writer_flush,
+};

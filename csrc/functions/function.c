@@ -1,0 +1,83 @@
+#include "functions/row.h"
+
+HlStatus hl_call_open(HlCall *call, const HlBinding *binding, HlArena *lasting, HlError *err) {
+    const HlFunction *function = binding->function;
+    *call = (HlCall){
+        .binding = binding,
+        .arena = lasting,
+        .lasting = lasting,
+        .state = hl_arena_allocate_zeroed(lasting, function->state_size),
+        .buffer = {.arena = lasting},
+        .err = err,
+    };
+    return function->open ? function->open(call) : HL_OK;
+}
+
+void hl_call_set_arguments(HlCall *call, HlVector *arguments, size_t argument_count,
+                           size_t row_count, HlArena *arena, HlError *err) {
+    uint64_t *live =
+        memset(hl_arena_allocate(arena, hl_bits_size(row_count)), 0xFF, hl_bits_size(row_count));
+    for (size_t i = 0; i < argument_count; i++) {
+        arguments[i] = hl_vector_flatten(&arguments[i], row_count, arena);
+        if (!(call->binding->flags & HL_FUNCTION_SEES_NULLS)) {
+            hl_bits_intersect(live, arguments[i].validity, row_count);
+        }
+    }
+    call->row_count = call->rows_done = row_count;
+    call->arguments = arguments;
+    call->argument_count = argument_count;
+    call->live = live;
+    call->result = NULL;
+    call->arena = arena;
+    call->err = err;
+}
+
+HlStatus hl_call_run(HlCall *call, HlKernel kernel, HlVector *result) {
+    *result = hl_vector_new(call->arena, call->binding->result_type, call->row_count);
+    hl_bits_intersect(result->validity, call->live, call->row_count);
+    call->result = result;
+    return kernel(call);
+}
+
+static HlStatus fail_in(const HlBinding *binding, HlErrorKind kind, HlError *err,
+                        const char *format, va_list arguments) {
+    HlError cause;
+    (void)hl_fail_list(&cause, kind, format, arguments);
+    return hl_fail(err, kind, "%s: %s", binding->name, cause.message);
+}
+
+HlStatus hl_binding_fail(const HlBinding *binding, HlError *err, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    HlStatus status = fail_in(binding, HL_ERROR_SEMANTIC, err, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+HlStatus hl_call_fail(const HlCall *call, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    HlStatus status = fail_in(call->binding, HL_ERROR_RUNTIME, call->err, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+bool hl_binding_constant(const HlBinding *binding, size_t argument, HlCell *value) {
+    *value = (HlCell){argument < binding->argument_count ? binding->constants[argument] : NULL, 0};
+    return value->vector && !hl_cell_is_null(*value);
+}
+
+HlStatus hl_call_store_copy(HlCall *call, HlVector *target, size_t slot, HlString text) {
+    char *copy = hl_arena_try_allocate(call->arena, text.length, call->err);
+    if (!copy) {
+        return HL_FAILED;
+    }
+    target->strings[slot] = (HlString){memcpy(copy, text.data, text.length), text.length};
+    return HL_OK;
+}
+
+HlStatus hl_call_store_buffer(HlCall *call, HlVector *target, size_t slot) {
+    HlString text;
+    HL_TRY(hl_buffer_finish(&call->buffer, &text, call->err));
+    return hl_call_store_copy(call, target, slot, text);
+}

@@ -1,0 +1,155 @@
+/* The one function model: built-ins, operators and users' functions in any language.
+ *
+ * A signature reads `name(parameter type, ...) -> type`. Besides Hive's types it may use
+ *
+ *     any, primitive         as given
+ *     number, integral, text as given; `number` takes a string as a DOUBLE
+ *     decimal, char, varchar, struct, uniontype     with any parameters; `decimal` takes integers
+ *     T, K, V                the common type of all that stand for that letter: array<T>, map<K,V>
+ *     ~string, ~int, ...     any primitive that CAST can convert, as GenericUDFs accept
+ *     const int              the argument must be a constant
+ *     int?, int...           it may be left out; any number of them
+ *     -> ?                   `bind` sets the result type
+ *
+ * Entries with one name are overloads. The cheapest conversions win, then the first entry. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/options.h"
+#include "vector/vector.h"
+
+typedef struct HlFunction HlFunction;
+typedef struct HlBinding HlBinding;
+typedef struct HlCall HlCall;
+typedef HlStatus (*HlKernel)(HlCall *call);
+
+/* What a statement's functions can see of their surroundings. It does not change while it runs. */
+typedef struct HlEnvironment {
+    const HlHost *host;
+    const HlProperties *settings;
+    HlOptions options;
+    const char *database;
+    HlTime now;
+} HlEnvironment;
+
+enum {
+    /* Is called for rows with NULL arguments. Otherwise their result is NULL; aggregates skip them.
+     */
+    HL_FUNCTION_SEES_NULLS = 1 << 0,
+    /* Equal arguments may give different results. It is never folded, moved or repeated. */
+    HL_FUNCTION_VOLATILE = 1 << 1,
+    /* Is a user's code, or exists to fail. It never sees a row that the query as written excludes.
+     */
+    HL_FUNCTION_GUARDED = 1 << 2,
+    /* Runs in row order, on the thread that called the engine. */
+    HL_FUNCTION_CALLING_THREAD = 1 << 3,
+    /* Gives rows. Its kernel returns them as an array of structs; see HlCall's `rows_done`. */
+    HL_FUNCTION_TABLE = 1 << 4,
+    /* Stands behind some syntax, and is not listed or documented. */
+    HL_FUNCTION_INTERNAL = 1 << 5,
+    /* A lone star among its arguments means no arguments, as in count(*). */
+    HL_FUNCTION_STAR_IS_EMPTY = 1 << 6,
+    /* Is true only where its two arguments are equal, so that a join can hash them. */
+    HL_FUNCTION_EQUALITY = 1 << 7,
+};
+
+/* The evaluator itself runs the forms that evaluate an argument only for the rows that need it. */
+typedef enum HlForm {
+    HL_FORM_EAGER,
+    HL_FORM_AND,
+    HL_FORM_OR,
+    HL_FORM_CASE,
+    HL_FORM_CASE_OF,
+    HL_FORM_COALESCE
+} HlForm;
+
+/* A group's state starts as zeros, is aligned for any type, and never moves. Memory that it points
+ * to comes from the call's `lasting` arena. */
+typedef struct HlAggregateDef {
+    size_t state_size;
+    HlKernel update; /* Adds each row to its `groups` state. */
+    HlKernel merge;  /* Adds each `others` state to its `groups` state. Without it, rows come in
+                        order to one thread. */
+    HlKernel finish; /* Gives the result of each `groups` state. A window may go on to update it. */
+    void (*destroy)(const HlBinding *binding, void *state); /* Optional. */
+} HlAggregateDef;
+
+struct HlFunction {
+    const char *signature;
+    const char *aliases; /* Other names, with spaces between. Give them on each overload. */
+    unsigned flags;
+    HlForm form;
+    HlStatus (*bind)(HlBinding *binding, HlError *err); /* Optional. */
+
+    HlKernel run;
+    const HlAggregateDef *aggregate;
+    const struct HlWindowDef *window;
+
+    size_t state_size; /* Zeroed for each thread, as the call's `state`. */
+    HlKernel open;     /* Optional: before a thread's first batch. */
+    HlKernel close;    /* Optional, for a table function: gives last rows as a call of one row. */
+    const void *data;
+
+    /* On the first overload. These feed DESCRIBE FUNCTION, the manual, and a test. */
+    const char *summary;
+    struct {
+        const char *sql;    /* What follows SELECT. */
+        const char *result; /* As the CLI prints it. */
+    } example;
+};
+
+/* One mention of a function in a statement. `bind` may change any field; after it, none changes. */
+struct HlBinding {
+    const HlFunction *function;
+    const char *name;
+    HlArena *arena;
+    const HlEnvironment *environment;
+
+    size_t argument_count;
+    const HlType **argument_types; /* What the arguments will be converted to. */
+    const HlVector *
+        *constants; /* For `bind`: each constant, as the signature converts it, else null. */
+    size_t evaluated_count; /* Lower it, and the kernel is not given the last arguments. */
+    const HlType *result_type;
+
+    unsigned flags;
+    HlKernel run;
+    const HlAggregateDef *aggregate;
+    const void *data;
+};
+
+/* A kernel's batch, and what its thread keeps between batches. */
+struct HlCall {
+    const HlBinding *binding;
+    size_t row_count;
+    const HlVector *arguments; /* Flat. */
+    size_t argument_count;
+    const uint64_t *live; /* The rows to work on; the others' result is NULL already. */
+    HlVector *result;     /* New and flat. A kernel may replace it with any view. */
+
+    void *const *groups; /* Aggregates: each row's state. */
+    void *const *others;
+    /* Table functions: starts as `row_count`. Lower it to hand over what is ready; the next call
+     * starts at that row, whose array so far is sent on too. */
+    size_t rows_done;
+
+    HlArena *arena;   /* Lasts as long as the result. */
+    HlArena *lasting; /* Lasts as long as the statement. */
+    void *state;
+    HlBuffer buffer; /* See hl_row_buffer. */
+    HlError *err;
+};
+
+/* Prepares a thread's call of a bound function. */
+HlStatus hl_call_open(HlCall *call, const HlBinding *binding, HlArena *lasting, HlError *err);
+/* Points the call at a batch: flattens the arguments in place, and finds the live rows. */
+void hl_call_set_arguments(HlCall *call, HlVector *arguments, size_t argument_count,
+                           size_t row_count, HlArena *arena, HlError *err);
+/* Runs a kernel that gives a result, on the batch that was set. */
+HlStatus hl_call_run(HlCall *call, HlKernel kernel, HlVector *result);
+
+/* For `bind`: a semantic error that names the function. */
+HlStatus hl_binding_fail(const HlBinding *binding, HlError *err, const char *format, ...)
+    HL_PRINTF(3);
+/* For `bind`: a constant argument. False if it is absent, not a constant, or NULL. */
+bool hl_binding_constant(const HlBinding *binding, size_t argument, HlCell *value);

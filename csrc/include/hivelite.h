@@ -1,0 +1,111 @@
+/* The engine as a host language sees it. A connection, with its results, is used by one thread at
+ * a time; only hl_connection_cancel may be called from another. */
+#pragma once
+
+#include "hivelite_udf.h"
+
+/* ---- Errors ---- */
+
+typedef enum [[nodiscard]] HlStatus { HL_OK, HL_FAILED } HlStatus;
+
+typedef enum HlErrorKind {
+    HL_ERROR_SYNTAX,
+    HL_ERROR_SEMANTIC,
+    HL_ERROR_NO_TABLE,
+    HL_ERROR_NO_COLUMN,
+    HL_ERROR_NO_FUNCTION,
+    HL_ERROR_NO_DATABASE,
+    HL_ERROR_UNSUPPORTED, /* Valid HiveQL that hivelite lacks. */
+    HL_ERROR_RUNTIME,
+    HL_ERROR_IO,
+    HL_ERROR_MEMORY,
+    HL_ERROR_CANCELLED,
+    HL_ERROR_REBIND, /* Never leaves the engine: see HL_UDF_REBIND. */
+} HlErrorKind;
+
+/* Bytes of a statement's text. An empty span is no position at all. */
+typedef struct HlSpan {
+    uint32_t offset;
+    uint32_t length;
+} HlSpan;
+
+enum { HL_ERROR_MESSAGE_SIZE = 4096 };
+
+typedef struct HlError {
+    HlErrorKind kind;
+    HlSpan span;
+    char message[HL_ERROR_MESSAGE_SIZE];
+} HlError;
+
+/* Fills in `err` and returns HL_FAILED. */
+__attribute__((format(printf, 3, 4), cold)) HlStatus hl_fail(HlError *err, HlErrorKind kind,
+                                                             const char *format, ...);
+
+/* ---- The host ---- */
+
+/* A function, and the duty to release it. */
+typedef struct HlUdfHandle {
+    const HlUdf *udf;
+    void (*release)(void *owner);
+    void *owner;
+} HlUdfHandle;
+
+typedef struct HlFunctionRequest {
+    const char *name;             /* As SQL calls it. */
+    const char *class_name;       /* What follows AS. */
+    const char *const *resources; /* Local paths, the latest first. */
+    size_t resource_count;
+} HlFunctionRequest;
+
+/* How the engine calls upward. Each callback runs on the thread that called the engine. */
+typedef struct HlHost {
+    void *context;
+    /* Called between batches, and with `idle` set before a wait. Failing stops the statement. */
+    HlStatus (*poll)(void *context, bool idle, HlError *err);
+    HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
+                              HlError *err);
+    void (*warn)(void *context, const char *message);
+} HlHost;
+
+/* ---- Connections ---- */
+
+typedef struct HlConnection HlConnection;
+typedef struct HlResult HlResult;
+
+/* A null `warehouse` is a private one, removed on close. `host` is copied. */
+HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnection **connection,
+                            HlError *err);
+/* Close its results first. */
+void hl_connection_close(HlConnection *connection);
+const char *hl_connection_warehouse(const HlConnection *connection);
+HlStatus hl_connection_set(HlConnection *connection, const char *key, const char *value,
+                           HlError *err);
+/* Makes a temporary function. The connection takes the handle, even if this fails. */
+HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
+                                    HlError *err);
+/* Runs one statement. `*result` is null if it has no rows to show. */
+HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult **result,
+                               HlError *err);
+/* Stops the statement or fetch in progress, if there is one. */
+void hl_connection_cancel(HlConnection *connection);
+
+/* ---- Results ---- */
+
+size_t hl_result_column_count(const HlResult *result);
+const char *hl_result_column_name(const HlResult *result, size_t column);
+const HlType *hl_result_column_type(const HlResult *result, size_t column);
+/* The next batch as a call's `arguments`, borrowed until the next one. No rows means the end. */
+HlStatus hl_result_next(HlResult *result, HlUdfCall **batch, HlError *err);
+void hl_result_close(HlResult *result);
+
+/* ---- The calendar, for adapters that build their language's dates ---- */
+
+/* A day of the proleptic Gregorian calendar. */
+typedef struct HlCivilDate {
+    int year;
+    int month;
+    int day;
+} HlCivilDate;
+
+int64_t hl_days_from_civil(HlCivilDate date);
+HlCivilDate hl_civil_from_days(int64_t days);

@@ -1,0 +1,104 @@
+#include "io/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/file_system.h"
+
+static void close_file(void *resource) {
+    const HlFile *file = resource;
+    close(file->descriptor);
+}
+
+static HlFile *adopt_descriptor(HlArena *arena, const char *path, int descriptor) {
+    HlFile *file = HL_NEW(arena, HlFile);
+    *file = (HlFile){path, descriptor};
+    hl_arena_defer(arena, close_file, file);
+    return file;
+}
+
+HlStatus hl_file_open(HlArena *arena, const char *path, HlOpenMode mode, HlFile **file,
+                      HlError *err) {
+    int flags = mode == HL_OPEN_NEW ? O_WRONLY | O_CREAT | O_EXCL : O_RDONLY;
+    int descriptor = open(path, flags | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return hl_fail_errno(err, "cannot %s %s", mode == HL_OPEN_NEW ? "create" : "open", path);
+    }
+    *file = adopt_descriptor(arena, path, descriptor);
+    return HL_OK;
+}
+
+HlStatus hl_file_open_temporary(HlArena *arena, HlFile **file, HlError *err) {
+    char *path = hl_arena_printf(arena, "%s/hivelite-XXXXXX", hl_temporary_folder());
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0) {
+        return hl_fail_errno(err, "cannot create a file in %s", hl_temporary_folder());
+    }
+    unlink(path);
+    *file = adopt_descriptor(arena, path, descriptor);
+    return HL_OK;
+}
+
+bool hl_file_is(const HlFile *file, HlFileIdentity identity) {
+    struct stat status;
+    return fstat(file->descriptor, &status) == 0 && status.st_dev == identity.device &&
+           status.st_ino == identity.inode;
+}
+
+HlStatus hl_file_read(const HlFile *file, uint64_t offset, void *data, size_t size, HlError *err) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            pread(file->descriptor, (char *)data + done, size - done, (off_t)(offset + done));
+        if (count == 0) {
+            return hl_fail(err, HL_ERROR_IO, "%s shrank while it was being read", file->path);
+        }
+        if (count < 0 && errno != EINTR) {
+            return hl_fail_errno(err, "cannot read %s", file->path);
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return HL_OK;
+}
+
+HlStatus hl_file_write(HlFile *file, HlString bytes, HlError *err) {
+    while (bytes.length > 0) {
+        ssize_t count = write(file->descriptor, bytes.data, bytes.length);
+        if (count < 0 && errno != EINTR) {
+            return hl_fail_errno(err, "cannot write %s", file->path);
+        }
+        bytes = hl_string_skip(bytes, count > 0 ? (size_t)count : 0);
+    }
+    return HL_OK;
+}
+
+HlStatus hl_file_sync(HlFile *file, HlError *err) {
+    return fsync(file->descriptor) == 0 ? HL_OK : hl_fail_errno(err, "cannot sync %s", file->path);
+}
+
+/* A forked child shares the descriptor, so closing ours would not be enough. */
+static void unlock_file(void *resource) {
+    const HlFile *file = resource;
+    flock(file->descriptor, LOCK_UN);
+}
+
+HlStatus hl_file_lock(HlFile *file, bool exclusive, HlArena *arena, HlError *err) {
+    while (flock(file->descriptor, exclusive ? LOCK_EX : LOCK_SH) != 0) {
+        if (errno != EINTR) {
+            return hl_fail_errno(err, "cannot lock %s", file->path);
+        }
+    }
+    hl_arena_defer(arena, unlock_file, file);
+    return HL_OK;
+}
+
+bool hl_file_try_lock(HlFile *file, HlArena *arena) {
+    bool is_locked = flock(file->descriptor, LOCK_EX | LOCK_NB) == 0;
+    if (is_locked) {
+        hl_arena_defer(arena, unlock_file, file);
+    }
+    return is_locked;
+}

@@ -1,0 +1,37 @@
+/* Open files. The arena that opens one closes it. Every error names the path. */
+#pragma once
+
+#include "base/string.h"
+
+/* Which file a path led to, whatever it is renamed to later. */
+typedef struct HlFileIdentity {
+    uint64_t device;
+    uint64_t inode;
+} HlFileIdentity;
+
+typedef struct HlFile {
+    const char *path;
+    int descriptor;
+} HlFile;
+
+typedef enum HlOpenMode {
+    HL_OPEN_READ, /* Folders too, to sync or lock them. */
+    HL_OPEN_NEW,  /* For writing; fails if the file exists. */
+} HlOpenMode;
+
+HlStatus hl_file_open(HlArena *arena, const char *path, HlOpenMode mode, HlFile **file,
+                      HlError *err);
+/* A nameless file to write and read back, which vanishes when it is closed. */
+HlStatus hl_file_open_temporary(HlArena *arena, HlFile **file, HlError *err);
+bool hl_file_is(const HlFile *file, HlFileIdentity identity);
+
+/* Reads exactly `size` bytes: a file that ends sooner has shrunk, which is an error. */
+HlStatus hl_file_read(const HlFile *file, uint64_t offset, void *data, size_t size, HlError *err);
+HlStatus hl_file_write(HlFile *file, HlString bytes, HlError *err);
+HlStatus hl_file_sync(HlFile *file, HlError *err);
+
+/* Advisory locks, held until `arena` is rewound or freed. They work between threads and between
+ * processes, and a process that dies lets go of them. */
+HlStatus hl_file_lock(HlFile *file, bool exclusive, HlArena *arena, HlError *err);
+/* An exclusive lock, unless anyone holds a lock of either kind. */
+bool hl_file_try_lock(HlFile *file, HlArena *arena);

@@ -1,0 +1,150 @@
+#include "io/file_system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { COPY_BLOCK_SIZE = 1 << 20, MAX_OPEN_FOLDERS = 16 };
+
+static bool is_missing(void) { return errno == ENOENT || errno == ENOTDIR; }
+
+HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err) {
+    struct stat status;
+    *info = (HlFileInfo){.path = path};
+    if (stat(path, &status) != 0) {
+        return is_missing() ? HL_OK : hl_fail_errno(err, "cannot examine %s", path);
+    }
+    *info = (HlFileInfo){path,
+                         true,
+                         S_ISDIR(status.st_mode),
+                         (uint64_t)status.st_size,
+                         {status.st_dev, status.st_ino}};
+    return HL_OK;
+}
+
+bool hl_path_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+const char *hl_link_target(HlArena *arena, const char *path) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    return length < 0 ? NULL : hl_string_to_text(arena, (HlString){target, (size_t)length});
+}
+
+HlStatus hl_link_create(const char *path, const char *target, HlError *err) {
+    return symlink(target, path) == 0 ? HL_OK
+                                      : hl_fail_errno(err, "cannot create the link %s", path);
+}
+
+HlStatus hl_folder_list(HlArena *arena, const char *folder, HlNameList *names, HlError *err) {
+    DIR *stream = opendir(folder);
+    if (!stream) {
+        return errno == ENOENT ? HL_OK : hl_fail_errno(err, "cannot list %s", folder);
+    }
+    errno = 0;
+    for (const struct dirent *entry = readdir(stream); entry; entry = readdir(stream)) {
+        if (!hl_text_equals(entry->d_name, ".") && !hl_text_equals(entry->d_name, "..")) {
+            HL_APPEND(arena, names, hl_string_to_text(arena, hl_string(entry->d_name)));
+        }
+        errno = 0;
+    }
+    HlStatus status = errno ? hl_fail_errno(err, "cannot list %s", folder) : HL_OK;
+    closedir(stream);
+    hl_names_sort(names);
+    return status;
+}
+
+HlStatus hl_folder_create(HlArena *arena, const char *path, bool is_private, HlError *err) {
+    mode_t mode = is_private ? 0700 : 0777;
+    int failed = mkdir(path, mode);
+    if (failed && errno == ENOENT) {
+        HL_TRY(hl_folder_create(arena, hl_path_parent(arena, path), false, err));
+        failed = mkdir(path, mode);
+    }
+    if (!failed) {
+        return HL_OK;
+    }
+    (void)hl_fail_errno(err, "cannot create the folder %s", path);
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? HL_OK : HL_FAILED;
+}
+
+HlStatus hl_folder_create_unique(HlArena *arena, const char *prefix, const char **path,
+                                 HlError *err) {
+    *path = mkdtemp(hl_arena_printf(arena, "%sXXXXXX", prefix));
+    return *path
+               ? HL_OK
+               : hl_fail_errno(err, "cannot create a folder in %s", hl_path_parent(arena, prefix));
+}
+
+const char *hl_temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && folder[0] == '/' ? folder : "/tmp";
+}
+
+void hl_path_glob(HlArena *arena, const char *pattern, HlNameList *paths) {
+    glob_t matches;
+    if (glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &matches) == 0) {
+        for (size_t i = 0; i < matches.gl_pathc; i++) {
+            HL_APPEND(arena, paths, hl_string_to_text(arena, hl_string(matches.gl_pathv[i])));
+        }
+        hl_names_sort(paths);
+    }
+    globfree(&matches);
+}
+
+HlStatus hl_path_move(const char *from, const char *to, HlError *err) {
+    if (hl_path_exists(to)) {
+        return hl_fail(err, HL_ERROR_IO, "cannot move %s to %s, which exists", from, to);
+    }
+    return rename(from, to) == 0 ? HL_OK : hl_fail_errno(err, "cannot move %s to %s", from, to);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind,
+                        struct FTW *position) {
+    (void)status;
+    (void)kind;
+    (void)position;
+    return remove(path) != 0 && !is_missing();
+}
+
+HlStatus hl_path_remove(const char *path, HlError *err) {
+    if (remove(path) == 0 || is_missing() ||
+        nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0) {
+        return HL_OK;
+    }
+    return hl_fail_errno(err, "cannot remove %s", path);
+}
+
+HlStatus hl_path_sync(HlArena *arena, const char *path, HlError *err) {
+    HlArenaMark mark = hl_arena_mark(arena);
+    HlFile *file = NULL;
+    HL_TRY(hl_file_open(arena, path, HL_OPEN_READ, &file, err));
+    HL_TRY(hl_file_sync(file, err));
+    hl_arena_rewind(arena, mark);
+    return HL_OK;
+}
+
+HlStatus hl_file_copy(HlArena *arena, const HlFileInfo *source, const char *to, HlError *err) {
+    HlArenaMark mark = hl_arena_mark(arena);
+    HlFile *input = NULL;
+    HlFile *output = NULL;
+    HL_TRY(hl_file_open(arena, source->path, HL_OPEN_READ, &input, err));
+    HL_TRY(hl_file_open(arena, to, HL_OPEN_NEW, &output, err));
+    char *block = hl_arena_allocate(arena, hl_min(source->size, COPY_BLOCK_SIZE));
+    for (uint64_t offset = 0; offset < source->size; offset += COPY_BLOCK_SIZE) {
+        size_t size = hl_min(source->size - offset, COPY_BLOCK_SIZE);
+        HL_TRY(hl_file_read(input, offset, block, size, err));
+        HL_TRY(hl_file_write(output, (HlString){block, size}, err));
+    }
+    hl_arena_rewind(arena, mark);
+    return HL_OK;
+}

@@ -1,0 +1,44 @@
+/* Local files and folders, by path. Every error names the path. */
+#pragma once
+
+#include "io/file.h"
+#include "io/path.h"
+
+typedef struct HlFileInfo {
+    const char *path;
+    bool exists;
+    bool is_folder;
+    uint64_t size;
+    HlFileIdentity identity;
+} HlFileInfo;
+
+typedef HL_LIST(HlFileInfo) HlFileList;
+
+/* Follows symbolic links. A missing path is no error. */
+HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err);
+/* True for a dangling link too. */
+bool hl_path_exists(const char *path);
+/* Null unless `path` is a symbolic link. */
+const char *hl_link_target(HlArena *arena, const char *path);
+HlStatus hl_link_create(const char *path, const char *target, HlError *err);
+
+/* Appends a folder's names, hidden ones too, in order. A missing folder has none. */
+HlStatus hl_folder_list(HlArena *arena, const char *folder, HlNameList *names, HlError *err);
+/* With its missing parents. Only its owner can enter a private folder. */
+HlStatus hl_folder_create(HlArena *arena, const char *path, bool is_private, HlError *err);
+/* A private folder, whose path is `prefix` and some random letters. */
+HlStatus hl_folder_create_unique(HlArena *arena, const char *prefix, const char **path,
+                                 HlError *err);
+const char *hl_temporary_folder(void);
+
+/* Appends the paths that match a shell pattern, in order. */
+void hl_path_glob(HlArena *arena, const char *pattern, HlNameList *paths);
+
+/* Within one file system. Fails if `to` exists. */
+HlStatus hl_path_move(const char *from, const char *to, HlError *err);
+/* A file, or a folder with all that is in it. Links are not followed, and a missing path is fine.
+ */
+HlStatus hl_path_remove(const char *path, HlError *err);
+/* Makes a file's contents, or a folder's names, survive a power cut. */
+HlStatus hl_path_sync(HlArena *arena, const char *path, HlError *err);
+HlStatus hl_file_copy(HlArena *arena, const HlFileInfo *source, const char *to, HlError *err);

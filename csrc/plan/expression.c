@@ -1,0 +1,216 @@
+#include "plan/expression.h"
+
+#include "vector/compare.h"
+
+enum { INHERITED_FLAGS = HL_FUNCTION_VOLATILE | HL_FUNCTION_GUARDED | HL_FUNCTION_CALLING_THREAD };
+
+static const HlExpression *place(HlArena *arena, HlExpression expression) {
+    return hl_arena_copy(arena, &expression, sizeof expression);
+}
+
+const HlExpression *hl_expression_constant(HlArena *arena, HlVector value) {
+    value.encoding = HL_CONSTANT;
+    return place(arena, (HlExpression){
+                            .kind = HL_EXPRESSION_CONSTANT, .type = value.type, .constant = value});
+}
+
+const HlExpression *hl_expression_integer(HlArena *arena, HlTypeKind kind, int64_t value) {
+    HlVector vector = hl_vector_new(arena, hl_type(kind), 1);
+    vector.integers[0] = value;
+    return hl_expression_constant(arena, vector);
+}
+
+const HlExpression *hl_expression_boolean(HlArena *arena, bool value) {
+    HlVector vector = hl_vector_new(arena, hl_type(HL_BOOLEAN), 1);
+    vector.booleans[0] = value;
+    return hl_expression_constant(arena, vector);
+}
+
+const HlExpression *hl_expression_string(HlArena *arena, HlString value) {
+    HlVector vector = hl_vector_new(arena, hl_type(HL_STRING), 1);
+    vector.strings[0] = value;
+    return hl_expression_constant(arena, vector);
+}
+
+const HlExpression *hl_expression_column(HlArena *arena, const HlSymbol *symbol, HlSpan span) {
+    return place(arena, (HlExpression){.kind = HL_EXPRESSION_COLUMN,
+                                       .type = symbol->type,
+                                       .span = span,
+                                       .symbol = symbol});
+}
+
+const HlExpression *hl_expression_call(HlArena *arena, const HlBinding *binding,
+                                       HlExpressionList arguments, HlSpan span) {
+    unsigned flags = binding->flags & INHERITED_FLAGS;
+    for (size_t i = 0; i < arguments.count; i++) {
+        flags |= arguments.items[i]->flags;
+    }
+    return place(arena, (HlExpression){.kind = HL_EXPRESSION_CALL,
+                                       .type = binding->result_type,
+                                       .span = span,
+                                       .flags = flags,
+                                       .binding = binding,
+                                       .arguments = arguments});
+}
+
+static size_t argument_count(const HlExpression *expression) {
+    return expression->kind == HL_EXPRESSION_CALL ? expression->arguments.count : 0;
+}
+
+bool hl_expression_is_true(const HlExpression *expression) {
+    HlCell value = {&expression->constant, 0};
+    return expression->kind == HL_EXPRESSION_CONSTANT && !hl_cell_is_null(value) &&
+           hl_cell_boolean(value);
+}
+
+bool hl_expression_equals(const HlExpression *left, const HlExpression *right) {
+    if (left->kind != right->kind || argument_count(left) != argument_count(right)) {
+        return false;
+    }
+    if (left->kind == HL_EXPRESSION_COLUMN) {
+        return left->symbol == right->symbol;
+    }
+    if (!hl_type_equals(left->type, right->type)) {
+        return false;
+    }
+    if (left->kind == HL_EXPRESSION_CONSTANT) {
+        return hl_cell_compare((HlCell){&left->constant, 0}, (HlCell){&right->constant, 0}) == 0;
+    }
+    bool equal = left->binding->function == right->binding->function;
+    for (size_t i = 0; equal && i < left->arguments.count; i++) {
+        equal = hl_expression_equals(left->arguments.items[i], right->arguments.items[i]);
+    }
+    return equal;
+}
+
+size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *expression) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (hl_expression_equals(list->items[i], expression)) {
+            return i;
+        }
+    }
+    return HL_NOT_FOUND;
+}
+
+void hl_expression_split_and(HlArena *arena, const HlExpression *expression,
+                             HlExpressionList *conjuncts) {
+    if (!hl_expression_has_form(expression, HL_FORM_AND)) {
+        HL_APPEND(arena, conjuncts, expression);
+        return;
+    }
+    for (size_t i = 0; i < expression->arguments.count; i++) {
+        hl_expression_split_and(arena, expression->arguments.items[i], conjuncts);
+    }
+}
+
+const HlExpression *hl_expression_rewrite(HlArena *arena, const HlExpression *expression,
+                                          HlRewriter rewriter, void *context) {
+    const HlExpression *replacement = rewriter(context, expression);
+    if (replacement) {
+        return replacement;
+    }
+    HlExpressionList arguments = {0};
+    for (size_t i = 0; i < argument_count(expression); i++) {
+        const HlExpression *argument =
+            hl_expression_rewrite(arena, expression->arguments.items[i], rewriter, context);
+        if (argument != expression->arguments.items[i] && !arguments.items) {
+            size_t count = expression->arguments.count;
+            arguments = (HlExpressionList){
+                hl_arena_copy(arena, expression->arguments.items, count * sizeof *arguments.items),
+                count, count};
+        }
+        if (arguments.items) {
+            arguments.items[i] = argument;
+        }
+    }
+    return arguments.items
+               ? hl_expression_call(arena, expression->binding, arguments, expression->span)
+               : expression;
+}
+
+typedef struct {
+    const HlSymbolList *symbols;
+    const HlExpressionList *values;
+} Substitution;
+
+static const HlExpression *substitute(void *context, const HlExpression *expression) {
+    const Substitution *substitution = context;
+    size_t position = expression->kind == HL_EXPRESSION_COLUMN
+                          ? hl_symbols_find(substitution->symbols, expression->symbol)
+                          : HL_NOT_FOUND;
+    return position == HL_NOT_FOUND ? NULL : substitution->values->items[position];
+}
+
+const HlExpression *hl_expression_substitute(HlArena *arena, const HlExpression *expression,
+                                             const HlSymbolList *symbols,
+                                             const HlExpressionList *values) {
+    return hl_expression_rewrite(arena, expression, substitute, &(Substitution){symbols, values});
+}
+
+void hl_expression_collect_symbols(HlArena *arena, const HlExpression *expression,
+                                   HlSymbolList *symbols) {
+    if (expression->kind == HL_EXPRESSION_COLUMN &&
+        hl_symbols_find(symbols, expression->symbol) == HL_NOT_FOUND) {
+        HL_APPEND(arena, symbols, expression->symbol);
+    }
+    for (size_t i = 0; i < argument_count(expression); i++) {
+        hl_expression_collect_symbols(arena, expression->arguments.items[i], symbols);
+    }
+}
+
+/* Whether it reads a symbol that is in the list, or one that is not. */
+static bool reads(const HlExpression *expression, const HlSymbolList *symbols, bool listed) {
+    bool found = expression->kind == HL_EXPRESSION_COLUMN &&
+                 (hl_symbols_find(symbols, expression->symbol) != HL_NOT_FOUND) == listed;
+    for (size_t i = 0; !found && i < argument_count(expression); i++) {
+        found = reads(expression->arguments.items[i], symbols, listed);
+    }
+    return found;
+}
+
+bool hl_expression_reads_only(const HlExpression *expression, const HlSymbolList *symbols) {
+    return !reads(expression, symbols, false);
+}
+
+bool hl_expression_reads_any(const HlExpression *expression, const HlSymbolList *symbols) {
+    return reads(expression, symbols, true);
+}
+
+size_t hl_symbols_find(const HlSymbolList *symbols, const HlSymbol *symbol) {
+    for (size_t i = 0; i < symbols->count; i++) {
+        if (symbols->items[i] == symbol) {
+            return i;
+        }
+    }
+    return HL_NOT_FOUND;
+}
+
+HlSymbolList hl_symbols_join(HlArena *arena, const HlSymbolList *first,
+                             const HlSymbolList *second) {
+    HlSymbolList joined = {0};
+    for (size_t i = 0; i < first->count; i++) {
+        HL_APPEND(arena, &joined, first->items[i]);
+    }
+    for (size_t i = 0; second && i < second->count; i++) {
+        HL_APPEND(arena, &joined, second->items[i]);
+    }
+    return joined;
+}
+
+HlTypeList hl_symbols_types(HlArena *arena, const HlSymbolList *symbols) {
+    HlTypeList types = {0};
+    for (size_t i = 0; i < symbols->count; i++) {
+        HL_APPEND(arena, &types, symbols->items[i]->type);
+    }
+    return types;
+}
+
+const size_t *hl_symbols_positions(HlArena *arena, const HlSymbolList *wanted,
+                                   const HlSymbolList *available) {
+    size_t *positions = HL_NEW_ARRAY(arena, size_t, wanted->count);
+    for (size_t i = 0; i < wanted->count; i++) {
+        positions[i] = hl_symbols_find(available, wanted->items[i]);
+        assert(positions[i] != HL_NOT_FOUND);
+    }
+    return positions;
+}

@@ -1,0 +1,88 @@
+/* Bound expressions. They are immutable, so plans share them freely, and live in the statement's
+ * arena. Every conversion is an explicit call. */
+#pragma once
+
+#include "functions/function.h"
+
+/* A column of a plan. Its id is unique in the statement, and no rewrite changes it. */
+typedef struct HlSymbol {
+    size_t id;
+    const char *name;
+    const HlType *type;
+} HlSymbol;
+
+typedef HL_LIST(const HlSymbol *) HlSymbolList;
+
+typedef enum HlExpressionKind {
+    HL_EXPRESSION_CONSTANT,
+    HL_EXPRESSION_COLUMN,
+    HL_EXPRESSION_CALL
+} HlExpressionKind;
+
+typedef struct HlExpression HlExpression;
+typedef HL_LIST(const HlExpression *) HlExpressionList;
+
+struct HlExpression {
+    HlExpressionKind kind;
+    const HlType *type;
+    HlSpan span;
+    unsigned flags; /* VOLATILE, GUARDED and CALLING_THREAD, from every function inside it. */
+    union {
+        HlVector constant;
+        const HlSymbol *symbol;
+        struct {
+            const HlBinding *binding;
+            HlExpressionList arguments;
+        };
+    };
+};
+
+/* `value` must last as long as the arena. */
+const HlExpression *hl_expression_constant(HlArena *arena, HlVector value);
+const HlExpression *hl_expression_integer(HlArena *arena, HlTypeKind kind, int64_t value);
+const HlExpression *hl_expression_boolean(HlArena *arena, bool value);
+const HlExpression *hl_expression_string(HlArena *arena, HlString value);
+const HlExpression *hl_expression_column(HlArena *arena, const HlSymbol *symbol, HlSpan span);
+const HlExpression *hl_expression_call(HlArena *arena, const HlBinding *binding,
+                                       HlExpressionList arguments, HlSpan span);
+
+/* Whether moving, repeating or dropping it could be noticed. */
+static inline bool hl_expression_is_pinned(const HlExpression *expression) {
+    return expression->flags != 0;
+}
+
+static inline bool hl_expression_has_form(const HlExpression *expression, HlForm form) {
+    return expression->kind == HL_EXPRESSION_CALL && expression->binding->function->form == form;
+}
+
+bool hl_expression_is_true(const HlExpression *expression);
+bool hl_expression_equals(const HlExpression *left, const HlExpression *right);
+/* The position of an equal expression, or HL_NOT_FOUND. */
+size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *expression);
+/* Appends the operands of a chain of ANDs, or the expression itself. */
+void hl_expression_split_and(HlArena *arena, const HlExpression *expression,
+                             HlExpressionList *conjuncts);
+
+/* Gives an expression's replacement, or null to keep it and look at its arguments. */
+typedef const HlExpression *(*HlRewriter)(void *context, const HlExpression *expression);
+const HlExpression *hl_expression_rewrite(HlArena *arena, const HlExpression *expression,
+                                          HlRewriter rewriter, void *context);
+/* Puts values[i] in the place of each mention of symbols[i]. */
+const HlExpression *hl_expression_substitute(HlArena *arena, const HlExpression *expression,
+                                             const HlSymbolList *symbols,
+                                             const HlExpressionList *values);
+
+/* Appends the symbols that it reads, unless they are listed already. */
+void hl_expression_collect_symbols(HlArena *arena, const HlExpression *expression,
+                                   HlSymbolList *symbols);
+bool hl_expression_reads_only(const HlExpression *expression, const HlSymbolList *symbols);
+bool hl_expression_reads_any(const HlExpression *expression, const HlSymbolList *symbols);
+
+/* The position of a symbol, or HL_NOT_FOUND. */
+size_t hl_symbols_find(const HlSymbolList *symbols, const HlSymbol *symbol);
+/* A new list of both lists' symbols. `second` may be null. */
+HlSymbolList hl_symbols_join(HlArena *arena, const HlSymbolList *first, const HlSymbolList *second);
+HlTypeList hl_symbols_types(HlArena *arena, const HlSymbolList *symbols);
+/* For each wanted symbol, its position among those available. */
+const size_t *hl_symbols_positions(HlArena *arena, const HlSymbolList *wanted,
+                                   const HlSymbolList *available);

@@ -1,0 +1,32 @@
+/* The row format. A record holds no pointer, so it can be copied, spilled or sent as it is:
+ *
+ *     size (4 bytes) | NULL bits | a fixed slot for each column | strings and packed nested values
+ *
+ * Records are whole words with zeroed gaps, so keys hash and compare a word at a time. */
+#pragma once
+
+#include "vector/vector.h"
+
+typedef struct HlRecordLayout {
+    HlTypeList types;
+    const uint32_t *offsets;
+    size_t fixed_size;
+    bool is_key; /* Rows that compare as equal give equal bytes. */
+} HlRecordLayout;
+
+/* Keeps the list's items. */
+const HlRecordLayout *hl_record_layout_new(HlArena *arena, HlTypeList types, bool is_key);
+
+HL_INLINE size_t hl_record_size(const char *record) {
+    uint32_t size = 0;
+    memcpy(&size, record, sizeof size);
+    return size;
+}
+
+/* Encodes `count` rows end to end in the arena, and points `records` at them. */
+HlStatus hl_records_encode(const HlRecordLayout *layout, const HlVector *columns, size_t count,
+                           HlArena *arena, const char **records, HlError *err);
+
+/* Decodes every column into `columns`. Their strings point into the records. */
+HlStatus hl_records_decode(const HlRecordLayout *layout, const char *const *records, size_t count,
+                           HlArena *arena, HlVector *columns, HlError *err);

@@ -1,0 +1,150 @@
+#include "storage/recovery.h"
+
+#include "base/buffer.h"
+#include "base/map.h"
+#include "types/number.h"
+
+/* The intent is a commit's number, then each move's two locations, all with a NUL after them. */
+#define INTENT_FILE "intent"
+#define DRAFT_FILE HL_WORK_FOLDER "/intent"
+
+/* The locks are on folders, which a reader can open without the right to write. */
+static HlStatus open_activity_lock(const HlWarehouse *warehouse, HlArena *arena, HlFile **lock,
+                                   HlError *err) {
+    return hl_file_open(arena, hl_warehouse_own_path(warehouse, arena, HL_WORK_FOLDER),
+                        HL_OPEN_READ, lock, err);
+}
+
+HlStatus hl_lock_activity(HlWarehouse *warehouse, HlArena *arena, HlError *err) {
+    HlFile *lock = NULL;
+    HL_TRY(open_activity_lock(warehouse, arena, &lock, err));
+    return hl_file_lock(lock, false, arena, err);
+}
+
+HlStatus hl_lock_commits(HlWarehouse *warehouse, HlArena *arena, bool exclusive, HlError *err) {
+    HlFile *lock = NULL;
+    HL_TRY(hl_file_open(arena, warehouse->own_folder, HL_OPEN_READ, &lock, err));
+    HL_TRY(hl_file_lock(lock, exclusive, arena, err));
+    if (!hl_path_exists(hl_warehouse_own_path(warehouse, arena, INTENT_FILE))) {
+        return HL_OK;
+    }
+    HL_TRY(hl_file_lock(lock, true, arena, err));
+    return hl_intent_settle(warehouse, arena, err);
+}
+
+HlStatus hl_moves_sync(const HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
+                       HlError *err) {
+    HlMap synced = {0};
+    for (size_t i = 0; warehouse->is_durable && i < 2 * moves->count; i++) {
+        const char *folder =
+            hl_path_parent(arena, i % 2 ? moves->items[i / 2].from : moves->items[i / 2].to);
+        if (!hl_map_get(&synced, hl_string(folder)) && hl_path_exists(folder)) {
+            HL_TRY(hl_path_sync(arena, folder, err));
+            hl_map_put(&synced, arena, hl_string(folder), &synced);
+        }
+    }
+    return HL_OK;
+}
+
+HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, int64_t number,
+                         const HlMoveList *moves, HlError *err) {
+    HlBuffer buffer = {.arena = arena};
+    hl_buffer_printf(&buffer, "%lld%c", (long long)number, '\0');
+    for (size_t i = 0; i < moves->count; i++) {
+        hl_buffer_printf(&buffer, "%s%c%s%c",
+                         hl_warehouse_location_of(warehouse, moves->items[i].from), '\0',
+                         hl_warehouse_location_of(warehouse, moves->items[i].to), '\0');
+    }
+    HlString contents;
+    HlFile *file = NULL;
+    const char *draft = hl_warehouse_own_path(warehouse, arena, DRAFT_FILE);
+    HL_TRY(hl_buffer_finish(&buffer, &contents, err));
+    HL_TRY(hl_path_remove(draft, err));
+    HL_TRY(hl_file_open(arena, draft, HL_OPEN_NEW, &file, err));
+    HL_TRY(hl_file_write(file, contents, err));
+    if (warehouse->is_durable) {
+        HL_TRY(hl_file_sync(file, err));
+    }
+    HL_TRY(hl_path_move(draft, hl_warehouse_own_path(warehouse, arena, INTENT_FILE), err));
+    return warehouse->is_durable ? hl_path_sync(arena, warehouse->own_folder, err) : HL_OK;
+}
+
+static HlStatus read_intent(HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *info,
+                            int64_t *number, HlMoveList *moves, HlError *err) {
+    HlFile *file = NULL;
+    char *contents = hl_arena_allocate_zeroed(arena, info->size + 2);
+    HL_TRY(hl_file_open(arena, info->path, HL_OPEN_READ, &file, err));
+    HL_TRY(hl_file_read(file, 0, contents, info->size, err));
+    if (!hl_parse_integer(hl_string(contents), number)) {
+        return hl_fail(err, HL_ERROR_IO, "%s is damaged", info->path);
+    }
+    for (const char *from = strchr(contents, '\0') + 1; from < contents + info->size;) {
+        const char *to = strchr(from, '\0') + 1;
+        HL_APPEND(arena, moves,
+                  {hl_warehouse_path_of(warehouse, arena, from),
+                   hl_warehouse_path_of(warehouse, arena, to)});
+        from = strchr(to, '\0') + 1;
+    }
+    return HL_OK;
+}
+
+/* The latest first. A move whose source exists was never made, or has been undone already. */
+static HlStatus undo_moves(const HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
+                           HlError *err) {
+    for (size_t i = moves->count; i-- > 0;) {
+        HlMove move = moves->items[i];
+        if (!hl_path_exists(move.from) && hl_path_exists(move.to)) {
+            HL_TRY(hl_path_move(move.to, move.from, err));
+        }
+    }
+    return hl_moves_sync(warehouse, arena, moves, err);
+}
+
+HlStatus hl_intent_settle(HlWarehouse *warehouse, HlArena *arena, HlError *err) {
+    HlFileInfo info;
+    HL_TRY(hl_path_inspect(hl_warehouse_own_path(warehouse, arena, INTENT_FILE), &info, err));
+    if (!info.exists) {
+        return HL_OK;
+    }
+    int64_t intended = 0;
+    int64_t committed = 0;
+    HlMoveList moves = {0};
+    HL_TRY(read_intent(warehouse, arena, &info, &intended, &moves, err));
+    HL_TRY(hl_catalog_commit_number(warehouse->catalog, &committed, err));
+    if (committed < intended) {
+        HL_TRY(undo_moves(warehouse, arena, &moves, err));
+    }
+    return hl_path_remove(info.path, err);
+}
+
+HlStatus hl_work_remove(HlArena *arena, const char *path, HlError *err) {
+    const char *target = hl_link_target(arena, path);
+    /* The name is checked, so that a planted link cannot aim the removal at other files. */
+    if (target && hl_string_starts_with(hl_string(hl_path_name(target)),
+                                        HL_LITERAL(HL_DISTANT_WORK_PREFIX))) {
+        HL_TRY(hl_path_remove(target, err));
+    }
+    return hl_path_remove(path, err);
+}
+
+static HlStatus sweep(HlWarehouse *warehouse, HlArena *arena, HlError *err) {
+    HlFile *lock = NULL;
+    HL_TRY(open_activity_lock(warehouse, arena, &lock, err));
+    if (!hl_file_try_lock(lock, arena)) {
+        return HL_OK;
+    }
+    HlNameList names = {0};
+    HL_TRY(hl_intent_settle(warehouse, arena, err));
+    HL_TRY(hl_folder_list(arena, lock->path, &names, err));
+    for (size_t i = 0; i < names.count; i++) {
+        HL_TRY(hl_work_remove(arena, hl_path_join(arena, lock->path, names.items[i]), err));
+    }
+    return HL_OK;
+}
+
+void hl_recovery_sweep(HlWarehouse *warehouse) {
+    HlError ignored;
+    HlArena *arena = hl_arena_new(NULL);
+    (void)sweep(warehouse, arena, &ignored);
+    hl_arena_free(arena);
+}

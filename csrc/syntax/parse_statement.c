@@ -1,0 +1,107 @@
+#include "syntax/statement.h"
+
+/* Statements that Hive has and hivelite lacks. */
+static const char *const unsupported[] = {
+    "ABORT",
+    "ALTER",
+    "ANALYZE",
+    "COMMIT",
+    "CREATE DATABASE",
+    "CREATE INDEX",
+    "CREATE MATERIALIZED",
+    "CREATE OR REPLACE",
+    "CREATE ROLE",
+    "CREATE SCHEMA",
+    "CREATE VIEW",
+    "DELETE",
+    "DESC",
+    "DESCRIBE",
+    "DROP DATABASE",
+    "DROP MATERIALIZED",
+    "DROP ROLE",
+    "DROP SCHEMA",
+    "DROP VIEW",
+    "EXECUTE",
+    "EXPORT",
+    "GRANT",
+    "IMPORT",
+    "KILL",
+    "LOCK",
+    "MERGE",
+    "MSCK",
+    "PREPARE",
+    "REPL",
+    "REVOKE",
+    "ROLLBACK",
+    "SHOW",
+    "START",
+    "TRUNCATE",
+    "UNLOCK",
+    "UPDATE",
+    "USE",
+};
+
+static HlAstStatement parse_query_or_insert(HlParser *parser) {
+    HlAstCteList ctes = hl_parse_ctes(parser);
+    HlAstRelation *from = hl_accept(parser, "FROM") ? hl_parse_from(parser) : NULL;
+    if (hl_at(parser, "INSERT")) {
+        return (HlAstStatement){HL_STATEMENT_INSERT, .insert = hl_parse_insert(parser, ctes, from)};
+    }
+    return (HlAstStatement){HL_STATEMENT_QUERY, .query = hl_parse_query_after(parser, ctes, from)};
+}
+
+static HlAstStatement parse_plain_statement(HlParser *parser) {
+    if (hl_at_query(parser, 0) || hl_at(parser, "INSERT")) {
+        return parse_query_or_insert(parser);
+    }
+    if (hl_at_function_command(parser)) {
+        return (HlAstStatement){HL_STATEMENT_FUNCTION,
+                                .function = hl_parse_function_command(parser)};
+    }
+    for (size_t i = 0; i < HL_COUNT_OF(unsupported); i++) {
+        if (hl_at(parser, unsupported[i])) {
+            hl_parser_unsupported(parser, unsupported[i]);
+        }
+    }
+    if (hl_accept(parser, "LOAD")) {
+        return (HlAstStatement){HL_STATEMENT_LOAD, .load = hl_parse_load(parser)};
+    }
+    if (hl_accept(parser, "CREATE")) {
+        return (HlAstStatement){HL_STATEMENT_CREATE_TABLE,
+                                .create_table = hl_parse_create_table(parser)};
+    }
+    if (hl_accept(parser, "DROP")) {
+        return (HlAstStatement){HL_STATEMENT_DROP_TABLE, .drop_table = hl_parse_drop_table(parser)};
+    }
+    hl_parser_expected(parser, "a statement");
+    return (HlAstStatement){0};
+}
+
+static HlAstStatement parse_explain(HlParser *parser) {
+    static const char *const options[] = {
+        "EXTENDED", "FORMATTED",     "DEPENDENCY", "CBO",     "COST",     "JOINCOST",   "LOGICAL",
+        "AST",      "VECTORIZATION", "ONLY",       "SUMMARY", "OPERATOR", "EXPRESSION", "DETAIL"};
+    for (size_t i = 0; i < HL_COUNT_OF(options); i++) {
+        hl_accept(parser, options[i]);
+    }
+    HlAstStatement explained = parse_plain_statement(parser);
+    return (HlAstStatement){HL_STATEMENT_EXPLAIN, .explained = hl_arena_copy(
+                                                      parser->arena, &explained, sizeof explained)};
+}
+
+HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *statement,
+                            HlError *err) {
+    *statement = (HlAstStatement){.kind = HL_STATEMENT_SESSION};
+    HL_TRY(hl_parse_session_command(arena, text, &statement->session, err));
+    if (statement->session) {
+        return HL_OK;
+    }
+    HlParser parser = hl_parser_new(arena, text, err);
+    *statement = hl_accept(&parser, "EXPLAIN") ? parse_explain(&parser)
+                                               : parse_plain_statement(&parser);
+    if (hl_accept(&parser, ";") && hl_peek(&parser, 0).kind != HL_TOKEN_END) {
+        hl_parser_fail(&parser, HL_ERROR_SYNTAX, hl_peek(&parser, 0).span,
+                       "execute takes one statement; executescript takes several");
+    }
+    return hl_parser_finish(&parser);
+}

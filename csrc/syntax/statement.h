@@ -1,0 +1,35 @@
+/* Whole statements. Each family has a header and a parsing file of its own. */
+#pragma once
+
+#include "syntax/function_command.h"
+#include "syntax/session_command.h"
+#include "syntax/table_command.h"
+#include "syntax/write_command.h"
+
+typedef enum HlAstStatementKind {
+    HL_STATEMENT_QUERY,
+    HL_STATEMENT_EXPLAIN,
+    HL_STATEMENT_INSERT,
+    HL_STATEMENT_LOAD,
+    HL_STATEMENT_CREATE_TABLE,
+    HL_STATEMENT_DROP_TABLE,
+    HL_STATEMENT_FUNCTION,
+    HL_STATEMENT_SESSION,
+} HlAstStatementKind;
+
+typedef struct HlAstStatement {
+    HlAstStatementKind kind;
+    union {
+        HlAstQuery *query;
+        struct HlAstStatement *explained;
+        HlAstInsert *insert;
+        HlAstLoad *load;
+        HlAstCreateTable *create_table;
+        HlAstDropTable *drop_table;
+        HlAstFunctionCommand *function;
+        HlAstSessionCommand *session;
+    };
+} HlAstStatement;
+
+/* One statement, which may end with a semicolon. The tree borrows from `text`. */
+HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *statement, HlError *err);

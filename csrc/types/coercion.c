@@ -1,0 +1,147 @@
+/* The rules are those of Hive's FunctionRegistry, TypeInfoUtils and HiveDecimalUtils. */
+#include "types/coercion.h"
+
+enum { MINIMUM_ADJUSTED_SCALE = 6 };
+
+typedef const HlType *(*Meeting)(HlArena *arena, const HlType *left, const HlType *right);
+
+static int larger(int left, int right) { return left > right ? left : right; }
+
+static int smaller(int left, int right) { return left < right ? left : right; }
+
+static bool have_same_shape(const HlType *left, const HlType *right) {
+    return left->kind == right->kind && left->child_count == right->child_count;
+}
+
+bool hl_type_converts_implicitly(const HlType *from, const HlType *to) {
+    if (from->kind == HL_VOID) {
+        return true;
+    }
+    if (hl_type_is_nested(from) || hl_type_is_nested(to)) {
+        bool converts = have_same_shape(from, to);
+        for (size_t i = 0; converts && i < from->child_count; i++) {
+            converts = hl_type_converts_implicitly(from->children[i], to->children[i]);
+        }
+        return converts;
+    }
+    if (hl_type_is_text(to)) {
+        return hl_type_is_text(from) || hl_type_is_numeric(from) || hl_type_is_datetime(from);
+    }
+    if (hl_type_is_text(from)) {
+        return to->kind == HL_DOUBLE;
+    }
+    /* The numeric kinds are declared in the order in which they widen. */
+    return from->kind == to->kind ||
+           (hl_type_is_numeric(from) && hl_type_is_numeric(to) && from->kind < to->kind);
+}
+
+const HlType *hl_type_as_decimal(HlArena *arena, const HlType *type) {
+    switch (type->kind) {
+    case HL_DECIMAL:
+        return type;
+    case HL_VOID:
+        return hl_type_decimal(arena, 1, 0);
+    case HL_TINYINT:
+        return hl_type_decimal(arena, 3, 0);
+    case HL_SMALLINT:
+        return hl_type_decimal(arena, 5, 0);
+    case HL_INT:
+        return hl_type_decimal(arena, 10, 0);
+    case HL_BIGINT:
+        return hl_type_decimal(arena, 19, 0);
+    default:
+        return hl_type_decimal(arena, HL_MAX_DECIMAL_PRECISION, 18);
+    }
+}
+
+const HlType *hl_type_fit_decimal(HlArena *arena, int precision, int scale) {
+    if (precision <= HL_MAX_DECIMAL_PRECISION) {
+        return hl_type_decimal(arena, precision, scale);
+    }
+    int spare = HL_MAX_DECIMAL_PRECISION - (precision - scale);
+    return hl_type_decimal(arena, HL_MAX_DECIMAL_PRECISION,
+                           larger(spare, smaller(scale, MINIMUM_ADJUSTED_SCALE)));
+}
+
+static const HlType *common_decimal(HlArena *arena, const HlType *left, const HlType *right) {
+    left = hl_type_as_decimal(arena, left);
+    right = hl_type_as_decimal(arena, right);
+    int whole_digits = larger(left->precision - left->scale, right->precision - right->scale);
+    int scale = smaller(larger(left->scale, right->scale), HL_MAX_DECIMAL_PRECISION - whole_digits);
+    return hl_type_decimal(arena, whole_digits + scale, scale);
+}
+
+static const HlType *common_nested(HlArena *arena, const HlType *left, const HlType *right,
+                                   Meeting meet) {
+    if (!have_same_shape(left, right)) {
+        return NULL;
+    }
+    const HlType **children = HL_NEW_ARRAY(arena, const HlType *, left->child_count);
+    for (size_t i = 0; i < left->child_count; i++) {
+        children[i] = meet(arena, left->children[i], right->children[i]);
+        if (!children[i]) {
+            return NULL;
+        }
+    }
+    return hl_type_nested(arena, left->kind, children, left->names, left->child_count);
+}
+
+const HlType *hl_type_common(HlArena *arena, const HlType *left, const HlType *right) {
+    if (right->kind == HL_VOID || hl_type_equals(left, right)) {
+        return left;
+    }
+    if (left->kind == HL_VOID) {
+        return right;
+    }
+    if (hl_type_is_nested(left) || hl_type_is_nested(right)) {
+        return common_nested(arena, left, right, hl_type_common);
+    }
+    const HlType *wider = left->kind > right->kind ? left : right;
+    if (hl_type_is_numeric(left) && hl_type_is_numeric(right)) {
+        return wider->kind == HL_DECIMAL ? common_decimal(arena, left, right) : wider;
+    }
+    if (hl_type_is_datetime(left) && hl_type_is_datetime(right)) {
+        return wider;
+    }
+    if (left->kind == right->kind) {
+        return left->precision > right->precision ? left : right;
+    }
+    const HlType *string = hl_type(HL_STRING);
+    bool has_text = hl_type_is_text(left) || hl_type_is_text(right);
+    return has_text && hl_type_converts_implicitly(left, string) &&
+                   hl_type_converts_implicitly(right, string)
+               ? string
+               : NULL;
+}
+
+const HlType *hl_type_common_for_comparison(HlArena *arena, const HlType *left,
+                                            const HlType *right) {
+    if (hl_type_is_nested(left) && hl_type_is_nested(right)) {
+        return common_nested(arena, left, right, hl_type_common_for_comparison);
+    }
+    const HlType *low = left->kind < right->kind ? left : right;
+    const HlType *high = low == left ? right : left;
+    if (hl_type_is_text(low) && hl_type_is_datetime(high)) {
+        return high;
+    }
+    bool is_number = hl_type_is_numeric(low) || low->kind == HL_BOOLEAN;
+    if (is_number && (hl_type_is_text(high) || high->kind == HL_TIMESTAMP)) {
+        return hl_type(HL_DOUBLE);
+    }
+    if (low->kind == HL_BOOLEAN && hl_type_is_numeric(high)) {
+        return hl_type(HL_DOUBLE);
+    }
+    return hl_type_common(arena, left, right);
+}
+
+const HlType *hl_type_common_for_arithmetic(HlArena *arena, const HlType *left,
+                                            const HlType *right) {
+    const HlType *as_double = hl_type(HL_DOUBLE);
+    if (!hl_type_converts_implicitly(left, as_double) ||
+        !hl_type_converts_implicitly(right, as_double)) {
+        return NULL;
+    }
+    return hl_type_is_numeric(left) && hl_type_is_numeric(right)
+               ? hl_type_common(arena, left, right)
+               : as_double;
+}

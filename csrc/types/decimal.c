@@ -1,0 +1,340 @@
+#include "types/decimal.h"
+
+#include <gmp.h>
+#include <stdlib.h>
+
+#define E19 ((HlInt128)10000000000000000000ULL)
+
+static const uint64_t small_powers[] = {
+    1ULL,
+    10ULL,
+    100ULL,
+    1000ULL,
+    10000ULL,
+    100000ULL,
+    1000000ULL,
+    10000000ULL,
+    100000000ULL,
+    1000000000ULL,
+    10000000000ULL,
+    100000000000ULL,
+    1000000000000ULL,
+    10000000000000ULL,
+    100000000000000ULL,
+    1000000000000000ULL,
+    10000000000000000ULL,
+    100000000000000000ULL,
+    1000000000000000000ULL,
+    10000000000000000000ULL,
+};
+
+HlInt128 hl_power_of_ten(int exponent) {
+    return exponent <= 19 ? small_powers[exponent] : E19 * small_powers[exponent - 19];
+}
+
+static HlUint128 magnitude(HlInt128 value) {
+    return value < 0 ? 0 - (HlUint128)value : (HlUint128)value;
+}
+
+static bool fits(HlInt128 value, int precision) {
+    return magnitude(value) < (HlUint128)hl_power_of_ten(precision);
+}
+
+int hl_decimal_digit_count(HlInt128 unscaled) {
+    int count = 1;
+    while (count < HL_MAX_DECIMAL_PRECISION && !fits(unscaled, count)) {
+        count++;
+    }
+    return count;
+}
+
+static HlInt128 divide_rounding(HlInt128 dividend, HlInt128 divisor) {
+    HlUint128 quotient = (magnitude(dividend) + (magnitude(divisor) / 2)) / magnitude(divisor);
+    return (HlInt128)((dividend < 0) != (divisor < 0) ? 0 - quotient : quotient);
+}
+
+static bool scale_up(HlInt128 value, int digits, HlInt128 *result) {
+    if (digits == 0 || value == 0) {
+        *result = value;
+        return true;
+    }
+    return digits <= HL_MAX_DECIMAL_PRECISION &&
+           !__builtin_mul_overflow(value, hl_power_of_ten(digits), result);
+}
+
+bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result) {
+    int dropped = value.scale - to->scale;
+    if (dropped > 0) {
+        *result = dropped > HL_MAX_DECIMAL_PRECISION
+                      ? 0
+                      : divide_rounding(value.unscaled, hl_power_of_ten(dropped));
+    } else if (!scale_up(value.unscaled, -dropped, result)) {
+        return false;
+    }
+    return fits(*result, to->precision);
+}
+
+/* ---- Intermediate results that need more than 128 bits ---- */
+
+typedef enum { ADD, MULTIPLY, DIVIDE, REMAINDER } Operation;
+
+static void wide_scale_up(mpz_t value, int digits) {
+    for (; digits > 0; digits -= 19) {
+        mpz_mul_ui(value, value, small_powers[digits < 19 ? digits : 19]);
+    }
+}
+
+static void wide_init(mpz_t wide, HlInt128 value) {
+    HlUint128 bits = magnitude(value);
+    mpz_init(wide);
+    mpz_import(wide, 1, -1, sizeof bits, 0, 0, &bits);
+    if (value < 0) {
+        mpz_neg(wide, wide);
+    }
+}
+
+/* Rounds the fraction numerator / denominator, and spoils both. */
+static bool wide_round(mpz_t numerator, mpz_t denominator, const HlType *to, HlInt128 *result) {
+    bool negative = mpz_sgn(numerator) * mpz_sgn(denominator) < 0;
+    mpz_abs(numerator, numerator);
+    mpz_abs(denominator, denominator);
+    wide_scale_up(numerator, to->scale);
+    mpz_mul_2exp(numerator, numerator, 1);
+    mpz_add(numerator, numerator, denominator);
+    mpz_mul_2exp(denominator, denominator, 1);
+    mpz_tdiv_q(numerator, numerator, denominator);
+    if (mpz_sizeinbase(numerator, 2) > 127) {
+        return false;
+    }
+    HlInt128 bits = 0;
+    mpz_export(&bits, NULL, -1, sizeof bits, 0, 0, numerator);
+    *result = negative ? -bits : bits;
+    return fits(bits, to->precision);
+}
+
+static bool wide_calculate(Operation operation, HlDecimal left, HlDecimal right, const HlType *to,
+                           HlInt128 *result) {
+    int scale = left.scale > right.scale ? left.scale : right.scale;
+    mpz_t numerator;
+    mpz_t operand;
+    mpz_t denominator;
+    wide_init(numerator, left.unscaled);
+    wide_init(operand, right.unscaled);
+    wide_init(denominator, hl_power_of_ten(scale));
+    wide_scale_up(numerator, scale - left.scale);
+    wide_scale_up(operand, scale - right.scale);
+    switch (operation) {
+    case ADD:
+        mpz_add(numerator, numerator, operand);
+        break;
+    case MULTIPLY:
+        mpz_mul(numerator, numerator, operand);
+        wide_scale_up(denominator, scale);
+        break;
+    case DIVIDE:
+        mpz_set(denominator, operand);
+        break;
+    case REMAINDER:
+        mpz_tdiv_r(numerator, numerator, operand);
+        break;
+    }
+    bool exists = wide_round(numerator, denominator, to, result);
+    mpz_clears(numerator, operand, denominator, NULL);
+    return exists;
+}
+
+/* ---- Arithmetic ---- */
+
+static bool align_scales(HlDecimal left, HlDecimal right, HlDecimal *first, HlInt128 *second) {
+    first->scale = left.scale > right.scale ? left.scale : right.scale;
+    return scale_up(left.unscaled, first->scale - left.scale, &first->unscaled) &&
+           scale_up(right.unscaled, first->scale - right.scale, second);
+}
+
+bool hl_decimal_add(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+    HlDecimal sum;
+    HlInt128 addend = 0;
+    if (align_scales(left, right, &sum, &addend) &&
+        !__builtin_add_overflow(sum.unscaled, addend, &sum.unscaled)) {
+        return hl_decimal_convert(sum, to, result);
+    }
+    return wide_calculate(ADD, left, right, to, result);
+}
+
+bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+    HlDecimal product = {.scale = left.scale + right.scale};
+    if (!__builtin_mul_overflow(left.unscaled, right.unscaled, &product.unscaled)) {
+        return hl_decimal_convert(product, to, result);
+    }
+    return wide_calculate(MULTIPLY, left, right, to, result);
+}
+
+bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+    if (right.unscaled == 0) {
+        return false;
+    }
+    int shift = to->scale + right.scale - left.scale;
+    HlInt128 dividend = 0;
+    if (shift >= 0 && scale_up(left.unscaled, shift, &dividend)) {
+        *result = divide_rounding(dividend, right.unscaled);
+        return fits(*result, to->precision);
+    }
+    return wide_calculate(DIVIDE, left, right, to, result);
+}
+
+bool hl_decimal_remainder(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+    if (right.unscaled == 0) {
+        return false;
+    }
+    HlDecimal remainder;
+    HlInt128 divisor = 0;
+    if (align_scales(left, right, &remainder, &divisor)) {
+        remainder.unscaled %= divisor;
+        return hl_decimal_convert(remainder, to, result);
+    }
+    return wide_calculate(REMAINDER, left, right, to, result);
+}
+
+HlDecimal hl_decimal_normalize(HlDecimal value) {
+    while (value.scale > 0 && value.unscaled % 10 == 0) {
+        value = (HlDecimal){value.unscaled / 10, value.scale - 1};
+    }
+    return value;
+}
+
+/* ---- Text ---- */
+
+/* A number's first 38 significant digits, the one after them, and where its point is. */
+typedef struct {
+    HlDecimal value;
+    int next_digit;
+} Digits;
+
+enum { MAX_EXPONENT = 99 };
+
+static bool read_digits(HlString text, Digits *digits) {
+    text = hl_string_trim(text);
+    bool negative = text.length && text.data[0] == '-';
+    size_t i = negative || (text.length && text.data[0] == '+');
+    HlInt128 unscaled = 0;
+    int64_t scale = 0;
+    bool in_fraction = false;
+    bool has_digit = false;
+    int next_digit = -1;
+    for (; i < text.length && (hl_is_digit(text.data[i]) || (text.data[i] == '.' && !in_fraction));
+         i++) {
+        if (text.data[i] == '.') {
+            in_fraction = true;
+            continue;
+        }
+        has_digit = true;
+        if (unscaled < E19 * (E19 / 10)) {
+            unscaled = (unscaled * 10) + (text.data[i] - '0');
+            scale += in_fraction;
+        } else {
+            next_digit = next_digit < 0 ? text.data[i] - '0' : next_digit;
+            scale -= !in_fraction;
+        }
+    }
+    int64_t exponent = 0;
+    if (i < text.length) {
+        HlString rest = hl_string_skip(text, i + 1);
+        if (hl_to_lower(text.data[i]) != 'e' || memchr(rest.data, '.', rest.length) ||
+            !hl_parse_integer(rest, &exponent) || exponent > MAX_EXPONENT ||
+            exponent < -MAX_EXPONENT) {
+            return false;
+        }
+    }
+    *digits = (Digits){{negative ? -unscaled : unscaled, (int)(scale - exponent)}, next_digit};
+    return has_digit;
+}
+
+/* The digit that did not fit matters only when no other digit is dropped. */
+static bool round_digits(Digits digits, const HlType *to, HlInt128 *result) {
+    if (digits.next_digit >= 5 && digits.value.scale <= to->scale) {
+        digits.value.unscaled += digits.value.unscaled < 0 ? -1 : 1;
+    }
+    return hl_decimal_convert(digits.value, to, result);
+}
+
+/* The usual field: at most 18 digits in all, and no more of them after the point than fit. */
+static bool parse_plain(HlString text, const HlType *to, HlInt128 *result) {
+    if (text.length == 0 || text.length > HL_MAX_NARROW_PRECISION) {
+        return false;
+    }
+    uint64_t unscaled = 0;
+    size_t point = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (hl_is_digit(text.data[i])) {
+            unscaled = (unscaled * 10) + (uint64_t)(text.data[i] - '0');
+        } else if (text.data[i] == '.' && point == 0 && i > 0) {
+            point = i + 1;
+        } else {
+            return false;
+        }
+    }
+    int missing = to->scale - (point ? (int)(text.length - point) : 0);
+    if (missing < 0 || missing > HL_MAX_NARROW_PRECISION) {
+        return false;
+    }
+    *result = (HlInt128)((HlUint128)unscaled * small_powers[missing]);
+    return *result < hl_power_of_ten(to->precision);
+}
+
+bool hl_parse_decimal(HlString text, const HlType *to, HlInt128 *result) {
+    Digits digits;
+    return parse_plain(text, to, result) ||
+           (read_digits(text, &digits) && round_digits(digits, to, result));
+}
+
+bool hl_parse_exact_decimal(HlString text, HlDecimal *value) {
+    Digits digits;
+    if (!read_digits(text, &digits)) {
+        return false;
+    }
+    int scale = digits.value.scale < 0
+                    ? 0
+                    : (int)hl_min((size_t)digits.value.scale, HL_MAX_DECIMAL_PRECISION);
+    value->scale = scale;
+    return round_digits(digits, &(HlType){.precision = HL_MAX_DECIMAL_PRECISION, .scale = scale},
+                        &value->unscaled);
+}
+
+size_t hl_format_decimal(HlDecimal value, char *out) {
+    char digits[HL_SCALAR_TEXT_SIZE];
+    char *first = digits + sizeof digits;
+    HlUint128 rest = magnitude(value.unscaled);
+    for (int place = 0; rest || place <= value.scale; place++) {
+        if (place == value.scale && place > 0) {
+            *--first = '.';
+        }
+        HlUint128 quotient = rest >> 64 ? rest / 10 : (uint64_t)rest / 10;
+        *--first = (char)('0' + (int)(rest - (quotient * 10)));
+        rest = quotient;
+    }
+    if (value.unscaled < 0) {
+        *--first = '-';
+    }
+    size_t length = (size_t)(digits + sizeof digits - first);
+    memcpy(out, first, length);
+    return length;
+}
+
+/* Through text, as Hive goes, so that 0.1 is exactly 0.1. */
+bool hl_decimal_from_double(double value, bool as_float, const HlType *to, HlInt128 *result) {
+    char text[HL_SCALAR_TEXT_SIZE];
+    bool is_negligible = __builtin_fabs(value) < 1e-50;
+    return hl_parse_decimal(
+        (HlString){text, hl_format_double(is_negligible ? 0 : value, as_float, text)}, to, result);
+}
+
+double hl_decimal_to_double(HlDecimal value, bool as_float) {
+    /* Both operands are exact, so their quotient is correctly rounded. */
+    if (!as_float && magnitude(value.unscaled) < (1ULL << 53) && value.scale <= 19) {
+        return (double)(int64_t)value.unscaled / (double)small_powers[value.scale];
+    }
+    char text[HL_SCALAR_TEXT_SIZE];
+    double result = 0;
+    hl_parse_double((HlString){text, hl_format_decimal(value, text)}, as_float, &result);
+    return result;
+}

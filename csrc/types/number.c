@@ -1,0 +1,141 @@
+#include "types/number.h"
+
+#include <math.h>
+
+#include "types/charconv.h"
+
+size_t hl_format_integer(int64_t value, char *out) {
+    char digits[24];
+    char *first = digits + sizeof digits;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        *--first = (char)('0' + (rest % 10));
+        rest /= 10;
+    } while (rest);
+    if (value < 0) {
+        *--first = '-';
+    }
+    size_t length = (size_t)(digits + sizeof digits - first);
+    memcpy(out, first, length);
+    return length;
+}
+
+static size_t write_word(char *out, HlString word) {
+    memcpy(out, word.data, word.length);
+    return word.length;
+}
+
+/* Writes `digits` with `whole` of them before the point, and at least one digit on each side. */
+static char *write_with_point(char *out, HlString digits, int whole) {
+    int count = (int)digits.length;
+    int end = count > whole ? count : whole + 1;
+    for (int place = whole > 0 ? 0 : whole - 1; place < end; place++) {
+        if (place == whole) {
+            *out++ = '.';
+        }
+        *out++ = (char)(place >= 0 && place < count ? digits.data[place] : '0');
+    }
+    return out;
+}
+
+size_t hl_format_double(double value, bool as_float, char *out) {
+    if (isnan(value)) {
+        return write_word(out, HL_LITERAL("NaN"));
+    }
+    if (isinf(value)) {
+        return write_word(out, value > 0 ? HL_LITERAL("Infinity") : HL_LITERAL("-Infinity"));
+    }
+    char text[32];
+    char *end = hl_shortest_scientific(text, text + sizeof text, fabs(value), as_float);
+    char *marker = memchr(text, 'e', (size_t)(end - text));
+    int64_t exponent = 0;
+    hl_parse_any_integer((HlString){marker + 1, (size_t)(end - marker - 1)}, &exponent);
+    HlString digits = {text, 1};
+    if (text[1] == '.') {
+        text[1] = text[0];
+        digits = (HlString){text + 1, (size_t)(marker - text - 1)};
+    }
+
+    char *next = out;
+    if (signbit(value)) {
+        *next++ = '-';
+    }
+    if (exponent >= -3 && exponent < 7) {
+        return (size_t)(write_with_point(next, digits, (int)exponent + 1) - out);
+    }
+    next = write_with_point(next, digits, 1);
+    *next++ = 'E';
+    return (size_t)(next - out) + hl_format_integer(exponent, next);
+}
+
+static bool take_sign(HlString *text) {
+    bool negative = text->length && text->data[0] == '-';
+    if (negative || (text->length && text->data[0] == '+')) {
+        *text = hl_string_skip(*text, 1);
+    }
+    return negative;
+}
+
+bool hl_parse_any_integer(HlString text, int64_t *value) {
+    bool negative = take_sign(&text);
+    int64_t negated = 0; /* The negative range is the larger. */
+    size_t i = 0;
+    for (; i < text.length && hl_is_digit(text.data[i]); i++) {
+        if (__builtin_mul_overflow(negated, 10, &negated) ||
+            __builtin_sub_overflow(negated, text.data[i] - '0', &negated)) {
+            return false;
+        }
+    }
+    if (i < text.length && text.data[i] == '.') {
+        do {
+            i++;
+        } while (i < text.length && hl_is_digit(text.data[i]));
+    }
+    if (text.length == 0 || i < text.length || (!negative && negated == INT64_MIN)) {
+        return false;
+    }
+    *value = negative ? negated : -negated;
+    return true;
+}
+
+static bool parse_magnitude(HlString text, bool as_float, double *value) {
+    if (text.length == 0) {
+        return false;
+    }
+    if (!hl_is_digit(text.data[0]) && text.data[0] != '.') {
+        bool is_nan = hl_string_equals(text, HL_LITERAL("NaN"));
+        *value = is_nan ? NAN : INFINITY;
+        return is_nan || hl_string_equals(text, HL_LITERAL("Infinity"));
+    }
+    char suffix = hl_to_lower(text.data[text.length - 1]);
+    text.length -= suffix == 'd' || suffix == 'f';
+    bool hexadecimal = text.length > 2 && text.data[0] == '0' && hl_to_lower(text.data[1]) == 'x';
+    if (hexadecimal) {
+        text = hl_string_skip(text, 2);
+        if (text.data[0] == '-' ||
+            (!memchr(text.data, 'p', text.length) && !memchr(text.data, 'P', text.length))) {
+            return false;
+        }
+    }
+    return hl_read_floating(text.data, text.data + text.length, hexadecimal, as_float, value);
+}
+
+bool hl_parse_double(HlString text, bool as_float, double *value) {
+    text = hl_string_trim(text);
+    bool negative = take_sign(&text);
+    if (!parse_magnitude(text, as_float, value)) {
+        return false;
+    }
+    *value = negative ? -*value : *value;
+    return true;
+}
+
+int64_t hl_double_to_integer(double value, HlTypeKind kind) {
+    if (isnan(value)) {
+        return 0;
+    }
+    if (kind != HL_BIGINT) {
+        return hl_integer_wrap((int64_t)fmax(INT32_MIN, fmin(INT32_MAX, value)), kind);
+    }
+    return value >= 0x1p63 ? INT64_MAX : (int64_t)fmax(-0x1p63, value);
+}

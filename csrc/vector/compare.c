@@ -1,0 +1,140 @@
+#include "vector/compare.h"
+
+#include "base/hash.h"
+
+HL_INLINE int compare_slots(HlLayout layout, const HlVector *left, size_t i, const HlVector *right,
+                            size_t j) {
+    switch (layout) {
+    case HL_LAYOUT_BOOL:
+        return left->booleans[i] - right->booleans[j];
+    case HL_LAYOUT_INT64:
+        return (left->integers[i] > right->integers[j]) - (left->integers[i] < right->integers[j]);
+    case HL_LAYOUT_INT128: /* An HlTime's seconds are the high half, so times order this way too. */
+        return (left->wide_integers[i] > right->wide_integers[j]) -
+               (left->wide_integers[i] < right->wide_integers[j]);
+    case HL_LAYOUT_DOUBLE:
+        return hl_double_compare(left->doubles[i], right->doubles[j]);
+    case HL_LAYOUT_STRING:
+        return hl_string_compare(left->strings[i], right->strings[j]);
+    default:
+        return hl_cell_compare((HlCell){left, i}, (HlCell){right, j});
+    }
+}
+
+static int compare_lists(HlCell left, HlCell right) {
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < hl_min(hl_cell_length(left), hl_cell_length(right)); i++) {
+        order = hl_cell_compare(hl_cell_element(left, i), hl_cell_element(right, i));
+        if (order == 0 && left.vector->type->kind == HL_MAP) {
+            order = hl_cell_compare(hl_cell_map_value(left, i), hl_cell_map_value(right, i));
+        }
+    }
+    return order ? order : (int)hl_cell_length(left) - (int)hl_cell_length(right);
+}
+
+int hl_cell_compare(HlCell left, HlCell right) {
+    if (hl_cell_is_null(left) || hl_cell_is_null(right)) {
+        return hl_cell_is_null(right) - hl_cell_is_null(left);
+    }
+    const HlType *type = left.vector->type;
+    int order = 0;
+    switch (type->layout) {
+    case HL_LAYOUT_LIST:
+        return compare_lists(left, right);
+    case HL_LAYOUT_STRUCT:
+        for (size_t i = 0; order == 0 && i < type->child_count; i++) {
+            order = hl_cell_compare(hl_cell_field(left, i), hl_cell_field(right, i));
+        }
+        return order;
+    case HL_LAYOUT_UNION: {
+        size_t tag = (size_t)hl_cell_integer(left);
+        order = (int)(hl_cell_integer(left) - hl_cell_integer(right));
+        return order ? order : hl_cell_compare(hl_cell_field(left, tag), hl_cell_field(right, tag));
+    }
+    default:
+        return compare_slots(type->layout, left.vector, left.slot, right.vector, right.slot);
+    }
+}
+
+uint64_t hl_cell_hash(HlCell cell) {
+    if (hl_cell_is_null(cell)) {
+        return 0;
+    }
+    const HlType *type = cell.vector->type;
+    uint64_t hash = 1;
+    switch (type->layout) {
+    case HL_LAYOUT_BOOL:
+        return hl_hash_combine(0, hl_cell_boolean(cell));
+    case HL_LAYOUT_INT64:
+        return hl_hash_combine(0, (uint64_t)hl_cell_integer(cell));
+    case HL_LAYOUT_INT128:
+        return hl_hash_words((const char *)&cell.vector->wide_integers[cell.slot],
+                             sizeof(HlInt128));
+    case HL_LAYOUT_DOUBLE:
+        return hl_hash_combine(0,
+                               hl_load_word(&(double){hl_double_canonical(hl_cell_double(cell))}));
+    case HL_LAYOUT_STRING:
+        return hl_hash_string(hl_cell_string(cell));
+    case HL_LAYOUT_LIST:
+        for (size_t i = 0; i < hl_cell_length(cell); i++) {
+            hash = hl_hash_combine(hash, hl_cell_hash(hl_cell_element(cell, i)));
+        }
+        break;
+    case HL_LAYOUT_STRUCT:
+        for (size_t i = 0; i < type->child_count; i++) {
+            hash = hl_hash_combine(hash, hl_cell_hash(hl_cell_field(cell, i)));
+        }
+        break;
+    case HL_LAYOUT_UNION:
+        return hl_cell_hash(hl_cell_field(cell, (size_t)hl_cell_integer(cell)));
+    }
+    return hash;
+}
+
+HL_INLINE void compare_rows(HlLayout layout, HlVector left, HlVector right, size_t count,
+                            const uint64_t *live, unsigned accepted, uint8_t *restrict answers) {
+    bool follows_pointers = layout >= HL_LAYOUT_STRING;
+    for (size_t i = 0; i < count; i++) {
+        int order = follows_pointers && !hl_bit_get(live, i)
+                        ? 0
+                        : compare_slots(layout, &left, i, &right, i);
+        answers[i] = (accepted >> (1 + (order > 0) - (order < 0))) & 1;
+    }
+}
+
+/* Most unequal strings differ in length, which is quicker to see than which is greater. */
+static void match_strings(const HlString *left, const HlString *right, size_t count,
+                          const uint64_t *live, bool wanted, uint8_t *restrict answers) {
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = (hl_bit_get(live, i) && hl_string_equals(left[i], right[i])) == wanted;
+    }
+}
+
+void hl_vector_compare(const HlVector *left, const HlVector *right, size_t count,
+                       const uint64_t *live, unsigned accepted, uint8_t *answers) {
+    switch (left->type->layout) {
+    case HL_LAYOUT_BOOL:
+        compare_rows(HL_LAYOUT_BOOL, *left, *right, count, live, accepted, answers);
+        break;
+    case HL_LAYOUT_INT64:
+        compare_rows(HL_LAYOUT_INT64, *left, *right, count, live, accepted, answers);
+        break;
+    case HL_LAYOUT_INT128:
+        compare_rows(HL_LAYOUT_INT128, *left, *right, count, live, accepted, answers);
+        break;
+    case HL_LAYOUT_DOUBLE:
+        compare_rows(HL_LAYOUT_DOUBLE, *left, *right, count, live, accepted, answers);
+        break;
+    case HL_LAYOUT_STRING:
+        if (accepted == HL_EQUAL || accepted == (HL_LESS | HL_GREATER)) {
+            match_strings(left->strings, right->strings, count, live, accepted == HL_EQUAL,
+                          answers);
+        } else {
+            compare_rows(HL_LAYOUT_STRING, *left, *right, count, live, accepted, answers);
+        }
+        break;
+    default:
+        compare_rows(HL_LAYOUT_LIST, *left, *right, count, live, accepted, answers);
+        break;
+    }
+}

@@ -1,0 +1,2 @@
+def lower(text: str) -> str:
+    return text.lower()

@@ -1,0 +1,136 @@
+"""The DB-API connection."""
+
+from __future__ import annotations
+
+import _thread
+import os
+
+from hivelite import _engine, exc
+from hivelite.cursor import NATIVE, PYHIVE, Cursor
+from hivelite.functions.overload import define
+from hivelite.host import Host
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+_TEMPORARY = ":temp:"
+
+
+def _default_warehouse() -> str:
+    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.environ.get("HIVELITE_WAREHOUSE") or os.path.join(data, "hivelite", "warehouse")
+
+
+def _is_loopback(host: str) -> bool:
+    if host.lower() in ("", "localhost"):
+        return True
+    import ipaddress
+
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+class Connection:
+    """A session on a warehouse. Takes PyHive's arguments; those about the network are ignored.
+
+    ``warehouse`` is a folder, or ``":temp:"`` for a private one that is removed on close. The
+    default is ``$HIVELITE_WAREHOUSE``, or else a lasting one in the user's data folder.
+    """
+
+    def __init__(
+        self,
+        host: str | None = None,
+        port: int | None = None,
+        scheme: str | None = None,
+        username: str | None = None,
+        database: str | None = "default",
+        auth: str | None = None,
+        configuration: Mapping[str, object] | None = None,
+        kerberos_service_name: str | None = None,
+        password: str | None = None,
+        check_hostname: str | None = None,
+        ssl_cert: str | None = None,
+        thrift_transport: object = None,
+        *,
+        warehouse: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if host is not None and not _is_loopback(host):
+            raise exc.OperationalError(
+                f"hivelite runs inside this process and cannot reach the host {host!r}; "
+                "leave it out, or use localhost"
+            )
+        folder = os.fspath(_default_warehouse() if warehouse is None else warehouse)
+        # Reentrant, so that a UDF that uses its own connection is refused and does not hang.
+        self._lock = _thread.RLock()
+        self._host = Host()
+        self._engine = _engine.Connection(
+            None if folder == _TEMPORARY else os.fsencode(folder), self._host
+        )
+        for key, value in (configuration or {}).items():
+            self._engine.set(key, str(value))
+        if database not in (None, "default"):
+            self._execute("USE `{}`".format(str(database).replace("`", "``")))
+
+    @property
+    def warehouse(self) -> str:
+        """The warehouse's folder."""
+        return self._engine.warehouse()
+
+    def cursor(self, arraysize: int = 1000, *, native: bool = False) -> Cursor:
+        """A new cursor. With ``native``, dates and nested values are objects and not strings."""
+        return Cursor(self, arraysize, NATIVE if native else PYHIVE)
+
+    def create_function(
+        self,
+        name: str,
+        f: object,
+        *,
+        args: Sequence[str] | None = None,
+        returns: str | None = None,
+        deterministic: bool = False,
+    ) -> None:
+        """Make a temporary function of a callable, or of a list of them as overloads.
+
+        Types come from annotations, or from the Hive type names in ``args`` and ``returns``.
+        """
+        definition = define(
+            name, f, self._host.inference, args=args, returns=returns, deterministic=deterministic
+        )
+        with self._lock:
+            self._engine.add_function(name, definition)
+
+    def commit(self) -> None:
+        """Do nothing: each statement commits itself."""
+
+    def rollback(self) -> None:
+        raise exc.NotSupportedError("Hive does not have transactions")
+
+    def close(self) -> None:
+        with self._lock:
+            self._engine.close()
+
+    def __enter__(self) -> Connection:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _execute(self, sql: str) -> _engine.Result | None:
+        with self._lock:
+            try:
+                return self._engine.execute(sql)
+            finally:
+                self._host.end_statement()
+
+    def _fetch(
+        self, result: _engine.Result, rows: list[tuple[Any, ...]], wanted: int, style: int
+    ) -> None:
+        with self._lock:
+            try:
+                result.fetch(rows, wanted, style)
+            finally:
+                self._host.end_statement()
