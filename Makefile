@@ -30,6 +30,7 @@ $(VENV)/has-system: cmake/libraries.txt tools/install_system_packages
 	$(PYTHON) -m venv $(VENV)
 	touch $@
 
+.PRECIOUS: $(VENV)/has-%
 $(VENV)/has-%: pyproject.toml $(VENV)/has-system
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]' \
 		--config-settings editable.mode=inplace --config-settings wheel.cmake=false

@@ -58,12 +58,9 @@ def main() -> None:
 
     log = log_of(options.rows, options.seed)
     engines = Engines(log)
-    print(
-        f"{options.rows:,} rows, {log.stat().st_size / 1e6:,.0f} MB; DuckDB {duckdb.__version__}, Polars {pl.__version__}"
-    )
-    print(
-        f"\n{'seconds, best of ' + str(options.repeats):28}{'hivelite':>9}{'DuckDB':>9}{'Polars':>9}{'ratio':>8}"
-    )
+    print(f"{options.rows:,} rows, {log.stat().st_size / 1e6:,.0f} MB")
+    print(f"DuckDB {duckdb.__version__}, Polars {pl.__version__}")
+    print(f"\nseconds, best of {options.repeats:<11} hivelite   DuckDB   Polars   ratio")
     for workload in WORKLOADS:
         if options.only and not any(word in workload.__name__ for word in options.only):
             continue
@@ -76,10 +73,8 @@ def main() -> None:
             "".join(f"{figure:9.3f}" for figure in (seconds["hivelite"], *peers))
             + f"{min(peers) / seconds['hivelite']:7.1f}x"
         )
-        print(
-            f"{workload.__name__.replace('_', ' '):28}{figures.replace('infx', '   -').replace('inf', '  -')}",
-            flush=True,
-        )
+        figures = figures.replace("infx", "   -").replace("inf", "  -")
+        print(f"{workload.__name__.replace('_', ' '):28}{figures}", flush=True)
     if not options.only:
         processes.report_start_up()
         processes.report_memory(log_of(options.rows // 10, options.seed), log)

@@ -63,9 +63,8 @@ def report_start_up(runs: int = 30) -> None:
         ]
     empty, temporary, lasting = map(statistics.median, zip(*samples, strict=True))
     print(f"\nStart-up beyond `python -c pass` ({empty:.1f} ms), median of {runs}")
-    print(
-        f"  {temporary - empty:.1f} ms with a temporary warehouse, {lasting - empty:.1f} ms with a new lasting one"
-    )
+    print(f"  {temporary - empty:.1f} ms with a temporary warehouse")
+    print(f"  {lasting - empty:.1f} ms with a new lasting one")
 
 
 def report_memory(small: Path, large: Path) -> None:

@@ -110,7 +110,8 @@ def _with_nulls(generator: np.random.Generator, values: pl.Series, share: float)
 def generate(path: Path, count: int, seed: int) -> None:
     choose, generator = random.Random(seed), np.random.default_rng(seed)
     urls = [
-        f"https://shop.example.com/{choose.choice(WORDS[:30])}/{choose.choice(WORDS[:30])}/{n}?ref={n % 97}"
+        f"https://shop.example.com/{choose.choice(WORDS[:30])}/{choose.choice(WORDS[:30])}"
+        f"/{n}?ref={n % 97}"
         for n in range(50_000)
     ]
     agents = [

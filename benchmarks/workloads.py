@@ -15,7 +15,8 @@ def word_count(text: str) -> int:
 
 def filter_and_group(engines: Engines) -> dict[str, Run]:
     return engines.on_all(
-        "SELECT country, count(*), sum(bytes_sent), avg(latency) FROM logs WHERE status = 200 GROUP BY country",
+        "SELECT country, count(*), sum(bytes_sent), avg(latency) FROM logs "
+        "WHERE status = 200 GROUP BY country",
         engines.logs.filter(pl.col("status") == 200)
         .group_by("country")
         .agg(pl.len(), pl.col("bytes_sent").sum(), pl.col("latency").mean()),
@@ -24,7 +25,8 @@ def filter_and_group(engines: Engines) -> dict[str, Run]:
 
 def group_by_many_keys(engines: Engines) -> dict[str, Run]:
     return engines.on_all(
-        "SELECT user_id, sum(bytes_sent) AS total FROM logs GROUP BY user_id ORDER BY total DESC, user_id LIMIT 10",
+        "SELECT user_id, sum(bytes_sent) AS total FROM logs GROUP BY user_id "
+        "ORDER BY total DESC, user_id LIMIT 10",
         engines.logs.group_by("user_id")
         .agg(pl.col("bytes_sent").sum())
         .sort("bytes_sent", "user_id", descending=[True, False])

@@ -1,19 +1,22 @@
 #include "base/arena.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define RED_ZONE 16
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#define RED_ZONE 0
+#endif
 
 enum {
     ALIGNMENT = 16,
     FIRST_BLOCK_SIZE = 8 << 10,
     MAX_BLOCK_SIZE = 1 << 20,
     LARGE_SIZE = 128 << 10, /* From here on an allocation is a block of its own. */
-#ifdef __SANITIZE_ADDRESS__
-    RED_ZONE = 16,
-#else
-    RED_ZONE = 0,
-#endif
 };
 
 typedef struct HlArenaBlock {

@@ -9,8 +9,7 @@ enum { ADDRESS_BITS = 48, CACHED_SLOT_COUNT = 1 << 13, PREFETCH_DISTANCE = 12 };
 HL_INLINE uint64_t tag_of(uint64_t hash) { return hash >> 32 << ADDRESS_BITS; }
 
 HL_INLINE void *payload_of(uint64_t slot) {
-    return (void *)(uintptr_t)(slot & ((1ULL << ADDRESS_BITS) -
-                                       1)); /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)(slot & ((1ULL << ADDRESS_BITS) - 1));
 }
 
 HlHashTable hl_hash_table_new(HlArena *arena, size_t payload_size) {

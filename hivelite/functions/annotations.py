@@ -55,7 +55,7 @@ def takes_none(annotation: object) -> bool:
 
 
 def hive_type(annotation: object, unknown: str | None) -> str | None:
-    """A type or signature pattern, with ``unknown`` for each part that the annotation leaves open."""
+    """A type or signature pattern, with ``unknown`` where the annotation leaves a part open."""
     choices = [one for one in _alternatives(annotation) if one is not type(None)]
     if len(choices) != 1:
         return "double" if set(choices) == {int, float} else unknown

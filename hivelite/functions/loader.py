@@ -50,5 +50,6 @@ def load_function(
         return define(name, getattr(_load_module(path, modules), attribute), inference)
     added = ", ".join(resources) or "none"
     raise LookupError(
-        f"Class {class_name} not found: no added resource is the module {module_name!r} (added: {added})"
+        f"Class {class_name} not found: no added resource is the module {module_name!r} "
+        f"(added: {added})"
     )

@@ -78,7 +78,7 @@ class CallSite:
 
 def define(name: str, function: object, inference: Inference, **options: Any) -> list[Overload]:
     """The overloads of a callable, or of a list of them."""
-    functions = list(function) if isinstance(function, (list, tuple)) else [function]
+    functions: list[Any] = list(function) if isinstance(function, (list, tuple)) else [function]
     if not functions or not all(map(callable, functions)):
         raise TypeError(
             f"function {name} must be a callable or a list of them, not {function!r:.100}"
