@@ -1,6 +1,6 @@
 /* What stands behind `value.name`: a struct's field, or that field of each struct in an array. */
 #include "base/suggest.h"
-#include "functions/row.h"
+#include "functions/collection.h"
 
 static HlStatus bind_field(HlBinding *binding, HlError *err) {
     const HlType *given = binding->argument_types[0];
@@ -27,27 +27,17 @@ static HlStatus bind_field(HlBinding *binding, HlError *err) {
     return HL_OK;
 }
 
-/* A view of the field, which is NULL wherever its struct is. */
-static HlVector field_of(const HlVector *parent, size_t count, size_t field, HlArena *arena) {
-    HlVector view = parent->children[field];
-    view.validity = hl_arena_copy(arena, view.validity, hl_bits_size(count));
-    view.capacity = count;
-    hl_bits_intersect(view.validity, parent->validity, count);
-    return view;
-}
-
 static HlStatus field_batch(HlCall *call) {
     const HlVector *given = &call->arguments[0];
     const size_t *field = call->binding->data;
     if (!field) {
         *call->result = *given;
     } else if (given->type->kind == HL_STRUCT) {
-        *call->result = field_of(given, call->row_count, *field, call->arena);
+        *call->result = hl_vector_field(given, call->row_count, *field, call->arena);
     } else {
-        call->result->ranges = given->ranges;
-        call->result->child_length = given->child_length;
-        call->result->children[0] =
-            field_of(&given->children[0], given->child_length, *field, call->arena);
+        return hl_call_return_entries(
+            call, given,
+            hl_vector_field(&given->children[0], given->child_length, *field, call->arena));
     }
     return HL_OK;
 }

@@ -1,12 +1,7 @@
 /* Building arrays, maps and structs, and taking them apart. */
-#include "functions/row.h"
+#include "functions/collection.h"
 #include "types/coercion.h"
 #include "vector/compare.h"
-
-static HlStatus set_child(HlRow *row, size_t child, size_t slot, HlCell value) {
-    return hl_vector_set(&row->call->result->children[child], slot, value, row->call->arena,
-                         row->call->err);
-}
 
 /* Converts every `step`-th argument from `first` to their common type; NULLs alone are strings. */
 static HlStatus unify(HlBinding *binding, size_t first, size_t step, const HlType **common,
@@ -39,7 +34,7 @@ static HlStatus array_row(HlRow *row) {
     size_t first = 0;
     HL_TRY(hl_return_list(row, hl_arg_count(row), &first));
     for (size_t i = 0; i < hl_arg_count(row); i++) {
-        HL_TRY(set_child(row, 0, first + i, hl_arg(row, i)));
+        HL_TRY(hl_return_child(row, 0, first + i, hl_arg(row, i)));
     }
     return HL_OK;
 }
@@ -79,8 +74,8 @@ static HlStatus map_row(HlRow *row) {
         if (entry == first + hl_cell_length(map)) {
             HL_TRY(hl_return_entry(row, &entry));
         }
-        HL_TRY(set_child(row, 0, entry, hl_arg(row, i)));
-        HL_TRY(set_child(row, 1, entry, hl_arg(row, i + 1)));
+        HL_TRY(hl_return_child(row, 0, entry, hl_arg(row, i)));
+        HL_TRY(hl_return_child(row, 1, entry, hl_arg(row, i + 1)));
     }
     return HL_OK;
 }
