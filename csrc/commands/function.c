@@ -1,5 +1,6 @@
-/* CREATE and DROP FUNCTION. */
-#include "commands/statement.h"
+/* CREATE, DROP, RELOAD and SHOW of functions. */
+#include "base/name_pattern.h"
+#include "commands/describe_function.h"
 
 static HlStatus create_function(HlStatement *statement, const HlAstFunctionCommand *command,
                                 HlError *err) {
@@ -28,8 +29,36 @@ static HlStatus drop_function(HlStatement *statement, const HlAstFunctionCommand
                              : HL_OK;
 }
 
+static HlStatus show_functions(HlStatement *statement, const char *pattern, HlError *err) {
+    HlNameList names = {0};
+    HlNameList shown = {0};
+    HL_TRY(hl_registry_list(statement->session->registry, statement->arena, &names, err));
+    hl_names_sort(&names);
+    for (size_t i = 0; i < names.count; i++) {
+        bool is_repeated = i > 0 && hl_text_equals(names.items[i], names.items[i - 1]);
+        if (!is_repeated && hl_name_matches(names.items[i], pattern)) {
+            HL_APPEND(statement->arena, &shown, names.items[i]);
+        }
+    }
+    hl_statement_show(statement, (const char *[]){"tab_name"}, 1, &shown);
+    return HL_OK;
+}
+
 HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionCommand *command,
                                  HlError *err) {
+    if (command->kind == HL_COMMAND_SHOW_FUNCTIONS) {
+        return show_functions(statement, command->pattern, err);
+    }
+    if (command->kind == HL_COMMAND_DESCRIBE_FUNCTION) {
+        return hl_describe_function(statement, command, err);
+    }
+    if (command->kind == HL_COMMAND_RELOAD_FUNCTIONS) {
+        return HL_OK;
+    }
+    if (command->kind == HL_COMMAND_CREATE_FUNCTION &&
+        (!command->is_temporary || command->resources.count)) {
+        return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support permanent functions");
+    }
     if (command->name.database) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, command->name.span,
                           "a temporary function belongs to no database");

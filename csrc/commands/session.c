@@ -1,4 +1,4 @@
-/* SET, RESET and ADD. */
+/* SET and RESET. */
 #include "commands/statement.h"
 
 static const char *without_namespace(const char *key) {
@@ -44,34 +44,8 @@ static void reset_settings(HlProperties *settings, const HlNameList *keys) {
     }
 }
 
-/* A missing jar is only a warning, so that a script that adds a cluster's Java jars still runs. */
-static HlStatus add_resources(HlStatement *statement, const HlAstSessionCommand *command,
-                              HlError *err) {
-    HlSession *session = statement->session;
-    const char **paths = HL_NEW_ARRAY(statement->arena, const char *, command->arguments.count);
-    for (size_t i = 0; i < command->arguments.count; i++) {
-        HL_TRY(hl_warehouse_resolve(session->warehouse, session->arena, command->arguments.items[i],
-                                    &paths[i], err));
-        if (hl_path_exists(paths[i])) {
-            continue;
-        }
-        (void)hl_fail(err, HL_ERROR_IO, "%s does not exist", paths[i]);
-        if (command->resource != HL_RESOURCE_JAR) {
-            return HL_FAILED;
-        }
-        session->host.warn(session->host.context, err->message);
-    }
-    for (size_t i = 0; i < command->arguments.count; i++) {
-        HL_APPEND(session->arena, &session->resources, {command->resource, paths[i]});
-    }
-    return HL_OK;
-}
-
 HlStatus hl_run_session_command(HlStatement *statement, const HlAstSessionCommand *command,
                                 HlError *err) {
-    if (command->kind == HL_COMMAND_ADD) {
-        return add_resources(statement, command, err);
-    }
     if (command->kind == HL_COMMAND_RESET) {
         reset_settings(&statement->session->settings, &command->arguments);
     } else if (command->value) {

@@ -107,6 +107,8 @@ HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, 
         return hl_run_drop_table(statement, syntax->drop_table, err);
     case HL_STATEMENT_FUNCTION:
         return hl_run_function_command(statement, syntax->function, err);
+    case HL_STATEMENT_RESOURCE:
+        return hl_run_resource_command(statement, syntax->resource, err);
     case HL_STATEMENT_SESSION:
         return hl_run_session_command(statement, syntax->session, err);
     }

@@ -53,6 +53,8 @@ HlStatus hl_statement_get_table(HlStatement *statement, HlQualifiedName name, Hl
 
 HlStatus hl_run_session_command(HlStatement *statement, const HlAstSessionCommand *command,
                                 HlError *err);
+HlStatus hl_run_resource_command(HlStatement *statement, const HlAstResourceCommand *command,
+                                 HlError *err);
 HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionCommand *command,
                                  HlError *err);
 HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *create, HlError *err);

@@ -71,13 +71,17 @@ bool hl_registry_remove(HlRegistry *registry, const char *name) {
     return true;
 }
 
-static HlStatus fail_to_find(const HlRegistry *registry, HlArena *arena, const char *name,
-                             HlError *err) {
-    HlNameList names = {0};
+HlStatus hl_registry_list(HlRegistry *registry, HlArena *arena, HlNameList *names, HlError *) {
     for (const UserFunction *function = registry->functions; function; function = function->next) {
-        HL_APPEND(arena, &names, function->name);
+        HL_APPEND(arena, names, function->name);
     }
-    hl_builtins_list(arena, &names);
+    hl_builtins_list(arena, names);
+    return HL_OK;
+}
+
+static HlStatus fail_to_find(HlRegistry *registry, HlArena *arena, const char *name, HlError *err) {
+    HlNameList names = {0};
+    HL_TRY(hl_registry_list(registry, arena, &names, err));
     (void)hl_fail(err, HL_ERROR_NO_FUNCTION, "Invalid function %s", name);
     return hl_suggest_from(name, &names, err);
 }

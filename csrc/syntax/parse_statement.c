@@ -91,6 +91,11 @@ static HlAstStatement parse_explain(HlParser *parser) {
 
 HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *statement,
                             HlError *err) {
+    *statement = (HlAstStatement){.kind = HL_STATEMENT_RESOURCE};
+    HL_TRY(hl_parse_resource_command(arena, text, &statement->resource, err));
+    if (statement->resource) {
+        return HL_OK;
+    }
     *statement = (HlAstStatement){.kind = HL_STATEMENT_SESSION};
     HL_TRY(hl_parse_session_command(arena, text, &statement->session, err));
     if (statement->session) {

@@ -14,6 +14,7 @@ typedef enum HlAstStatementKind {
     HL_STATEMENT_CREATE_TABLE,
     HL_STATEMENT_DROP_TABLE,
     HL_STATEMENT_FUNCTION,
+    HL_STATEMENT_RESOURCE,
     HL_STATEMENT_SESSION,
 } HlAstStatementKind;
 
@@ -27,6 +28,7 @@ typedef struct HlAstStatement {
         HlAstCreateTable *create_table;
         HlAstDropTable *drop_table;
         HlAstFunctionCommand *function;
+        HlAstResourceCommand *resource;
         HlAstSessionCommand *session;
     };
 } HlAstStatement;
