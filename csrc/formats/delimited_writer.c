@@ -150,6 +150,7 @@ static HlStatus bind_encoder(const HlFileSchema *schema, HlBinding *binding, HlE
     Encoder *encoder = HL_NEW(binding->arena, Encoder);
     encoder->schema = schema;
     encoder->allows_delimiters =
+        schema->writes_raw ||
         hl_properties_get_boolean(schema->environment->settings, ALLOW_SETTING, false);
     binding->run = encode_batch;
     binding->data = encoder;

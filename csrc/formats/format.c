@@ -1,27 +1,164 @@
+/* Hive's names for formats, and which reader and writer each stands for. */
+#include "base/suggest.h"
 #include "formats/delimited.h"
 
-#define LAZY_SIMPLE_SERDE "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"
+#define MAPRED "org.apache.hadoop.mapred."
+#define HIVE_IO "org.apache.hadoop.hive.ql.io."
+#define SERDE2 "org.apache.hadoop.hive.serde2."
+
+static const HlFormat delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat multi_delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat csv = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat regex = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat json = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat parquet = {HL_FILE_PARQUET, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat orc = {HL_FILE_ORC, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat avro = {HL_FILE_AVRO, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat kept_as_parquet = {HL_FILE_PARQUET, &hl_delimited_reader,
+                                         &hl_delimited_writer, .is_kept_as_parquet = true};
+
+typedef struct {
+    const char *name;
+    const HlFormat *format;
+} Class;
+
+static const Class serdes[] = {
+    {SERDE2 "lazy.LazySimpleSerDe", &delimited},
+    {SERDE2 "MetadataTypedColumnsetSerDe", &delimited},
+    {SERDE2 "MultiDelimitSerDe", &multi_delimited},
+    {"org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", &multi_delimited},
+    {SERDE2 "OpenCSVSerde", &csv},
+    {SERDE2 "RegexSerDe", &regex},
+    {"org.apache.hadoop.hive.contrib.serde2.RegexSerDe", &regex},
+    {SERDE2 "JsonSerDe", &json},
+    {"org.apache.hive.hcatalog.data.JsonSerDe", &json},
+    {"org.openx.data.jsonserde.JsonSerDe", &json},
+    {HIVE_IO "parquet.serde.ParquetHiveSerDe", &parquet},
+    {"parquet.hive.serde.ParquetHiveSerDe", &parquet},
+    {HIVE_IO "orc.OrcSerde", &orc},
+    {SERDE2 "avro.AvroSerDe", &avro},
+    {SERDE2 "columnar.ColumnarSerDe", &kept_as_parquet},
+    {SERDE2 "columnar.LazyBinaryColumnarSerDe", &kept_as_parquet},
+    {SERDE2 "lazybinary.LazyBinarySerDe", &kept_as_parquet},
+    {SERDE2 "lazybinary.LazyBinarySerDe2", &kept_as_parquet},
+    {SERDE2 "binarysortable.BinarySortableSerDe", &kept_as_parquet},
+    {0},
+};
+
+/* Lines of text have no format here: their SerDe decides. */
+static const Class input_formats[] = {
+    {MAPRED "TextInputFormat"},
+    {MAPRED "SequenceFileInputFormat", &kept_as_parquet},
+    {HIVE_IO "RCFileInputFormat", &kept_as_parquet},
+    {HIVE_IO "parquet.MapredParquetInputFormat", &parquet},
+    {"parquet.hive.DeprecatedParquetInputFormat", &parquet},
+    {HIVE_IO "orc.OrcInputFormat", &orc},
+    {HIVE_IO "avro.AvroContainerInputFormat", &avro},
+    {0},
+};
+
+static const Class output_formats[] = {
+    {HIVE_IO "HiveIgnoreKeyTextOutputFormat"},
+    {HIVE_IO "IgnoreKeyTextOutputFormat"},
+    {MAPRED "TextOutputFormat"},
+    {HIVE_IO "HiveSequenceFileOutputFormat"},
+    {MAPRED "SequenceFileOutputFormat"},
+    {HIVE_IO "RCFileOutputFormat"},
+    {HIVE_IO "parquet.MapredParquetOutputFormat"},
+    {"parquet.hive.DeprecatedParquetOutputFormat"},
+    {HIVE_IO "orc.OrcOutputFormat"},
+    {HIVE_IO "avro.AvroContainerOutputFormat"},
+    {0},
+};
+
+static const struct {
+    const char *names[2];
+    HlStorageFormat storage;
+} named_formats[] = {
+    {{"TEXTFILE"},
+     {MAPRED "TextInputFormat", HIVE_IO "HiveIgnoreKeyTextOutputFormat",
+      SERDE2 "lazy.LazySimpleSerDe"}},
+    {{"JSONFILE"},
+     {MAPRED "TextInputFormat", HIVE_IO "HiveIgnoreKeyTextOutputFormat", SERDE2 "JsonSerDe"}},
+    {{"SEQUENCEFILE"},
+     {MAPRED "SequenceFileInputFormat", HIVE_IO "HiveSequenceFileOutputFormat",
+      SERDE2 "lazy.LazySimpleSerDe"}},
+    {{"RCFILE"},
+     {HIVE_IO "RCFileInputFormat", HIVE_IO "RCFileOutputFormat",
+      SERDE2 "columnar.LazyBinaryColumnarSerDe"}},
+    {{"ORC", "ORCFILE"},
+     {HIVE_IO "orc.OrcInputFormat", HIVE_IO "orc.OrcOutputFormat", HIVE_IO "orc.OrcSerde"}},
+    {{"PARQUET", "PARQUETFILE"},
+     {HIVE_IO "parquet.MapredParquetInputFormat", HIVE_IO "parquet.MapredParquetOutputFormat",
+      HIVE_IO "parquet.serde.ParquetHiveSerDe"}},
+    {{"AVRO", "AVROFILE"},
+     {HIVE_IO "avro.AvroContainerInputFormat", HIVE_IO "avro.AvroContainerOutputFormat",
+      SERDE2 "avro.AvroSerDe"}},
+};
 
 HlStatus hl_format_named(const char *name, HlStorageFormat *storage, HlError *err) {
-    if (!hl_string_equals_ignoring_case(hl_string(name), "textfile")) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support STORED AS %s", name);
+    HlSuggestion suggestion = {.wanted = hl_string(name)};
+    for (size_t i = 0; i < HL_COUNT_OF(named_formats); i++) {
+        const char *const *names = named_formats[i].names;
+        if (hl_string_equals_ignoring_case(hl_string(name), names[0]) ||
+            (names[1] && hl_string_equals_ignoring_case(hl_string(name), names[1]))) {
+            storage->input_format = named_formats[i].storage.input_format;
+            storage->output_format = named_formats[i].storage.output_format;
+            storage->serde = named_formats[i].storage.serde;
+            return HL_OK;
+        }
+        hl_suggestion_consider(&suggestion, hl_string(names[0]));
     }
-    storage->input_format = "org.apache.hadoop.mapred.TextInputFormat";
-    storage->output_format = "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat";
-    storage->serde = LAZY_SIMPLE_SERDE;
-    return HL_OK;
+    (void)hl_fail(err, HL_ERROR_SEMANTIC, "Unrecognized file format in STORED AS clause: '%s'",
+                  name);
+    return hl_suggestion_append(&suggestion, err);
+}
+
+/* A class that we do not know may be in one of the user's jars, unless it has no package. */
+static HlStatus find_class(const Class *classes, const char *role, const char *name,
+                           const HlFormat **format, HlError *err) {
+    HlSuggestion suggestion = {.wanted = hl_string(name)};
+    for (; classes->name; classes++) {
+        if (hl_text_equals(classes->name, name)) {
+            *format = classes->format;
+            return HL_OK;
+        }
+        hl_suggestion_consider(&suggestion, hl_string(classes->name));
+    }
+    if (!strchr(name, '.') || hl_string_starts_with(hl_string(name), HL_LITERAL("java."))) {
+        return hl_fail(err, HL_ERROR_SEMANTIC, "Cannot find the %s class '%s'", role, name);
+    }
+    (void)hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support the %s %s", role, name);
+    return hl_suggestion_append(&suggestion, err);
 }
 
 HlStatus hl_format_find(const HlStorageFormat *storage, HlFormat *format, HlError *err) {
-    if (!hl_text_equals(storage->serde, LAZY_SIMPLE_SERDE)) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support the SerDe %s",
-                       storage->serde);
-    }
-    *format = (HlFormat){&hl_delimited_reader, &hl_delimited_writer};
+    const HlFormat *of_files = NULL;
+    const HlFormat *of_rows = NULL;
+    HL_TRY(find_class(output_formats, "output format", storage->output_format, &of_files, err));
+    HL_TRY(find_class(input_formats, "input format", storage->input_format, &of_files, err));
+    HL_TRY(find_class(serdes, "SerDe", storage->serde, &of_rows, err));
+    *format = of_files ? *of_files : *of_rows;
+    format->define = of_rows->define;
     return HL_OK;
 }
+
+HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,
+                          HlColumnDefinitionList *columns, HlError *err) {
+    HlFormat format;
+    HL_TRY(hl_format_find(schema->storage, &format, err));
+    *columns = schema->columns;
+    return format.define ? format.define(schema, arena, columns, err) : HL_OK;
+}
+
+const char *hl_format_file_suffix(const HlFileSchema *) { return ""; }
 
 const char *hl_schema_property(const HlFileSchema *schema, const char *key, const char *fallback) {
     return hl_properties_get(schema->properties, key,
                              hl_properties_get(&schema->storage->serde_properties, key, fallback));
+}
+
+bool hl_schema_flag(const HlFileSchema *schema, const char *key, bool fallback) {
+    const char *value = hl_schema_property(schema, key, NULL);
+    return value ? hl_string_equals_ignoring_case(hl_string(value), "true") : fallback;
 }

@@ -12,6 +12,7 @@ typedef struct HlFileSchema {
     const HlProperties *properties; /* The table's. */
     HlColumnDefinitionList columns;
     const HlEnvironment *environment;
+    bool writes_raw; /* Text values may hold delimiters, as under INSERT OVERWRITE DIRECTORY. */
 } HlFileSchema;
 
 /* The rows that start in bytes `start` to `end` of a file. */
@@ -49,14 +50,31 @@ typedef struct HlWriterDef {
     HlStatus (*finish)(void *state, HlError *err);
 } HlWriterDef;
 
+typedef enum HlFileKind { HL_FILE_TEXT, HL_FILE_PARQUET, HL_FILE_ORC, HL_FILE_AVRO } HlFileKind;
+
 typedef struct HlFormat {
+    HlFileKind kind;
     const HlReaderDef *reader;
     const HlWriterDef *writer;
+    /* Optional: the SerDe's own part of hl_format_define. */
+    HlStatus (*define)(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns,
+                       HlError *err);
+    /* SequenceFile, RCFile and the binary SerDes: the files are Parquet, whatever the classes say.
+     */
+    bool is_kept_as_parquet;
 } HlFormat;
 
 /* Fills in the class names that STORED AS `name` stands for. */
 HlStatus hl_format_named(const char *name, HlStorageFormat *storage, HlError *err);
+/* Fails if any of the three classes is unknown. */
 HlStatus hl_format_find(const HlStorageFormat *storage, HlFormat *format, HlError *err);
+/* For CREATE and ALTER: fails if the format cannot have these columns and properties. Gives the
+ * columns that the table really has, which an Avro schema or OpenCSVSerde decides. */
+HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,
+                          HlColumnDefinitionList *columns, HlError *err);
+/* What ends the name of a new file: ".gz" for text under hive.exec.compress.output, or "". */
+const char *hl_format_file_suffix(const HlFileSchema *schema);
 
 /* A property of the table or of its SerDe, which Hive reads as one set. */
 const char *hl_schema_property(const HlFileSchema *schema, const char *key, const char *fallback);
+bool hl_schema_flag(const HlFileSchema *schema, const char *key, bool fallback);
