@@ -16,16 +16,28 @@ typedef struct {
     uint64_t lines;
 } Masks;
 
-/* The guard bit makes an empty mask harmless. */
-HL_INLINE uint32_t lowest_bit(uint64_t mask) {
-    return (uint32_t)__builtin_ctzll(mask | (1ULL << 63));
+/* What each kind of processor does its own way. */
+typedef Masks (*Classifier)(const char *block, char delimiter);
+/* Writes `base` plus the number of each set bit, and after those up to sixteen entries of junk. */
+typedef void (*Lister)(uint64_t bits, uint32_t base, uint32_t *out);
+
+HL_INLINE void list_by_eights(uint64_t bits, uint32_t base, uint32_t *out,
+                              uint32_t (*lowest_bit)(uint64_t)) {
+    do {
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++) {
+            out[i] = base + lowest_bit(bits);
+            bits &= bits - 1;
+        }
+        out += 8;
+    } while (bits);
 }
 
 /* Entries are written whether they exist or not, and only then counted, because the number in a
  * block is what a branch predictor cannot learn. */
 HL_INLINE void index_block(Masks masks, uint32_t base, uint32_t *restrict positions,
                            uint32_t *restrict line_ends, size_t *position_count,
-                           size_t *line_end_count) {
+                           size_t *line_end_count, Lister list) {
     uint64_t all = masks.fields | masks.lines;
     uint64_t lines = masks.lines;
     do {
@@ -36,31 +48,24 @@ HL_INLINE void index_block(Masks masks, uint32_t base, uint32_t *restrict positi
         lines &= lines - 1;
     } while (HL_UNLIKELY(lines));
 
-    uint32_t *out = positions + *position_count;
+    list(all, base, positions + *position_count);
     *position_count += (size_t)__builtin_popcountll(all);
-    do {
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++) {
-            out[i] = base + lowest_bit(all);
-            all &= all - 1;
-        }
-        out += 8;
-    } while (all);
 }
 
 HL_INLINE void index_text(const char *text, size_t start, size_t end, char delimiter,
-                          HlDelimiterIndex *index, Masks (*classify)(const char *, char)) {
+                          HlDelimiterIndex *index, Classifier classify, Lister list) {
     HlDelimiterIndex local = *index;
     size_t base = start;
     for (; base + BLOCK_SIZE <= end; base += BLOCK_SIZE) {
         index_block(classify(text + base, delimiter), (uint32_t)base, local.positions,
-                    local.line_ends, &local.position_count, &local.line_end_count);
+                    local.line_ends, &local.position_count, &local.line_end_count, list);
     }
     if (base < end) {
         Masks masks = classify(text + base, delimiter);
         uint64_t inside = (1ULL << (end - base)) - 1;
         index_block((Masks){masks.fields & inside, masks.lines & inside}, (uint32_t)base,
-                    local.positions, local.line_ends, &local.position_count, &local.line_end_count);
+                    local.positions, local.line_ends, &local.position_count, &local.line_end_count,
+                    list);
     }
     *index = local;
 }
@@ -83,8 +88,19 @@ HL_INLINE Masks classify_portable(const char *block, char delimiter) {
     return masks;
 }
 
+/* The guard bit makes an empty mask harmless. */
+HL_INLINE uint32_t lowest_bit_portable(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits | (1ULL << 63));
+}
+
+HL_INLINE void list_portable(uint64_t bits, uint32_t base, uint32_t *out) {
+    list_by_eights(bits, base, out, lowest_bit_portable);
+}
+
 #if defined(__x86_64__)
+
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define AVX512 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
 
 AVX2 HL_INLINE Masks classify_avx2(const char *block, char delimiter) {
     Masks masks = {0};
@@ -99,9 +115,42 @@ AVX2 HL_INLINE Masks classify_avx2(const char *block, char delimiter) {
     return masks;
 }
 
+AVX2 HL_INLINE uint32_t lowest_bit_avx2(uint64_t bits) { return (uint32_t)_tzcnt_u64(bits); }
+
+AVX2 HL_INLINE void list_avx2(uint64_t bits, uint32_t base, uint32_t *out) {
+    list_by_eights(bits, base, out, lowest_bit_avx2);
+}
+
 AVX2 static void index_avx2(const char *text, size_t start, size_t end, char delimiter,
                             HlDelimiterIndex *index) {
-    index_text(text, start, end, delimiter, index, classify_avx2);
+    index_text(text, start, end, delimiter, index, classify_avx2, list_avx2);
+}
+
+AVX512 HL_INLINE Masks classify_avx512(const char *block, char delimiter) {
+    __m512i bytes = _mm512_loadu_si512(block);
+    return (Masks){_mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(delimiter)),
+                   _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\n')) |
+                       _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\r'))};
+}
+
+AVX512 HL_INLINE void list_avx512(uint64_t bits, uint32_t base, uint32_t *out) {
+    const __m512i numbers = _mm512_set_epi64(
+        0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
+        0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
+    __m512i packed = _mm512_mask_compress_epi8(numbers, bits, numbers);
+    int left = __builtin_popcountll(bits);
+    do {
+        _mm512_storeu_si512(out,
+                            _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed)),
+                                             _mm512_set1_epi32((int)base)));
+        packed = _mm512_alignr_epi32(packed, packed, 4);
+        out += 16;
+    } while (HL_UNLIKELY((left -= 16) > 0));
+}
+
+AVX512 static void index_avx512(const char *text, size_t start, size_t end, char delimiter,
+                                HlDelimiterIndex *index) {
+    index_text(text, start, end, delimiter, index, classify_avx512, list_avx512);
 }
 #elif defined(__aarch64__)
 HL_INLINE uint64_t match_neon(const char *block, char byte) {
@@ -123,16 +172,20 @@ HL_INLINE Masks classify_neon(const char *block, char delimiter) {
 void hl_index_delimiters(const char *text, size_t start, size_t end, char delimiter, bool portable,
                          HlDelimiterIndex *index) {
 #if defined(__x86_64__)
+    if (!portable && __builtin_cpu_supports("avx512vbmi2")) {
+        index_avx512(text, start, end, delimiter, index);
+        return;
+    }
     if (!portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
         index_avx2(text, start, end, delimiter, index);
         return;
     }
 #elif defined(__aarch64__)
     if (!portable) {
-        index_text(text, start, end, delimiter, index, classify_neon);
+        index_text(text, start, end, delimiter, index, classify_neon, list_portable);
         return;
     }
 #endif
     (void)portable;
-    index_text(text, start, end, delimiter, index, classify_portable);
+    index_text(text, start, end, delimiter, index, classify_portable, list_portable);
 }

@@ -6,12 +6,13 @@
 enum {
     WINDOW = 256, /* How many morsels the workers may be ahead. */
     /* Enough to keep the host busy for a good while each time that it has won its lock back. */
-    QUEUE_SIZE = 16 << 20,
+    QUEUE_SIZE = 8 << 20,
+    MAX_SPARE_COUNT = 16,
 };
 
 typedef struct Packet {
     struct Packet *next;
-    HlArena *arena;
+    HlArena *arena; /* Its own, so that either thread can free it. */
     HlBatch batch;
 } Packet;
 
@@ -34,7 +35,8 @@ typedef struct {
     size_t next_morsel;
     size_t current_morsel;
     size_t queued_size;
-    Packet *spare;
+    Packet *spare; /* Only a few are kept, since their arenas never shrink. */
+    size_t spare_count;
 } Exchange;
 
 typedef struct {
@@ -42,6 +44,14 @@ typedef struct {
     HlTask *task;
     HlError err;
 } Worker;
+
+static void free_packets(Packet *packet) {
+    while (packet) {
+        Packet *next = packet->next;
+        hl_arena_free(packet->arena);
+        packet = next;
+    }
+}
 
 /* ---- The workers ---- */
 
@@ -66,14 +76,11 @@ static Packet *take_packet(Worker *worker, size_t morsel) {
     }
     Packet *packet = exchange->spare;
     exchange->spare = packet ? packet->next : NULL;
+    exchange->spare_count -= packet != NULL;
     hl_monitor_unlock(exchange->monitor);
-    if (!packet) {
-        packet = HL_NEW(worker->task->arena, Packet);
-        packet->arena = hl_arena_new_child(worker->task->arena);
-    }
-    packet->next = NULL;
-    hl_arena_reset(packet->arena);
-    return packet;
+    HlArena *arena = packet ? packet->arena : hl_arena_new(hl_arena_budget(worker->task->arena));
+    hl_arena_reset(arena);
+    return hl_arena_copy(arena, &(Packet){.arena = arena}, sizeof(Packet));
 }
 
 static HlStatus produce_morsel(Worker *worker, HlStream **stream, size_t morsel) {
@@ -90,7 +97,10 @@ static HlStatus produce_morsel(Worker *worker, HlStream **stream, size_t morsel)
             return HL_OK;
         }
         Packet *packet = take_packet(worker, morsel);
-        HL_TRY(hl_batch_copy(&batch, packet->arena, &packet->batch, &worker->err));
+        if (hl_batch_copy(&batch, packet->arena, &packet->batch, &worker->err) != HL_OK) {
+            free_packets(packet);
+            return HL_FAILED;
+        }
         hl_monitor_lock(exchange->monitor);
         *(queue->first ? &queue->last->next : &queue->first) = packet;
         queue->last = packet;
@@ -132,6 +142,11 @@ static void close_exchange(void *resource) {
     for (size_t i = 0; i < exchange->threads.count; i++) {
         hl_thread_join(exchange->threads.items[i]);
     }
+    free_packets(exchange->lent);
+    free_packets(exchange->spare);
+    for (size_t i = 0; i < WINDOW; i++) {
+        free_packets(exchange->queues[i].first);
+    }
 }
 
 static HlStatus start_workers(Exchange *exchange, HlError *err) {
@@ -161,6 +176,7 @@ static Packet *take_next(Exchange *exchange, const HlError **failure) {
         Packet *packet = queue->first;
         if (packet) {
             queue->first = packet->next;
+            packet->next = NULL;
             if (exchange->queued_size > QUEUE_SIZE) {
                 hl_monitor_notify(exchange->monitor);
             }
@@ -192,9 +208,12 @@ static HlStatus exchange_process(void *state, HlStep *step, HlError *err) {
     }
 
     hl_monitor_lock(exchange->monitor);
-    if (exchange->lent) {
+    if (exchange->lent && exchange->spare_count < MAX_SPARE_COUNT) {
         exchange->lent->next = exchange->spare;
         exchange->spare = exchange->lent;
+        exchange->spare_count++;
+    } else {
+        free_packets(exchange->lent);
     }
     const Queue *queue = &exchange->queues[exchange->current_morsel % WINDOW];
     if (must_wait && !queue->first && !queue->is_complete) {

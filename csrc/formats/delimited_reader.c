@@ -227,7 +227,7 @@ static HlStatus reader_read_column(void *state, size_t column, HlSelection rows,
             }
         }
     } else if (type->kind != HL_STRING) {
-        hl_vector_parse(values, fields, rows.count, HL_TEXT_FIELD);
+        hl_vector_parse_padded_fields(values, fields, rows.count);
     }
     return HL_OK;
 }

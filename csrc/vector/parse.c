@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "types/short_number.h"
 #include "vector/text.h"
 
 HlString hl_text_fit(HlString text, const HlType *type) {
@@ -72,25 +73,77 @@ bool hl_vector_parse_slot(HlVector *target, size_t slot, HlString text, HlTextRu
     return is_valid;
 }
 
-HL_INLINE void parse_rows(HlTypeKind kind, HlVector target, const HlString *texts, size_t count,
-                          HlTextRules rules) {
+void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTextRules rules) {
+    HlVector local = *target;
     for (size_t i = 0; i < count; i++) {
-        if (hl_bit_get(target.validity, i) && !parse(kind, &target, i, texts[i], rules)) {
-            hl_vector_set_null(&target, i);
+        if (hl_bit_get(local.validity, i) && !parse(local.type->kind, &local, i, texts[i], rules)) {
+            hl_vector_set_null(&local, i);
         }
     }
 }
 
-void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTextRules rules) {
-    switch (target->type->kind) {
-    case HL_INT:
-        parse_rows(HL_INT, *target, texts, count, rules);
-        break;
-    case HL_BIGINT:
-        parse_rows(HL_BIGINT, *target, texts, count, rules);
-        break;
-    default:
-        parse_rows(target->type->kind, *target, texts, count, rules);
-        break;
+/* ---- Padded fields ---- */
+
+/* Each of these stores a value if its text is short and plain, and its magnitude is below `limit`.
+ */
+typedef bool (*Shortcut)(HlVector *target, size_t slot, HlString text, int64_t limit);
+
+HL_INLINE bool store_integer(HlVector *target, size_t slot, HlString text, int64_t limit) {
+    int64_t value = 0;
+    bool is_short = hl_read_short_integer(text, &value);
+    target->integers[slot] = value;
+    return is_short && value < limit && value > -limit;
+}
+
+/* One division of two exact doubles is rounded correctly. */
+HL_INLINE bool store_double(HlVector *target, size_t slot, HlString text, int64_t) {
+    HlShortNumber number;
+    if (!hl_read_short_number(text, &number)) {
+        return false;
     }
+    double magnitude = (double)number.unscaled / (double)hl_short_power_of_ten(number.scale);
+    target->doubles[slot] = number.is_negative ? -magnitude : magnitude;
+    return true;
+}
+
+HL_INLINE bool store_decimal(HlVector *target, size_t slot, HlString text, int64_t limit) {
+    HlShortNumber number;
+    size_t scale = (size_t)target->type->scale;
+    if (!hl_read_short_number(text, &number) || number.scale > scale || scale > 8) {
+        return false;
+    }
+    int64_t magnitude = number.unscaled * hl_short_power_of_ten(scale - number.scale);
+    hl_vector_set_decimal(target, slot, number.is_negative ? -magnitude : magnitude);
+    return magnitude < limit;
+}
+
+HL_INLINE size_t parse_fields(HlVector target, const HlString *fields, size_t count,
+                              Shortcut shortcut, int64_t limit) {
+    size_t malformed = 0;
+    bool has_no_null = hl_bits_all_set(target.validity, count);
+    for (size_t i = 0; i < count; i++) {
+        if ((has_no_null || hl_bit_get(target.validity, i)) &&
+            (!shortcut || HL_UNLIKELY(!shortcut(&target, i, fields[i], limit)))) {
+            HlVector unaliased = target;
+            malformed += !hl_vector_parse_slot(&unaliased, i, fields[i], HL_TEXT_FIELD);
+        }
+    }
+    return malformed;
+}
+
+size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, size_t count) {
+    const HlType *type = target->type;
+    if (hl_type_is_integer(type)) {
+        return parse_fields(*target, fields, count, store_integer,
+                            INT64_MAX >> (64 - (8 << (type->kind - HL_TINYINT))));
+    }
+    if (type->kind == HL_DOUBLE) {
+        return parse_fields(*target, fields, count, store_double, 0);
+    }
+    if (type->kind == HL_DECIMAL) {
+        return parse_fields(*target, fields, count, store_decimal,
+                            (int64_t)hl_power_of_ten(
+                                (int)hl_min((size_t)type->precision, HL_MAX_NARROW_PRECISION)));
+    }
+    return parse_fields(*target, fields, count, NULL, 0);
 }

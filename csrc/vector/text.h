@@ -13,6 +13,9 @@ bool hl_vector_parse_slot(HlVector *target, size_t slot, HlString text, HlTextRu
 /* The same for each slot that is not yet NULL. `texts` may be the target's own values. */
 void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTextRules rules);
 
+/* The same, sooner, for a file's fields that are followed by HL_SHORT_NUMBER_PADDING readable
+ * bytes. Says how many were malformed. */
+size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, size_t count);
 /* What a text type keeps of a string. */
 HlString hl_text_fit(HlString text, const HlType *type);
 
