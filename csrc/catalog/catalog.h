@@ -4,13 +4,22 @@
 #include "catalog/store.h"
 
 typedef struct HlCatalog {
+    HlArena *arena;
     HlStore *store;
+    HlStore *temporary_store; /* The connection's temporary tables; null until the first. */
     bool is_writing;
     int64_t changes_at_begin;
 } HlCatalog;
 
 /* Creates the metastore if it is new. A null `path` keeps it in memory. The arena closes it. */
 HlStatus hl_catalog_open(HlArena *arena, const char *path, HlCatalog **catalog, HlError *err);
+
+/* Makes the temporary store, in memory, unless it exists. Call it while writing. */
+HlStatus hl_catalog_open_temporary(HlCatalog *catalog, HlError *err);
+
+static inline HlStore *hl_catalog_store(const HlCatalog *catalog, bool is_temporary) {
+    return is_temporary ? catalog->temporary_store : catalog->store;
+}
 
 /* Changes are made between these. Commands use storage/transaction.h, which calls them. */
 HlStatus hl_catalog_begin(HlCatalog *catalog, HlError *err);

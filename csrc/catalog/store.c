@@ -103,7 +103,7 @@ int64_t hl_store_change_count(const HlStore *store) {
     return sqlite3_total_changes(store->database);
 }
 
-const char *hl_store_next_text(HlStoreRow *row, HlArena *arena) {
+char *hl_store_next_text(HlStoreRow *row, HlArena *arena) {
     const char *text = (const char *)sqlite3_column_text(row->statement, row->column++);
     return text ? hl_string_to_text(arena, hl_string(text)) : NULL;
 }

@@ -36,5 +36,5 @@ HlStatus hl_store_run_script(HlStore *store, const char *script, HlError *err);
 int64_t hl_store_change_count(const HlStore *store);
 
 /* Each of these reads the row's next column. NULL text is a null pointer. */
-const char *hl_store_next_text(HlStoreRow *row, HlArena *arena);
+char *hl_store_next_text(HlStoreRow *row, HlArena *arena);
 int64_t hl_store_next_integer(HlStoreRow *row);

@@ -1,14 +1,13 @@
 #include "catalog/table.h"
 
 #include "base/suggest.h"
+#include "catalog/layout.h"
+#include "catalog/lists.h"
 
-static const char *const kind_names[] = {"MANAGED_TABLE", "EXTERNAL_TABLE"};
-
-typedef struct {
-    HlArena *arena;
-    HlTable *table;
-    HlNameList *names;
-} Reading;
+const char *hl_table_kind_name(HlTableKind kind) {
+    static const char *const names[] = {"MANAGED_TABLE", "EXTERNAL_TABLE", "VIRTUAL_VIEW"};
+    return names[kind];
+}
 
 size_t hl_columns_find(const HlColumnDefinitionList *columns, const char *name) {
     for (size_t i = 0; i < columns->count; i++) {
@@ -19,98 +18,131 @@ size_t hl_columns_find(const HlColumnDefinitionList *columns, const char *name) 
     return HL_NOT_FOUND;
 }
 
+HlNameList hl_columns_names(HlArena *arena, const HlColumnDefinitionList *columns) {
+    HlNameList names = {0};
+    for (size_t i = 0; i < columns->count; i++) {
+        HL_APPEND(arena, &names, columns->items[i].name);
+    }
+    return names;
+}
+
+HlColumnDefinitionList hl_table_all_columns(HlArena *arena, const HlTable *table) {
+    HlColumnDefinitionList all = {0};
+    for (size_t i = 0; i < table->columns.count; i++) {
+        HL_APPEND(arena, &all, table->columns.items[i]);
+    }
+    for (size_t i = 0; i < table->partition_columns.count; i++) {
+        HL_APPEND(arena, &all, table->partition_columns.items[i]);
+    }
+    return all;
+}
+
 /* ---- Reading ---- */
 
-static HlStatus read_name(void *context, HlStoreRow *row, HlError *) {
-    Reading *reading = context;
-    HL_APPEND(reading->arena, reading->names, hl_store_next_text(row, reading->arena));
+typedef struct {
+    HlArena *arena;
+    HlStore *store;
+    HlTable *table;
+} Reading;
+
+static HlStatus read_constraint(void *context, HlStoreRow *row, HlError *) {
+    const Reading *reading = context;
+    HlArena *arena = reading->arena;
+    HlConstraint constraint = {.name = hl_store_next_text(row, arena)};
+    const char *kind = hl_store_next_text(row, arena);
+    while (constraint.kind < HL_CONSTRAINT_CHECK &&
+           !hl_text_equals(kind, hl_constraint_kind_name(constraint.kind))) {
+        constraint.kind++;
+    }
+    constraint.columns = hl_store_next_names(row, arena);
+    constraint.expression = hl_store_next_text(row, arena);
+    constraint.parent.database = hl_store_next_text(row, arena);
+    constraint.parent.name = hl_store_next_text(row, arena);
+    constraint.parent_columns = hl_store_next_names(row, arena);
+    constraint.is_enabled = hl_store_next_integer(row);
+    constraint.is_relied_on = hl_store_next_integer(row);
+    HL_APPEND(arena, &reading->table->constraints, constraint);
     return HL_OK;
 }
 
-static HlStatus read_table(void *context, HlStoreRow *row, HlError *) {
+/* The inner queries run while the row is open, so they see the same state of the metastore. */
+static HlStatus read_table(void *context, HlStoreRow *row, HlError *err) {
     Reading *reading = context;
-    HlTable *table = reading->table = HL_NEW(reading->arena, HlTable);
-    table->database = hl_store_next_text(row, reading->arena);
-    table->name = hl_store_next_text(row, reading->arena);
+    HlArena *arena = reading->arena;
+    HlTable *table = reading->table = HL_NEW(arena, HlTable);
+    table->database = hl_store_next_text(row, arena);
+    table->name = hl_store_next_text(row, arena);
     table->id = hl_store_next_integer(row);
-    const char *kind = hl_store_next_text(row, reading->arena);
-    for (size_t i = 0; i < HL_COUNT_OF(kind_names); i++) {
-        table->kind = hl_text_equals(kind, kind_names[i]) ? (HlTableKind)i : table->kind;
+    table->version = hl_store_next_integer(row);
+    const char *kind = hl_store_next_text(row, arena);
+    while (table->kind < HL_TABLE_VIEW && !hl_text_equals(kind, hl_table_kind_name(table->kind))) {
+        table->kind++;
     }
-    table->location = hl_store_next_text(row, reading->arena);
-    table->format.input_format = hl_store_next_text(row, reading->arena);
-    table->format.output_format = hl_store_next_text(row, reading->arena);
-    table->format.serde = hl_store_next_text(row, reading->arena);
-    return HL_OK;
-}
+    table->location = hl_store_next_text(row, arena);
+    table->owner = hl_store_next_text(row, arena);
+    table->owner_type = hl_store_next_text(row, arena);
+    table->create_time = hl_store_next_integer(row);
+    table->layout_number = hl_store_next_integer(row);
+    HL_TRY(hl_store_next_columns(row, arena, &table->partition_columns, err));
+    table->skew.columns = hl_store_next_names(row, arena);
+    table->skew.values = hl_store_next_names(row, arena);
+    table->skew.has_directories = hl_store_next_integer(row);
+    table->properties = hl_store_next_properties(row, arena);
+    table->view_text = hl_store_next_text(row, arena);
+    table->view_database = hl_store_next_text(row, arena);
+    table->view_outputs = hl_store_next_names(row, arena);
 
-static HlStatus read_column(void *context, HlStoreRow *row, HlError *err) {
-    Reading *reading = context;
-    HlColumnDefinition column = {.name = hl_store_next_text(row, reading->arena)};
-    HL_TRY(hl_parse_type_text(reading->arena, hl_store_next_text(row, reading->arena), &column.type,
-                              err));
-    column.comment = hl_store_next_text(row, reading->arena);
-    HL_APPEND(reading->arena, &reading->table->columns, column);
-    return HL_OK;
-}
-
-static HlStatus read_property(void *context, HlStoreRow *row, HlError *) {
-    Reading *reading = context;
-    HlProperties *properties = hl_store_next_integer(row) ? &reading->table->format.serde_properties
-                                                          : &reading->table->properties;
-    const char *key = hl_store_next_text(row, reading->arena);
-    HL_APPEND(reading->arena, properties, {key, hl_store_next_text(row, reading->arena)});
-    return HL_OK;
-}
-
-static HlStatus read_whole_table(HlStore *store, const char *database, const char *name,
-                                 Reading *reading, HlError *err) {
-    HlStoreValue key[] = {hl_store_text(database), hl_store_text(name)};
-    HL_TRY(hl_store_query(store, "SELECT * FROM tables WHERE database = ? AND name = ?", key,
-                          read_table, reading, err));
-    if (!reading->table) {
-        return HL_OK;
-    }
-    HlStoreValue id = hl_store_integer(reading->table->id);
-    HL_TRY(hl_store_query(
-        store, "SELECT name, type, comment FROM columns WHERE owner = ? ORDER BY position", &id,
-        read_column, reading, err));
+    HlTableLayout layout;
+    HL_TRY(hl_layout_read(reading->store, arena, table->id, table->layout_number, &layout, err));
+    table->columns = layout.columns;
+    table->format = layout.format;
+    table->bucketing = layout.bucketing;
     return hl_store_query(
-        store,
-        "SELECT is_serde, key, value FROM properties WHERE owner = ? ORDER BY is_serde, position",
-        &id, read_property, reading, err);
+        reading->store,
+        "SELECT name, kind, columns, expression, parent_database, parent_table, parent_columns, "
+        "is_enabled, is_relied_on FROM constraints WHERE table_id = ? ORDER BY position",
+        (HlStoreValue[]){hl_store_integer(table->id)}, read_constraint, reading, err);
+}
+
+HlStatus hl_catalog_find_table_among(HlCatalog *catalog, HlArena *arena, bool is_temporary,
+                                     const char *database, const char *name, HlTable **table,
+                                     HlError *err) {
+    Reading reading = {.arena = arena, .store = hl_catalog_store(catalog, is_temporary)};
+    HlStoreValue key[] = {hl_store_text(database), hl_store_text(name)};
+    if (reading.store) {
+        HL_TRY(hl_store_query(reading.store, "SELECT * FROM tables WHERE database = ? AND name = ?",
+                              key, read_table, &reading, err));
+    }
+    if (reading.table) {
+        reading.table->is_temporary = is_temporary;
+    }
+    *table = reading.table;
+    return HL_OK;
 }
 
 HlStatus hl_catalog_find_table(HlCatalog *catalog, HlArena *arena, const char *database,
                                const char *name, HlTable **table, HlError *err) {
-    Reading reading = {.arena = arena};
-    /* The savepoint keeps another connection's change from landing between the queries. */
-    HL_TRY(hl_store_change(catalog->store, "SAVEPOINT reading", NULL, err));
-    HlStatus status = read_whole_table(catalog->store, database, name, &reading, err);
-    HL_TRY(hl_store_change(catalog->store, "RELEASE reading", NULL, err));
-    *table = reading.table;
-    return status;
-}
-
-HlStatus hl_catalog_database_location(HlCatalog *catalog, HlArena *arena, const char *database,
-                                      const char **location, HlError *err) {
-    HlNameList found = {0};
-    HL_TRY(hl_store_query(catalog->store, "SELECT location FROM databases WHERE name = ?",
-                          (HlStoreValue[]){hl_store_text(database)}, read_name,
-                          &(Reading){arena, .names = &found}, err));
-    if (found.count == 0) {
-        return hl_fail(err, HL_ERROR_NO_DATABASE, "Database does not exist: %s", database);
-    }
-    *location = found.items[0];
-    return HL_OK;
+    HL_TRY(hl_catalog_find_table_among(catalog, arena, true, database, name, table, err));
+    return *table ? HL_OK
+                  : hl_catalog_find_table_among(catalog, arena, false, database, name, table, err);
 }
 
 HlStatus hl_catalog_list_tables(HlCatalog *catalog, HlArena *arena, const char *database,
                                 HlNameList *names, HlError *err) {
-    return hl_store_query(catalog->store,
-                          "SELECT name FROM tables WHERE database = ? ORDER BY name",
-                          (HlStoreValue[]){hl_store_text(database)}, read_name,
-                          &(Reading){arena, .names = names}, err);
+    static const char *const sql = "SELECT name FROM tables WHERE database = ?";
+    HlStoreValue key = hl_store_text(database);
+    HlNameList temporary = {0};
+    HL_TRY(hl_store_query_names(catalog->store, sql, &key, arena, names, err));
+    if (catalog->temporary_store) {
+        HL_TRY(hl_store_query_names(catalog->temporary_store, sql, &key, arena, &temporary, err));
+    }
+    for (size_t i = 0; i < temporary.count; i++) {
+        if (hl_names_find(names, temporary.items[i]) == HL_NOT_FOUND) {
+            HL_APPEND(arena, names, temporary.items[i]);
+        }
+    }
+    hl_names_sort(names);
+    return HL_OK;
 }
 
 HlStatus hl_catalog_get_table(HlCatalog *catalog, HlArena *arena, const char *current_database,
@@ -129,58 +161,91 @@ HlStatus hl_catalog_get_table(HlCatalog *catalog, HlArena *arena, const char *cu
 
 HlStatus hl_catalog_table_is_current(HlCatalog *catalog, const HlTable *table, bool *is_current,
                                      HlError *err) {
-    int64_t id = 0;
-    HlStoreValue key[] = {hl_store_text(table->database), hl_store_text(table->name)};
+    int64_t version = 0;
+    HlStoreValue key[] = {hl_store_text(table->database), hl_store_text(table->name),
+                          hl_store_integer(table->id)};
     HL_TRY(hl_store_query_integer(
-        catalog->store, "SELECT id FROM tables WHERE database = ? AND name = ?", key, &id, err));
-    *is_current = id == table->id;
+        hl_catalog_store(catalog, table->is_temporary),
+        "SELECT version FROM tables WHERE database = ? AND name = ? AND id = ?", key, &version,
+        err));
+    *is_current = version == table->version;
     return HL_OK;
 }
 
 /* ---- Writing ---- */
 
-static HlStatus add_properties(HlStore *store, int64_t owner, bool is_serde,
-                               const HlProperties *properties, HlError *err) {
-    for (size_t i = 0; i < properties->count; i++) {
-        HlStoreValue row[] = {hl_store_integer(owner), hl_store_integer(is_serde),
-                              hl_store_integer((int64_t)i), hl_store_text(properties->items[i].key),
-                              hl_store_text(properties->items[i].value)};
-        HL_TRY(hl_store_change(store, "INSERT INTO properties VALUES (?, ?, ?, ?, ?)", row, err));
+static HlStatus add_constraints(HlStore *store, HlArena *arena, const HlTable *table,
+                                HlError *err) {
+    for (size_t i = 0; i < table->constraints.count; i++) {
+        const HlConstraint *constraint = &table->constraints.items[i];
+        HlStoreValue row[] = {
+            hl_store_integer(table->id),
+            hl_store_integer((int64_t)i),
+            hl_store_text(constraint->name),
+            hl_store_text(hl_constraint_kind_name(constraint->kind)),
+            hl_store_names(arena, &constraint->columns),
+            hl_store_text(constraint->expression),
+            hl_store_text(constraint->parent.database),
+            hl_store_text(constraint->parent.name),
+            hl_store_names(arena, &constraint->parent_columns),
+            hl_store_integer(constraint->is_enabled),
+            hl_store_integer(constraint->is_relied_on),
+        };
+        HL_TRY(hl_store_change(
+            store, "INSERT INTO constraints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, err));
     }
     return HL_OK;
 }
 
-HlStatus hl_catalog_add_table(HlCatalog *catalog, HlArena *arena, HlTable *table, HlError *err) {
-    HL_TRY(hl_store_query_integer(catalog->store, "SELECT random()", NULL, &table->id, err));
+static HlStatus remove_definition(HlStore *store, int64_t table_id, HlError *err) {
+    HlStoreValue id = hl_store_integer(table_id);
+    HL_TRY(hl_store_change(store, "DELETE FROM constraints WHERE table_id = ?", &id, err));
+    return hl_store_change(store, "DELETE FROM tables WHERE id = ?", &id, err);
+}
+
+HlStatus hl_catalog_put_table(HlCatalog *catalog, HlArena *arena, HlTable *table, HlError *err) {
+    if (table->is_temporary) {
+        HL_TRY(hl_catalog_open_temporary(catalog, err));
+    }
+    HlStore *store = hl_catalog_store(catalog, table->is_temporary);
+    HlTableLayout layout = hl_table_layout(table);
+    HL_TRY(table->id ? remove_definition(store, table->id, err)
+                     : hl_store_query_integer(store, "SELECT random() | 1", NULL, &table->id, err));
+    HL_TRY(hl_layout_store(store, arena, table->id, &layout, &table->layout_number, err));
     HlStoreValue row[] = {
         hl_store_text(table->database),
         hl_store_text(table->name),
         hl_store_integer(table->id),
-        hl_store_text(kind_names[table->kind]),
+        hl_store_integer(++table->version),
+        hl_store_text(hl_table_kind_name(table->kind)),
         hl_store_text(table->location),
-        hl_store_text(table->format.input_format),
-        hl_store_text(table->format.output_format),
-        hl_store_text(table->format.serde),
+        hl_store_text(table->owner),
+        hl_store_text(table->owner_type),
+        hl_store_integer(table->create_time),
+        hl_store_integer(table->layout_number),
+        hl_store_columns(arena, &table->partition_columns),
+        hl_store_names(arena, &table->skew.columns),
+        hl_store_names(arena, &table->skew.values),
+        hl_store_integer(table->skew.has_directories),
+        hl_store_properties(arena, &table->properties),
+        hl_store_text(table->view_text),
+        hl_store_text(table->view_database),
+        hl_store_names(arena, &table->view_outputs),
     };
-    HL_TRY(hl_store_change(catalog->store, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                           row, err));
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const HlColumnDefinition *column = &table->columns.items[i];
-        HlStoreValue values[] = {
-            hl_store_integer(table->id), hl_store_integer((int64_t)i), hl_store_text(column->name),
-            hl_store_text(hl_type_to_text(arena, column->type)), hl_store_text(column->comment)};
-        HL_TRY(hl_store_change(catalog->store, "INSERT INTO columns VALUES (?, ?, ?, ?, ?)", values,
-                               err));
-    }
-    HL_TRY(add_properties(catalog->store, table->id, false, &table->properties, err));
-    return add_properties(catalog->store, table->id, true, &table->format.serde_properties, err);
+    HL_TRY(hl_store_change(
+        store, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        row, err));
+    return add_constraints(store, arena, table, err);
 }
 
 HlStatus hl_catalog_remove_table(HlCatalog *catalog, const HlTable *table, HlError *err) {
+    HlStore *store = hl_catalog_store(catalog, table->is_temporary);
     HlStoreValue id = hl_store_integer(table->id);
-    HL_TRY(hl_store_change(catalog->store, "DELETE FROM columns WHERE owner = ?", &id, err));
-    HL_TRY(hl_store_change(catalog->store, "DELETE FROM properties WHERE owner = ?", &id, err));
-    HlStoreValue key[] = {hl_store_text(table->database), hl_store_text(table->name)};
-    return hl_store_change(catalog->store, "DELETE FROM tables WHERE database = ? AND name = ?",
-                           key, err);
+    HlStoreValue name[] = {hl_store_text(table->database), hl_store_text(table->name)};
+    HL_TRY(hl_store_change(store, "DELETE FROM partitions WHERE table_id = ?", &id, err));
+    HL_TRY(hl_store_change(store, "DELETE FROM layouts WHERE table_id = ?", &id, err));
+    HL_TRY(hl_store_change(store,
+                           "DELETE FROM constraints WHERE parent_database = ? AND parent_table = ?",
+                           name, err));
+    return remove_definition(store, table->id, err);
 }

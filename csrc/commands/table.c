@@ -1,4 +1,5 @@
 /* CREATE and DROP TABLE. */
+#include "catalog/database.h"
 #include "commands/insert.h"
 
 /* The name becomes a folder's, so it may hold nothing that could lead out of the database. */
@@ -41,9 +42,10 @@ static HlStatus define_storage(HlStatement *statement, const HlAstCreateTable *c
                                HlTable *table, HlError *err) {
     HlWarehouse *warehouse = statement->session->warehouse;
     HlArena *arena = statement->arena;
-    const char *path = NULL;
-    HL_TRY(hl_catalog_database_location(warehouse->catalog, arena, table->database, &path, err));
-    path = hl_path_join(arena, hl_warehouse_path_of(warehouse, arena, path), table->name);
+    HlDatabase *database = NULL;
+    HL_TRY(hl_catalog_get_database(warehouse->catalog, arena, table->database, &database, err));
+    const char *path = hl_path_join(
+        arena, hl_warehouse_path_of(warehouse, arena, database->location), table->name);
     if (create->location) {
         HL_TRY(hl_warehouse_resolve(warehouse, arena, create->location, &path, err));
     }
@@ -100,7 +102,7 @@ HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *cre
     if (!is_absent) {
         return HL_OK;
     }
-    HL_TRY(hl_catalog_add_table(statement->binder.catalog, statement->arena, table, err));
+    HL_TRY(hl_catalog_put_table(statement->binder.catalog, statement->arena, table, err));
     HL_TRY(hl_transaction_create_folder(
         statement->transaction,
         hl_warehouse_path_of(statement->session->warehouse, statement->arena, table->location),
