@@ -1,5 +1,6 @@
 /* SET and RESET. */
 #include "commands/statement.h"
+#include "types/clock.h"
 
 static const char *without_namespace(const char *key) {
     return hl_string_starts_with(hl_string(key), HL_LITERAL("hiveconf:"))
@@ -14,6 +15,8 @@ HlStatus hl_session_set(HlSession *session, const char *key, const char *value, 
         return hl_fail(err, HL_ERROR_SYNTAX, "SET needs a key before the =");
     }
     HL_TRY(hl_options_read(&(HlProperties){&setting, 1, 1}, &checked, err));
+    HL_TRY(hl_clock_read(&(HlProperties){&setting, 1, 1}, &(const HlTimeZone *){0}, &(HlTime){0},
+                         err));
     hl_properties_set(&session->settings, session->arena, setting.key, value);
     return HL_OK;
 }

@@ -1,14 +1,14 @@
 #include "commands/statement.h"
 
-#include <time.h>
-
 #include "optimizer/optimizer.h"
+#include "types/clock.h"
 
 HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
-                          HlStatement **created, HlError *) {
+                          HlStatement **created, HlError *err) {
     HlStatement *statement = *created = HL_NEW(arena, HlStatement);
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    const HlTimeZone *zone = NULL;
+    HlTime now;
+    HL_TRY(hl_clock_read(&session->settings, &zone, &now, err));
     /* A copy, since the rows may be produced after a later SET. */
     HlProperties *settings = HL_NEW(arena, HlProperties);
     for (size_t i = 0; i < session->settings.count; i++) {
@@ -22,7 +22,8 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
         .settings = settings,
         .options = options,
         .database = session->database,
-        .now = {.nanoseconds = now.tv_nsec / 1000000 * 1000000, .seconds = now.tv_sec},
+        .zone = zone,
+        .now = now,
     };
     statement->planner = (HlPlanner){.arena = arena, .environment = &statement->environment};
     statement->binder = (HlBinder){.planner = &statement->planner,

@@ -29,7 +29,8 @@ typedef struct HlEnvironment {
     const HlProperties *settings;
     HlOptions options;
     const char *database;
-    HlTime now;
+    const HlTimeZone *zone; /* The session's; see types/zone.h. */
+    HlTime now;             /* An instant. */
 } HlEnvironment;
 
 enum {
