@@ -65,7 +65,8 @@ typedef enum HlForm {
 } HlForm;
 
 /* A group's state starts as zeros, is aligned for any type, and never moves. Memory that it points
- * to comes from the call's `lasting` arena. */
+ * to comes from the call's `lasting` arena, which lasts as long as the state does but may differ
+ * from one call to the next. `destroy` may be given a state of zeros. */
 typedef struct HlAggregateDef {
     size_t state_size;
     HlKernel update; /* Adds each row to its `groups` state. */
@@ -73,6 +74,9 @@ typedef struct HlAggregateDef {
                         order to one thread. */
     HlKernel finish; /* Gives the result of each `groups` state. A window may go on to update it. */
     void (*destroy)(const HlBinding *binding, void *state); /* Optional. */
+    /* Its state is a small summary, and `merge` goes row by row and leaves the others as they were.
+     * A window can then build each frame's state out of its neighbours'. */
+    bool is_summary;
 } HlAggregateDef;
 
 struct HlFunction {
@@ -130,6 +134,7 @@ struct HlCall {
 
     void *const *groups; /* Aggregates: each row's state. */
     void *const *others;
+    const struct HlWindowPlace *places; /* Window functions: where each row stands. */
     /* Table functions: starts as `row_count`. Lower it to hand over what is ready; the next call
      * starts at that row, whose array so far is sent on too. */
     size_t rows_done;
