@@ -49,6 +49,15 @@
 #define HL_LITERAL(text) ((HlString){"" text, sizeof(text) - 1})
 #define HL_STRING_ARGS(string) (int)(string).length, (string).data
 
+/* The address of a function in a library that has been loaded; see base/library.h. The name is
+ * quoted in a second step, since a header may have renamed it with a macro. */
+#define HL_QUOTE(name) #name
+#define HL_IMPORTED(library, name)                                                \
+    ({                                                                            \
+        static void *_Atomic imported;                                            \
+        (__typeof__(&(name)))hl_library_find(library, HL_QUOTE(name), &imported); \
+    })
+
 typedef __int128 HlInt128;
 typedef unsigned __int128 HlUint128;
 

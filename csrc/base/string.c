@@ -2,11 +2,46 @@
 
 #include <stdlib.h>
 
+#include "base/bytes.h"
+
+/* Tests the first and last bytes at many places at once. memmem prepares a table on each call,
+ * which pays only for a long needle, where it also bounds the work. */
+static const char *find_short(HlString text, HlString needle) {
+    size_t last = needle.length - 1;
+    size_t places = text.length - last;
+    for (size_t block = 0; places >= HL_BYTES_SIZE && block < places; block += HL_BYTES_SIZE) {
+        const char *base = text.data + hl_min(block, places - HL_BYTES_SIZE);
+        unsigned mask =
+            hl_bytes_mask((hl_bytes_load(base) == (signed char)needle.data[0]) &
+                          (hl_bytes_load(base + last) == (signed char)needle.data[last]));
+        for (; mask; mask &= mask - 1) {
+            if (memcmp(base + __builtin_ctz(mask), needle.data, last) == 0) {
+                return base + __builtin_ctz(mask);
+            }
+        }
+    }
+    for (const char *at = text.data; places < HL_BYTES_SIZE && at < text.data + places; at++) {
+        if (*at == needle.data[0] && at[last] == needle.data[last] &&
+            memcmp(at, needle.data, last) == 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
 size_t hl_string_find(HlString text, HlString needle, size_t start) {
-    if (start > text.length) {
+    if (start > text.length || needle.length > text.length - start) {
         return HL_NOT_FOUND;
     }
-    const char *found = memmem(text.data + start, text.length - start, needle.data, needle.length);
+    HlString rest = hl_string_skip(text, start);
+    const char *found = NULL;
+    if (needle.length == 1) {
+        found = memchr(rest.data, needle.data[0], rest.length);
+    } else if (needle.length > 1 && needle.length <= 2 * HL_BYTES_SIZE) {
+        found = find_short(rest, needle);
+    } else {
+        found = memmem(rest.data, rest.length, needle.data, needle.length);
+    }
     return found ? (size_t)(found - text.data) : HL_NOT_FOUND;
 }
 

@@ -2,15 +2,10 @@
 
 #include <unicode/utf8.h>
 
-bool hl_utf8_is_ascii(HlString text) {
-    unsigned char seen = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        seen |= (unsigned char)text.data[i];
-    }
-    return seen < 0x80;
-}
-
 size_t hl_utf8_length(HlString text) {
+    if (hl_utf8_is_ascii(text)) {
+        return text.length;
+    }
     uint32_t count = 0;
     for (size_t i = 0; i < text.length; i++) {
         count += !hl_utf8_is_continuation(text.data[i]);
@@ -22,12 +17,34 @@ size_t hl_utf8_offset(HlString text, size_t count) {
     if (count >= text.length) {
         return text.length;
     }
+    if (hl_utf8_is_ascii((HlString){text.data, count + 1})) {
+        return count;
+    }
     for (size_t i = 0; i < text.length; i++) {
         if (!hl_utf8_is_continuation(text.data[i]) && count-- == 0) {
             return i;
         }
     }
     return text.length;
+}
+
+bool hl_utf8_is_valid(HlString text) {
+    UChar32 code_point = 0;
+    for (size_t position = 0; position < text.length && code_point >= 0;) {
+        U8_NEXT((const uint8_t *)text.data, position, text.length, code_point);
+    }
+    return code_point >= 0;
+}
+
+HlStatus hl_utf8_repair(HlString *text, HlArena *arena, HlError *err) {
+    if (hl_utf8_is_ascii(*text) || hl_utf8_is_valid(*text)) {
+        return HL_OK;
+    }
+    HlBuffer out = {.arena = arena};
+    for (size_t position = 0; position < text->length;) {
+        hl_utf8_append(&out, hl_utf8_next(*text, &position));
+    }
+    return hl_buffer_finish(&out, text, err);
 }
 
 uint32_t hl_utf8_next(HlString text, size_t *position) {

@@ -2,12 +2,31 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/hash.h"
 
 enum { HL_REPLACEMENT_CHARACTER = 0xFFFD };
 
 HL_INLINE bool hl_utf8_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
-bool hl_utf8_is_ascii(HlString text);
+HL_INLINE bool hl_utf8_is_ascii(HlString text) {
+    uint64_t seen = 0;
+    if (text.length >= sizeof seen) {
+        size_t last = text.length - sizeof seen; /* This word may overlap the one before. */
+        seen = hl_load_word(text.data + last);
+        for (size_t i = 0; i < last; i += sizeof seen) {
+            seen |= hl_load_word(text.data + i);
+        }
+    } else {
+        for (size_t i = 0; i < text.length; i++) {
+            seen |= (uint8_t)text.data[i];
+        }
+    }
+    return !(seen & 0x8080808080808080);
+}
+
+bool hl_utf8_is_valid(HlString text);
+/* Replaces malformed bytes with U+FFFD, as Java does when it reads text. Copies only if it must. */
+HlStatus hl_utf8_repair(HlString *text, HlArena *arena, HlError *err);
 /* Counts the bytes that start a character, as Hive's length() does. */
 size_t hl_utf8_length(HlString text);
 /* Where character number `count` starts, or the text's length. */

@@ -1,45 +1,59 @@
 #include "types/base64.h"
 
-#include <openssl/evp.h>
-
 #include "base/string.h"
 
+static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 void hl_base64_encode(HlString bytes, HlBuffer *out) {
-    char *room = hl_buffer_reserve(out, ((bytes.length + 2) / 3 * 4) + 1);
-    if (room) {
-        out->length += (size_t)EVP_EncodeBlock(
-            (unsigned char *)room, (const unsigned char *)bytes.data, (int)bytes.length);
+    size_t size = (bytes.length + 2) / 3 * 4;
+    char *restrict room = hl_buffer_reserve(out, size);
+    if (!room) {
+        return;
     }
+    const uint8_t *in = (const uint8_t *)bytes.data;
+    for (size_t i = 0; i < bytes.length; i += 3, room += 4) {
+        size_t left = bytes.length - i;
+        uint32_t bits = (in[i] << 16) | (left > 1 ? in[i + 1] << 8 : 0) |
+                        (left > 2 ? in[i + 2] : 0);
+        room[0] = alphabet[bits >> 18];
+        room[1] = alphabet[(bits >> 12) & 63];
+        room[2] = (char)(left > 1 ? alphabet[(bits >> 6) & 63] : '=');
+        room[3] = (char)(left > 2 ? alphabet[bits & 63] : '=');
+    }
+    out->length += size;
 }
 
-/* As java.util.Base64, which is stricter than libcrypto about what may stand where. */
-static bool strip_padding(HlString *text) {
-    size_t padded_length = text->length;
-    while (text->length && padded_length - text->length < 2 &&
-           text->data[text->length - 1] == '=') {
-        text->length--;
+/* Or -1. */
+HL_INLINE int digit_value(char digit) {
+    if (hl_is_letter(digit)) {
+        return digit >= 'a' ? digit - 'a' + 26 : digit - 'A';
     }
-    for (size_t i = 0; i < text->length; i++) {
-        char byte = text->data[i];
-        if (!hl_is_letter(byte) && !hl_is_digit(byte) && byte != '+' && byte != '/') {
-            return false;
-        }
+    if (hl_is_digit(digit)) {
+        return digit - '0' + 52;
     }
-    return text->length % 4 != 1 && (padded_length == text->length || padded_length % 4 == 0);
+    return digit == '+' || digit == '/' ? 62 + (digit == '/') : -1;
 }
 
 bool hl_base64_decode(HlString text, HlBuffer *out) {
-    if (!strip_padding(&text)) {
+    size_t length = text.length;
+    while (length && text.length - length < 2 && text.data[length - 1] == '=') {
+        length--;
+    }
+    if (length % 4 == 1 || (length < text.length && text.length % 4)) {
         return false;
     }
-    size_t whole = text.length / 4 * 4;
-    unsigned char *room = (unsigned char *)hl_buffer_reserve(out, (whole / 4 * 3) + 3);
-    if (room) {
-        unsigned char last[4] = {'A', 'A', 'A', 'A'};
-        memcpy(last, text.data + whole, text.length - whole);
-        EVP_DecodeBlock(room, (const unsigned char *)text.data, (int)whole);
-        EVP_DecodeBlock(room + (whole / 4 * 3), last, sizeof last);
-        out->length += text.length * 3 / 4;
+    char *restrict room = hl_buffer_reserve(out, length * 3 / 4);
+    uint32_t bits = 0;
+    for (size_t i = 0; room && i < length; i++) {
+        int value = digit_value(text.data[i]);
+        if (value < 0) {
+            return false;
+        }
+        bits = (bits << 6) | (uint32_t)value;
+        if (i % 4) {
+            *room++ = (char)(bits >> (6 - (2 * (i % 4))));
+        }
     }
+    out->length += room ? length * 3 / 4 : 0;
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include <unicode/utf16.h>
 
-#include "base/hash.h"
+#include "base/bytes.h"
 #include "base/string.h"
 #include "base/utf8.h"
 
@@ -31,15 +31,11 @@ HL_INLINE const char *skip_space(Scan scan, const char *at) {
 
 /* The first quote, backslash or control character, or the end. */
 HL_INLINE const char *skip_plain_characters(Scan scan, const char *at) {
-    typedef unsigned char Block __attribute__((vector_size(16)));
-    for (; scan.end - at >= (ptrdiff_t)sizeof(Block); at += sizeof(Block)) {
-        Block block;
-        memcpy(&block, at, sizeof block);
-        Block stops = (Block)((block == '"') | (block == '\\') | (block < ' '));
-        uint64_t low = hl_load_word(&stops);
-        uint64_t high = hl_load_word((const char *)&stops + 8);
-        if (low | high) {
-            return at + (low ? __builtin_ctzll(low) / 8 : 8 + (__builtin_ctzll(high) / 8));
+    for (; scan.end - at >= HL_BYTES_SIZE; at += HL_BYTES_SIZE) {
+        HlBytes bytes = hl_bytes_load(at);
+        unsigned stops = hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0));
+        if (stops) {
+            return at + __builtin_ctz(stops);
         }
     }
     while (at < scan.end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ') {

@@ -1,0 +1,29 @@
+/* Testing sixteen bytes at a time, with instructions that every supported processor has. */
+#pragma once
+
+#include "base/hash.h"
+
+enum { HL_BYTES_SIZE = 16 };
+
+/* Comparing these with a byte, or with each other, sets every bit of each byte that passes. */
+typedef signed char HlBytes __attribute__((vector_size(HL_BYTES_SIZE)));
+
+HL_INLINE HlBytes hl_bytes_load(const char *data) {
+    HlBytes bytes;
+    memcpy(&bytes, data, sizeof bytes);
+    return bytes;
+}
+
+/* Bit i is the high bit of byte i. */
+HL_INLINE unsigned hl_bytes_mask(HlBytes bytes) {
+#ifdef __SSE2__
+    return (unsigned)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))bytes);
+#else
+    unsigned mask = 0;
+    for (size_t half = 0; half < 2; half++) {
+        uint64_t bits = hl_load_word((const char *)&bytes + (8 * half)) & 0x8080808080808080;
+        mask |= (unsigned)((bits * 0x0002040810204081) >> 56) << (8 * half);
+    }
+    return mask;
+#endif
+}

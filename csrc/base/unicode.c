@@ -1,0 +1,90 @@
+#include "base/unicode.h"
+
+#include <unicode/ucasemap.h>
+#include <unicode/uchar.h>
+
+#include "base/library.h"
+#include "base/string.h"
+#include "base/thread.h"
+
+#define ICU(function) HL_IMPORTED(&icu, function)
+
+/* No character's mapping is longer than MAX_GROWTH times itself. */
+enum { MAX_GROWTH = 3, BLOCK_ALIGNMENT = 16 };
+
+static HlLibrary icu = {HL_SONAME_icuuc};
+static UCaseMap *case_map;
+
+static void open_case_map(void) { case_map = ICU(ucasemap_open)("", 0, &(UErrorCode){0}); }
+
+HlStatus hl_unicode_load(HlError *err) {
+    static HlOnce once = HL_ONCE_INIT;
+    HL_TRY(hl_library_load(&icu, err));
+    hl_once(&once, open_case_map);
+    return case_map ? HL_OK : hl_fail(err, HL_ERROR_MEMORY, "ICU is out of memory");
+}
+
+void hl_unicode_append_in_case(HlBuffer *out, HlString text, HlLetterCase letter_case) {
+    size_t size = MAX_GROWTH * text.length;
+    char *room = hl_buffer_reserve(out, size);
+    if (room) {
+        out->length += (size_t)(letter_case == HL_LOWER_CASE ? ICU(ucasemap_utf8ToLower)
+                                                             : ICU(ucasemap_utf8ToUpper))(
+            case_map, room, (int32_t)size, text.data, (int32_t)text.length, &(UErrorCode){0});
+    }
+}
+
+uint32_t hl_unicode_to_title_case(uint32_t character) {
+    return (uint32_t)ICU(u_totitle)((UChar32)character);
+}
+
+static HlCharacterKind ascii_kind(char byte) {
+    if (hl_is_letter(byte)) {
+        return byte < 'a' ? HL_CHARACTER_UPPER : HL_CHARACTER_LOWER;
+    }
+    if (hl_is_digit(byte)) {
+        return HL_CHARACTER_DIGIT;
+    }
+    return hl_is_space(byte) || (byte >= 0x1C && byte < ' ') ? HL_CHARACTER_SPACE
+                                                             : HL_CHARACTER_OTHER;
+}
+
+HlCharacterKind hl_unicode_kind(uint32_t character) {
+    if (character < 0x80) {
+        return ascii_kind((char)character);
+    }
+    switch (ICU(u_charType)((UChar32)character)) {
+    case U_UPPERCASE_LETTER:
+        return HL_CHARACTER_UPPER;
+    case U_LOWERCASE_LETTER:
+        return HL_CHARACTER_LOWER;
+    case U_DECIMAL_DIGIT_NUMBER:
+        return HL_CHARACTER_DIGIT;
+    case U_TITLECASE_LETTER:
+    case U_MODIFIER_LETTER:
+    case U_OTHER_LETTER:
+        return HL_CHARACTER_LETTER;
+    case U_NON_SPACING_MARK:
+    case U_COMBINING_SPACING_MARK:
+    case U_ENCLOSING_MARK:
+        return HL_CHARACTER_MARK;
+    default:
+        return ICU(u_isWhitespace)((UChar32)character) ? HL_CHARACTER_SPACE : HL_CHARACTER_OTHER;
+    }
+}
+
+bool hl_unicode_find_block(const char *name, uint32_t *first, uint32_t *last) {
+    int32_t block = ICU(u_getPropertyValueEnum)(UCHAR_BLOCK, name);
+    bool is_found = false;
+    for (uint32_t start = 0; block > UBLOCK_NO_BLOCK && start <= UCHAR_MAX_VALUE;
+         start += BLOCK_ALIGNMENT) {
+        if (ICU(ublock_getCode)((UChar32)start) == block) {
+            *first = is_found ? *first : start;
+            *last = start + BLOCK_ALIGNMENT - 1;
+            is_found = true;
+        } else if (is_found) {
+            break;
+        }
+    }
+    return is_found;
+}

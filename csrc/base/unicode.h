@@ -1,0 +1,29 @@
+/* What only ICU knows of characters. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Call this first. ICU is loaded only when some text turns out not to be ASCII. */
+HlStatus hl_unicode_load(HlError *err);
+
+typedef enum HlLetterCase { HL_LOWER_CASE, HL_UPPER_CASE } HlLetterCase;
+
+/* Appends valid UTF-8 in another case, by the rules that hold for no language in particular. */
+void hl_unicode_append_in_case(HlBuffer *out, HlString text, HlLetterCase letter_case);
+uint32_t hl_unicode_to_title_case(uint32_t character);
+
+typedef enum HlCharacterKind {
+    HL_CHARACTER_UPPER,
+    HL_CHARACTER_LOWER,
+    HL_CHARACTER_DIGIT,
+    HL_CHARACTER_LETTER, /* Of any other kind. */
+    HL_CHARACTER_MARK,
+    HL_CHARACTER_SPACE, /* As Java's Character.isWhitespace. */
+    HL_CHARACTER_OTHER,
+} HlCharacterKind;
+
+/* For an ASCII character this needs no loading. */
+HlCharacterKind hl_unicode_kind(uint32_t character);
+
+/* The characters of a block such as "Greek" or "CJK_Unified_Ideographs". False if there is none. */
+bool hl_unicode_find_block(const char *name, uint32_t *first, uint32_t *last);
