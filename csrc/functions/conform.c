@@ -1,0 +1,182 @@
+#include "functions/conform.h"
+
+#include <math.h>
+
+#include "functions/cast.h"
+#include "vector/text.h"
+
+typedef struct {
+    const HlConformRules *rules;
+    HlArena *arena;
+    HlError *err;
+} Conforming;
+
+static HlStatus conform(const Conforming *work, const HlVector *source, size_t count,
+                        const HlType *to, HlVector *result);
+
+static HlStatus refuse(const Conforming *work, const HlType *from, const HlType *to) {
+    return hl_fail(work->err, HL_ERROR_RUNTIME, "%s cannot be read as %s",
+                   hl_type_name(work->arena, from), hl_type_name(work->arena, to));
+}
+
+/* A vector with the source's NULLs, or with no source nothing else. */
+static HlStatus new_like(const Conforming *work, const HlVector *source, size_t count,
+                         const HlType *type, HlVector *result) {
+    *result = hl_vector_new(work->arena, type, 0);
+    HL_TRY(hl_vector_reserve(result, count, work->arena, work->err));
+    for (size_t word = 0; word < hl_bits_word_count(count); word++) {
+        result->validity[word] = source ? source->validity[word] : 0;
+    }
+    return HL_OK;
+}
+
+/* ---- Primitive values ---- */
+
+static bool fits(HlCell value, HlTypeKind kind) {
+    if (hl_type_is_integer(value.vector->type)) {
+        return hl_cell_integer(value) == hl_integer_wrap(hl_cell_integer(value), kind);
+    }
+    double limit = ldexp(1, (8 << (kind - HL_TINYINT)) - 1);
+    return trunc(hl_cell_double(value)) >= -limit && hl_cell_double(value) < limit;
+}
+
+/* Files keep intervals as months, and as decimal seconds. */
+static HlStatus conform_interval(const Conforming *work, const HlVector *source, size_t count,
+                                 const HlType *to, HlVector *result) {
+    bool is_months = to->kind == HL_INTERVAL_MONTHS;
+    HlVector numbers;
+    HL_TRY(conform(work, source, count,
+                   is_months ? hl_type(HL_INT) : hl_type_decimal(work->arena, 27, 9), &numbers));
+    HL_TRY(new_like(work, &numbers, count, to, result));
+    for (size_t i = 0; i < count; i++) {
+        if (is_months) {
+            result->integers[i] = numbers.integers[i];
+        } else if (hl_bit_get(numbers.validity, i)) {
+            result->times[i] = hl_time_from_nanoseconds(numbers.wide_integers[i]);
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus conform_primitive(const Conforming *work, const HlVector *source, size_t count,
+                                  const HlType *to, HlVector *result) {
+    const HlType *from = source->type;
+    if (hl_type_is_numeric(from) && to->kind >= HL_INTERVAL_MONTHS) {
+        return conform_interval(work, source, count, to, result);
+    }
+    if (!hl_cast_exists(from, to) ||
+        (from->layout == HL_LAYOUT_STRING && to->layout != HL_LAYOUT_STRING &&
+         !work->rules->parses_text)) {
+        return refuse(work, from, to);
+    }
+    HlVector kept = *source;
+    if (hl_type_is_integer(to) &&
+        (hl_type_is_floating(from) || (hl_type_is_integer(from) && from->kind > to->kind))) {
+        HL_TRY(new_like(work, source, count, from, &kept));
+        kept.values = source->values;
+        for (size_t i = 0; i < count; i++) {
+            if (hl_bit_get(kept.validity, i) && !fits((HlCell){source, i}, to->kind)) {
+                hl_vector_set_null(&kept, i);
+            }
+        }
+    }
+    HL_TRY(hl_cast_vector(&kept, count, to, HL_CAST_EXPLICIT, work->rules->environment, work->arena,
+                          result, work->err));
+    for (size_t i = 0; work->rules->is_strict && i < count; i++) {
+        if (hl_bit_get(source->validity, i) && !hl_bit_get(result->validity, i)) {
+            HlBuffer text = {.arena = work->arena};
+            hl_cell_write_text((HlCell){source, i}, &text);
+            return hl_fail(work->err, HL_ERROR_RUNTIME, "%.100s does not fit %s",
+                           hl_buffer_text(&text), hl_type_name(work->arena, to));
+        }
+    }
+    return HL_OK;
+}
+
+/* ---- Nested values ---- */
+
+/* Old Parquet writers disagree on whether a list's one-field group is its element, or holds it. */
+static HlStatus conform_element(const Conforming *work, const HlVector *source, size_t count,
+                                const HlType *to, HlVector *result) {
+    const HlType *from = source->type;
+    if (from->kind == HL_STRUCT && from->child_count == 1 && to->kind != HL_STRUCT) {
+        return conform(work, &source->children[0], count, to, result);
+    }
+    if (to->kind == HL_STRUCT && to->child_count == 1 && from->kind != HL_STRUCT &&
+        from->kind != HL_VOID) {
+        HL_TRY(new_like(work, source, count, to, result));
+        return conform(work, source, count, to->children[0], &result->children[0]);
+    }
+    return conform(work, source, count, to, result);
+}
+
+static HlStatus conform_list(const Conforming *work, const HlVector *source, const HlType *to,
+                             HlVector *result) {
+    const HlVector *entries = source->children;
+    if (source->type->kind != to->kind) {
+        bool is_list_of_pairs = to->kind == HL_MAP && entries->type->kind == HL_STRUCT &&
+                                entries->type->child_count == 2;
+        if (!is_list_of_pairs) {
+            return refuse(work, source->type, to);
+        }
+        entries = entries->children;
+    }
+    if (to->kind == HL_ARRAY) {
+        return conform_element(work, entries, source->child_length, to->children[0],
+                               result->children);
+    }
+    HL_TRY(conform(work, &entries[0], source->child_length, to->children[0], &result->children[0]));
+    return conform(work, &entries[1], source->child_length, to->children[1], &result->children[1]);
+}
+
+static HlStatus conform_fields(const Conforming *work, const HlVector *source, size_t count,
+                               const HlType *to, HlVector *result) {
+    const HlType *from = source->type;
+    bool has_tag = to->kind == HL_UNION && from->kind == HL_STRUCT &&
+                   hl_type_find_field(from, "tag") == 0 && hl_type_is_integer(from->children[0]);
+    if (from->kind != to->kind && !has_tag) {
+        return refuse(work, from, to);
+    }
+    result->values = has_tag ? source->children[0].values : source->values;
+    for (size_t i = 0; to->kind == HL_UNION && i < count; i++) {
+        if (hl_bit_get(source->validity, i) && (uint64_t)result->integers[i] >= to->child_count) {
+            return refuse(work, from, to);
+        }
+    }
+    for (size_t i = 0; i < to->child_count; i++) {
+        size_t field = to->kind == HL_UNION || work->rules->fields_by_position
+                           ? has_tag + i
+                           : hl_type_find_field(from, to->names[i]);
+        HL_TRY(field < from->child_count
+                   ? conform(work, &source->children[field], count, to->children[i],
+                             &result->children[i])
+                   : new_like(work, NULL, count, to->children[i], &result->children[i]));
+    }
+    return HL_OK;
+}
+
+static HlStatus conform(const Conforming *work, const HlVector *source, size_t count,
+                        const HlType *to, HlVector *result) {
+    const HlType *from = source->type;
+    if (from->kind == HL_VOID) {
+        return new_like(work, NULL, count, to, result);
+    }
+    if (hl_type_is_nested(from) != hl_type_is_nested(to) ||
+        (from->layout == HL_LAYOUT_LIST) != (to->layout == HL_LAYOUT_LIST)) {
+        return refuse(work, from, to);
+    }
+    *result = *source;
+    result->type = to;
+    if (!hl_type_is_nested(to)) {
+        return hl_type_equals(from, to) ? HL_OK
+                                        : conform_primitive(work, source, count, to, result);
+    }
+    result->children = HL_NEW_ARRAY(work->arena, HlVector, to->child_count);
+    return to->layout == HL_LAYOUT_LIST ? conform_list(work, source, to, result)
+                                        : conform_fields(work, source, count, to, result);
+}
+
+HlStatus hl_conform(const HlVector *source, size_t count, const HlType *to,
+                    const HlConformRules *rules, HlArena *arena, HlVector *result, HlError *err) {
+    return conform(&(Conforming){rules, arena, err}, source, count, to, result);
+}

@@ -1,0 +1,86 @@
+/* Columns to and from Arrow's C data interface, for hosts and UDF adapters. */
+#pragma once
+
+#include "hivelite.h"
+
+/* ---- The layouts that Arrow's specification fixes ---- */
+
+#ifndef ARROW_C_DATA_INTERFACE
+#define ARROW_C_DATA_INTERFACE
+
+#define ARROW_FLAG_NULLABLE 2
+
+struct ArrowSchema {
+    const char *format;
+    const char *name;
+    const char *metadata;
+    int64_t flags;
+    int64_t n_children;
+    struct ArrowSchema **children;
+    struct ArrowSchema *dictionary;
+    void (*release)(struct ArrowSchema *);
+    void *private_data;
+};
+
+struct ArrowArray {
+    int64_t length;
+    int64_t null_count;
+    int64_t offset;
+    int64_t n_buffers;
+    int64_t n_children;
+    const void **buffers;
+    struct ArrowArray **children;
+    struct ArrowArray *dictionary;
+    void (*release)(struct ArrowArray *);
+    void *private_data;
+};
+
+#endif
+
+/* An array and its type. Whoever holds it releases it, or moves it on. All zeros is empty. */
+typedef struct HlArrowData {
+    struct ArrowSchema schema;
+    struct ArrowArray array;
+} HlArrowData;
+
+/* Leaves it empty. It takes an HlArrowData, and can be given to `defer`. */
+void hl_arrow_release(void *data);
+
+/* ---- Export ---- */
+
+typedef enum HlArrowTimestamps {
+    HL_ARROW_MICROSECONDS, /* Drops the last three digits. */
+    HL_ARROW_NANOSECONDS,  /* Fails outside the years 1677 to 2262. */
+    HL_ARROW_MILLISECONDS,
+    HL_ARROW_INT96, /* Parquet's 12 bytes, which hold every timestamp. */
+} HlArrowTimestamps;
+
+typedef struct HlArrowOptions {
+    HlArrowTimestamps timestamps;
+    bool unions_as_structs;    /* Of `tag`, `field0`, `field1`... Otherwise sparse unions. */
+    bool intervals_as_numbers; /* Months and decimal seconds. Otherwise intervals and durations. */
+} HlArrowOptions;
+
+/* Gathers batches into one record batch, which borrows nothing and may outlive the connection. */
+typedef struct HlArrowBuilder HlArrowBuilder;
+
+/* The types must last until it is finished. `names` may be null. */
+HlArrowBuilder *hl_arrow_builder_new(const HlType *const *types, const char *const *names,
+                                     size_t column_count, HlArrowOptions options);
+/* Takes one of the engine's columns for each type: a call's arguments, or a result's batch. */
+HlStatus hl_arrow_builder_append(HlArrowBuilder *builder, const HlColumn *columns, size_t row_count,
+                                 HlError *err);
+/* The bytes that it holds. Finish it well before a column has 2 GB. */
+size_t hl_arrow_builder_size(const HlArrowBuilder *builder);
+/* Each of these is the builder's end. */
+void hl_arrow_builder_finish(HlArrowBuilder *builder, HlArrowData *batch);
+void hl_arrow_builder_discard(HlArrowBuilder *builder);
+
+/* ---- Import. These fail as an HlUdfHost's functions do. ---- */
+
+/* The Hive type that holds an Arrow type's values. Null, with the error set, if none does. */
+const HlType *hl_udf_arrow_type(HlUdfCall *call, const struct ArrowSchema *schema);
+/* Makes `data`, which must have `row_count` rows, the call's result; rows that are already NULL
+ * stay so. Values are converted to the result's type, and one that does not fit is an error. It
+ * takes `data` even if it fails, and borrows from it where the layouts agree. */
+int hl_udf_set_arrow_result(HlUdfCall *call, HlArrowData *data);

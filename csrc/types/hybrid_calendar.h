@@ -1,0 +1,15 @@
+/* Java's old calendar, which is Julian before 15 October 1582. Hive's files may count days in it.
+ */
+#pragma once
+
+#include "types/time.h"
+
+/* Each gives the day that has the same year, month and day in the other calendar. */
+int64_t hl_days_from_hybrid(int64_t days);
+int64_t hl_days_to_hybrid(int64_t days);
+
+enum { HL_FIRST_GREGORIAN_DAY = -141427, HL_INT96_SIZE = 12 };
+
+/* Parquet's INT96: the nanoseconds of the day, then its Julian day number. */
+HlTime hl_time_from_int96(const char *bytes);
+void hl_time_to_int96(HlTime time, char *bytes);

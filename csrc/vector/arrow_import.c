@@ -1,0 +1,475 @@
+/* Strings always stay where they are, and so do 64-bit numbers unless rows are picked from them. */
+#include <stdlib.h>
+
+#include "types/hybrid_calendar.h"
+#include "vector/arrow.h"
+
+enum { MAX_DEPTH = 100, TAG_COUNT = 128, VIEW_SIZE = 16, MAX_INLINE_VIEW = 12 };
+
+typedef enum {
+    NOTHING,
+    BITS,
+    SIGNED,
+    UNSIGNED,
+    FLOATS,
+    STRINGS,
+    FIXED_STRINGS,
+    STRING_VIEWS,
+    TICKS,
+    DATE_TICKS,
+    INT96,
+    MONTHS,
+    LIST,
+    FIXED_LIST,
+    MAP,
+    STRUCT,
+    SPARSE_UNION,
+    DENSE_UNION,
+} Storage;
+
+struct HlArrowDecoder {
+    const HlType *type;
+    Storage storage;
+    int64_t
+        size; /* The bytes of a value or offset, the length of a fixed list, or ticks a second. */
+    const HlArrowDecoder **children;
+    const HlArrowDecoder *dictionary;
+    uint8_t *alternative_of_tag;
+};
+
+/* ---- Types ---- */
+
+/* A format that ends in a colon has parameters after it. */
+static const struct {
+    const char *format;
+    HlTypeKind kind;
+    Storage storage;
+    int64_t size;
+} formats[] = {
+    {"n", HL_VOID, NOTHING},
+    {"b", HL_BOOLEAN, BITS},
+    {"c", HL_TINYINT, SIGNED, 1},
+    {"s", HL_SMALLINT, SIGNED, 2},
+    {"i", HL_INT, SIGNED, 4},
+    {"l", HL_BIGINT, SIGNED, 8},
+    {"C", HL_SMALLINT, UNSIGNED, 1},
+    {"S", HL_INT, UNSIGNED, 2},
+    {"I", HL_BIGINT, UNSIGNED, 4},
+    {"L", HL_DECIMAL, UNSIGNED, 8},
+    {"f", HL_FLOAT, FLOATS, 4},
+    {"g", HL_DOUBLE, FLOATS, 8},
+    {"d:", HL_DECIMAL, SIGNED, 16},
+    {"u", HL_STRING, STRINGS, 4},
+    {"U", HL_STRING, STRINGS, 8},
+    {"vu", HL_STRING, STRING_VIEWS},
+    {"z", HL_BINARY, STRINGS, 4},
+    {"Z", HL_BINARY, STRINGS, 8},
+    {"vz", HL_BINARY, STRING_VIEWS},
+    {"w:", HL_BINARY, FIXED_STRINGS},
+    {"tdD", HL_DATE, SIGNED, 4},
+    {"tdm", HL_DATE, DATE_TICKS, 1000},
+    {"tss:", HL_TIMESTAMP, TICKS, 1},
+    {"tsm:", HL_TIMESTAMP, TICKS, 1000},
+    {"tsu:", HL_TIMESTAMP, TICKS, 1000000},
+    {"tsn:", HL_TIMESTAMP, TICKS, 1000000000},
+    {"tDs", HL_INTERVAL_TIME, TICKS, 1},
+    {"tDm", HL_INTERVAL_TIME, TICKS, 1000},
+    {"tDu", HL_INTERVAL_TIME, TICKS, 1000000},
+    {"tDn", HL_INTERVAL_TIME, TICKS, 1000000000},
+    {"tiM", HL_INTERVAL_MONTHS, SIGNED, 4},
+    {"tin", HL_INTERVAL_MONTHS, MONTHS},
+    {"+l", HL_ARRAY, LIST, 4},
+    {"+L", HL_ARRAY, LIST, 8},
+    {"+w:", HL_ARRAY, FIXED_LIST},
+    {"+m", HL_MAP, MAP, 4},
+    {"+s", HL_STRUCT, STRUCT},
+    {"+us:", HL_UNION, SPARSE_UNION},
+    {"+ud:", HL_UNION, DENSE_UNION},
+};
+
+typedef struct {
+    HlArena *arena;
+    bool has_int96;
+    HlError *err;
+} Planning;
+
+static int take_number(const char **parameters) {
+    char *end = NULL;
+    long number = strtol(*parameters, &end, 10);
+    *parameters = end + (*end == ',');
+    return (int)number;
+}
+
+static HlStatus fail_as_unsupported(const struct ArrowSchema *schema, HlError *err) {
+    return hl_fail(err, HL_ERROR_UNSUPPORTED,
+                   "Hive has no type for the values of %s, whose Arrow format is '%s'",
+                   schema->name && schema->name[0] ? schema->name : "an array", schema->format);
+}
+
+static HlStatus plan_primitive(const Planning *planning, const struct ArrowSchema *schema,
+                               HlTypeKind kind, const char *parameters, HlArrowDecoder *decoder) {
+    if (kind == HL_DECIMAL) {
+        int precision = decoder->storage == UNSIGNED ? 20 : take_number(&parameters);
+        int scale = take_number(&parameters);
+        decoder->size = *parameters ? take_number(&parameters) / 8 : decoder->size;
+        if (precision > HL_MAX_DECIMAL_PRECISION || scale < 0 || scale > precision) {
+            return fail_as_unsupported(schema, planning->err);
+        }
+        decoder->type = hl_type_decimal(planning->arena, precision, scale);
+        return HL_OK;
+    }
+    if (kind == HL_TIMESTAMP && *parameters) {
+        kind = HL_TIMESTAMP_LOCAL;
+    }
+    if (decoder->storage == FIXED_STRINGS && planning->has_int96 &&
+        decoder->size == HL_INT96_SIZE) {
+        decoder->storage = INT96;
+        kind = HL_TIMESTAMP;
+    }
+    decoder->type = hl_type(kind);
+    return HL_OK;
+}
+
+static HlStatus plan(const Planning *planning, const struct ArrowSchema *schema, size_t depth,
+                     const HlArrowDecoder **planned);
+
+static HlStatus plan_nested(const Planning *planning, const struct ArrowSchema *schema,
+                            HlTypeKind kind, const char *parameters, size_t depth,
+                            HlArrowDecoder *decoder) {
+    HlArena *arena = planning->arena;
+    const struct ArrowSchema *parent = kind == HL_MAP ? schema->children[0] : schema;
+    size_t count = (size_t)parent->n_children;
+    const HlType **types = HL_NEW_ARRAY(arena, const HlType *, count);
+    const char **names = HL_NEW_ARRAY(arena, const char *, count);
+    decoder->children = HL_NEW_ARRAY(arena, const HlArrowDecoder *, count);
+    decoder->alternative_of_tag = kind == HL_UNION ? HL_NEW_ARRAY(arena, uint8_t, TAG_COUNT) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct ArrowSchema *child = parent->children[i];
+        HL_TRY(plan(planning, child, depth + 1, &decoder->children[i]));
+        types[i] = decoder->children[i]->type;
+        names[i] = hl_string_to_text(arena, hl_string(child->name ? child->name : ""));
+        if (kind == HL_UNION) {
+            decoder->alternative_of_tag[(unsigned)take_number(&parameters) % TAG_COUNT] =
+                (uint8_t)i;
+        }
+    }
+    decoder->type = hl_type_nested(arena, kind, types, kind == HL_STRUCT ? names : NULL, count);
+    return HL_OK;
+}
+
+static HlStatus plan(const Planning *planning, const struct ArrowSchema *schema, size_t depth,
+                     const HlArrowDecoder **planned) {
+    if (depth > MAX_DEPTH) {
+        return hl_fail(planning->err, HL_ERROR_UNSUPPORTED, "a type nests more than %d levels deep",
+                       MAX_DEPTH);
+    }
+    const char *colon = strchr(schema->format, ':');
+    const char *parameters = colon ? colon + 1 : schema->format + strlen(schema->format);
+    HlString head = {schema->format, (size_t)(parameters - schema->format)};
+    size_t found = 0;
+    while (!hl_string_equals(head, hl_string(formats[found].format))) {
+        if (++found == HL_COUNT_OF(formats)) {
+            return fail_as_unsupported(schema, planning->err);
+        }
+    }
+    HlArrowDecoder *decoder = HL_NEW(planning->arena, HlArrowDecoder);
+    *planned = decoder;
+    decoder->storage = formats[found].storage;
+    decoder->size = decoder->storage == FIXED_STRINGS || decoder->storage == FIXED_LIST
+                        ? take_number(&parameters)
+                        : formats[found].size;
+    if (schema->dictionary) {
+        HL_TRY(plan(planning, schema->dictionary, depth + 1, &decoder->dictionary));
+        decoder->type = decoder->dictionary->type;
+        return HL_OK;
+    }
+    return decoder->storage >= LIST
+               ? plan_nested(planning, schema, formats[found].kind, parameters, depth, decoder)
+               : plan_primitive(planning, schema, formats[found].kind, parameters, decoder);
+}
+
+HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, bool has_int96,
+                              const HlArrowDecoder **decoder, HlError *err) {
+    return plan(&(Planning){arena, has_int96, err}, schema, 0, decoder);
+}
+
+const HlType *hl_arrow_decoder_type(const HlArrowDecoder *decoder) { return decoder->type; }
+
+/* ---- Values ---- */
+
+typedef struct {
+    const HlArrowDecoder *decoder;
+    const struct ArrowArray *array;
+    size_t start; /* The array's own offset included. */
+    HlSelection rows;
+    HlArena *arena;
+    HlError *err;
+} Source;
+
+HL_INLINE size_t position_of(const Source *source, size_t row) {
+    return source->start + hl_selection_row(source->rows, row);
+}
+
+HL_INLINE bool load_bit(const uint8_t *bits, size_t position) {
+    return (bits[position / 8] >> (position % 8)) & 1;
+}
+
+/* Arrow only recommends that buffers be aligned. */
+HL_INLINE int64_t load_integer(const void *values, size_t position, size_t width, bool is_signed) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)values + (position * width), hl_min(width, sizeof bits));
+    int unused = width < sizeof bits && is_signed ? 64 - (8 * (int)width) : 0;
+    return (int64_t)(bits << unused) >> unused;
+}
+
+static void decode_validity(const Source *source, uint64_t *validity) {
+    const uint8_t *bits = source->array->buffers[0];
+    if (!bits || source->array->null_count == 0) {
+        return;
+    }
+    if (!source->rows.rows && source->start % 8 == 0) {
+        memcpy(validity, bits + (source->start / 8), (source->rows.count + 7) / 8);
+        return;
+    }
+    for (size_t i = 0; i < source->rows.count; i++) {
+        hl_bit_assign(validity, i, load_bit(bits, position_of(source, i)));
+    }
+}
+
+HL_INLINE void widen(Source source, int64_t *restrict out, size_t width, bool is_signed) {
+    const void *values = source.array->buffers[1];
+    for (size_t i = 0; i < source.rows.count; i++) {
+        out[i] = load_integer(values, position_of(&source, i), width, is_signed);
+    }
+}
+
+/* Also moves doubles, and the low half of a decimal that is known to fit. */
+static void decode_words(const Source *source, HlVector *out) {
+    size_t width = (size_t)source->decoder->size;
+    bool is_signed = source->decoder->storage != UNSIGNED;
+    const int64_t *words = source->array->buffers[1];
+    if (width == 8 && !source->rows.rows && (uintptr_t)words % 8 == 0) {
+        out->values = (void *)(words + source->start);
+    } else if (width == 4 && is_signed) {
+        widen(*source, out->integers, 4, true);
+    } else if (width == 8) {
+        widen(*source, out->integers, 8, true);
+    } else if (width == 16) {
+        widen(*source, out->integers, 16, true);
+    } else {
+        widen(*source, out->integers, width, is_signed);
+    }
+}
+
+HL_INLINE void decode_strings(Source source, HlString *restrict out, size_t width) {
+    const void *offsets = source.array->buffers[1];
+    const char *bytes = source.array->buffers[2] ? source.array->buffers[2] : "";
+    for (size_t i = 0; i < source.rows.count; i++) {
+        size_t position = position_of(&source, i);
+        int64_t start = load_integer(offsets, position, width, false);
+        out[i] = (HlString){bytes + start,
+                            (size_t)(load_integer(offsets, position + 1, width, false) - start)};
+    }
+}
+
+static HlString decode_view(const struct ArrowArray *array, const char *view) {
+    size_t length = (size_t)load_integer(view, 0, 4, false);
+    if (length <= MAX_INLINE_VIEW) {
+        return (HlString){view + 4, length};
+    }
+    return (HlString){(const char *)array->buffers[2 + load_integer(view, 2, 4, false)] +
+                          load_integer(view, 3, 4, false),
+                      length};
+}
+
+HL_INLINE void decode_ticks(Source source, HlTime *restrict out, int64_t per_second) {
+    for (size_t i = 0; i < source.rows.count; i++) {
+        int64_t ticks = load_integer(source.array->buffers[1], position_of(&source, i), 8, true);
+        int64_t rest = ticks % per_second;
+        out[i] = (HlTime){.seconds = hl_floor_divide(ticks, per_second),
+                          .nanoseconds = (rest < 0 ? rest + per_second : rest) *
+                                         (HL_NANOSECONDS_PER_SECOND / per_second)};
+    }
+}
+
+/* The rarer layouts, a value at a time. */
+static HlStatus decode_value(const Source *source, HlVector *out, size_t row) {
+    const char *values = source->array->buffers[1];
+    size_t position = position_of(source, row);
+    size_t size = (size_t)source->decoder->size;
+    switch (source->decoder->storage) {
+    case BITS:
+        out->booleans[row] = load_bit((const uint8_t *)values, position);
+        break;
+    case FLOATS: {
+        float value = 0;
+        memcpy(&value, values + (position * sizeof value), sizeof value);
+        out->doubles[row] = value;
+        break;
+    }
+    case SIGNED:
+        memcpy(&out->wide_integers[row], values + (position * size), sizeof(HlInt128));
+        break;
+    case UNSIGNED:
+        out->wide_integers[row] = (uint64_t)load_integer(values, position, 8, false);
+        break;
+    case FIXED_STRINGS:
+        out->strings[row] = (HlString){size ? values + (position * size) : "", size};
+        break;
+    case STRING_VIEWS:
+        out->strings[row] = decode_view(source->array, values + (position * VIEW_SIZE));
+        break;
+    case DATE_TICKS:
+        out->integers[row] = hl_floor_divide(load_integer(values, position, 8, true),
+                                             (int64_t)size * HL_SECONDS_PER_DAY);
+        break;
+    case INT96:
+        out->times[row] = hl_time_from_int96(values + (position * HL_INT96_SIZE));
+        break;
+    default:
+        out->integers[row] = load_integer(values, 4 * position, 4, true);
+        if (load_integer(values, (4 * position) + 1, 4, true) ||
+            load_integer(values, (2 * position) + 1, 8, true)) {
+            return hl_fail(source->err, HL_ERROR_RUNTIME,
+                           "an interval of months cannot also have days or a time");
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus decode_primitives(const Source *source, HlVector *out) {
+    Storage storage = source->decoder->storage;
+    int64_t size = source->decoder->size;
+    if (((storage == SIGNED || storage == UNSIGNED) && out->type->layout == HL_LAYOUT_INT64) ||
+        (storage == FLOATS && size == 8)) {
+        decode_words(source, out);
+    } else if (storage == STRINGS && size == 4) {
+        decode_strings(*source, out->strings, 4);
+    } else if (storage == STRINGS) {
+        decode_strings(*source, out->strings, 8);
+    } else if (storage == TICKS && size == 1000000) {
+        decode_ticks(*source, out->times, 1000000);
+    } else if (storage == TICKS) {
+        decode_ticks(*source, out->times, size);
+    } else {
+        for (size_t i = 0; i < source->rows.count; i++) {
+            if (hl_bit_get(out->validity, i)) {
+                HL_TRY(decode_value(source, out, i));
+            }
+        }
+    }
+    return HL_OK;
+}
+
+static size_t list_offset(const Source *source, size_t position) {
+    size_t size = (size_t)source->decoder->size;
+    return source->decoder->storage == FIXED_LIST
+               ? position * size
+               : (size_t)load_integer(source->array->buffers[1], position, size, false);
+}
+
+/* The children are decoded from the first entry that a row has to the last. */
+static HlStatus decode_lists(const Source *source, HlVector *out) {
+    size_t first = SIZE_MAX;
+    size_t end = 0;
+    for (size_t i = 0; i < source->rows.count; i++) {
+        first = hl_min(first, list_offset(source, position_of(source, i)));
+        end = hl_max(end, list_offset(source, position_of(source, i) + 1));
+    }
+    for (size_t i = 0; i < source->rows.count; i++) {
+        size_t offset = list_offset(source, position_of(source, i));
+        out->ranges[i] =
+            (HlRange){(uint32_t)(offset - first),
+                      (uint32_t)(list_offset(source, position_of(source, i) + 1) - offset)};
+    }
+    out->child_length = end - first;
+    bool is_map = source->decoder->storage == MAP;
+    const struct ArrowArray *parent = is_map ? source->array->children[0] : source->array;
+    for (size_t i = 0; i < out->type->child_count; i++) {
+        HL_TRY(hl_arrow_decode(source->decoder->children[i], parent->children[i],
+                               first + (is_map ? (size_t)parent->offset : 0),
+                               hl_select_all(out->child_length), source->arena, &out->children[i],
+                               source->err));
+    }
+    return HL_OK;
+}
+
+static HlStatus decode_fields(const Source *source, HlVector *out) {
+    const HlArrowDecoder *decoder = source->decoder;
+    for (size_t i = 0; decoder->storage != STRUCT && i < source->rows.count; i++) {
+        out->integers[i] =
+            decoder->alternative_of_tag
+                [((const uint8_t *)source->array->buffers[0])[position_of(source, i)] % TAG_COUNT];
+    }
+    for (size_t field = 0; field < out->type->child_count; field++) {
+        Source child = *source;
+        if (decoder->storage == DENSE_UNION) {
+            uint32_t *rows = hl_arena_try_allocate(source->arena, source->rows.count * sizeof *rows,
+                                                   source->err);
+            if (!rows) {
+                return HL_FAILED;
+            }
+            for (size_t i = 0; i < source->rows.count; i++) {
+                rows[i] = out->integers[i] == (int64_t)field
+                              ? (uint32_t)load_integer(source->array->buffers[1],
+                                                       position_of(source, i), 4, false)
+                              : 0;
+            }
+            child.start = 0;
+            child.rows.rows = rows;
+        }
+        HL_TRY(hl_arrow_decode(decoder->children[field], source->array->children[field],
+                               child.start, child.rows, source->arena, &out->children[field],
+                               source->err));
+    }
+    for (size_t i = 0; decoder->storage != STRUCT && i < source->rows.count; i++) {
+        hl_bit_assign(out->validity, i, hl_bit_get(out->children[out->integers[i]].validity, i));
+    }
+    return HL_OK;
+}
+
+static HlStatus decode_dictionary(const Source *source, HlVector *out) {
+    const uint64_t *validity = out->validity;
+    size_t width = (size_t)source->decoder->size;
+    uint32_t *rows =
+        hl_arena_try_allocate(source->arena, source->rows.count * sizeof *rows, source->err);
+    if (!rows) {
+        return HL_FAILED;
+    }
+    const void *indices = source->array->buffers[1];
+    uint64_t length = (uint64_t)source->array->dictionary->length;
+    for (size_t i = 0; i < source->rows.count; i++) {
+        size_t position = position_of(source, i);
+        uint64_t index = (uint64_t)(width == 4 ? load_integer(indices, position, 4, false)
+                                               : load_integer(indices, position, width, false));
+        rows[i] = index < length ? (uint32_t)index : 0; /* A NULL's index may be anything. */
+    }
+    HL_TRY(hl_arrow_decode(source->decoder->dictionary, source->array->dictionary, 0,
+                           (HlSelection){rows, source->rows.count}, source->arena, out,
+                           source->err));
+    hl_bits_intersect(out->validity, validity, source->rows.count);
+    return HL_OK;
+}
+
+HlStatus hl_arrow_decode(const HlArrowDecoder *decoder, const struct ArrowArray *array,
+                         size_t start, HlSelection rows, HlArena *arena, HlVector *values,
+                         HlError *err) {
+    Source source = {decoder, array, start + (size_t)array->offset, rows, arena, err};
+    *values = hl_vector_new(arena, decoder->type, hl_min(rows.count, HL_BATCH_ROWS));
+    HL_TRY(hl_vector_reserve(values, rows.count, arena, err));
+    if (decoder->storage == NOTHING || array->length == 0 || rows.count == 0) {
+        memset(values->validity, 0, hl_bits_size(rows.count));
+        return HL_OK;
+    }
+    if (decoder->storage < SPARSE_UNION) {
+        decode_validity(&source, values->validity);
+    }
+    if (decoder->dictionary) {
+        return decode_dictionary(&source, values);
+    }
+    if (decoder->storage >= STRUCT) {
+        return decode_fields(&source, values);
+    }
+    return decoder->storage >= LIST ? decode_lists(&source, values)
+                                    : decode_primitives(&source, values);
+}
