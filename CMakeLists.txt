@@ -19,6 +19,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(
   -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers
   "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>"
+  "$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>" # It misjudges arrays that a loop fills.
   -ffp-contract=off # Java never fuses a multiplication and an addition.
   -fno-math-errno)
 if(HIVELITE_WERROR)

@@ -89,3 +89,14 @@ HlStatus hl_bind_builtin(HlBinder *binder, const char *name, const HlExpression 
                            count},
         (HlSpan){0}, call, err);
 }
+
+const HlExpression *hl_builtin_call(HlPlanner *planner, const char *name,
+                                    const HlExpression *const *arguments, size_t count) {
+    const HlExpression *call = NULL;
+    HlError unexpected;
+    if (hl_bind_builtin(&(HlBinder){.planner = planner}, name, arguments, count, &call,
+                        &unexpected) != HL_OK) {
+        __builtin_trap();
+    }
+    return call;
+}

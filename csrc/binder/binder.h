@@ -48,6 +48,9 @@ HlStatus hl_bind_plain_expression(HlBinder *binder, const HlNamedColumnList *col
 /* Replaces `*expression` by its conversion, unless it has that type. */
 HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const HlType *type,
                       HlCastRules rules, HlError *err);
+/* A call of a built-in that is sure to accept these arguments, such as AND of booleans. */
+const HlExpression *hl_builtin_call(HlPlanner *planner, const char *name,
+                                    const HlExpression *const *arguments, size_t count);
 /* A call of a built-in. */
 HlStatus hl_bind_builtin(HlBinder *binder, const char *name, const HlExpression *const *arguments,
                          size_t count, const HlExpression **call, HlError *err);

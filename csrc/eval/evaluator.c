@@ -64,6 +64,16 @@ HlStatus hl_evaluate(HlEvaluator *evaluator, const HlBatch *batch, HlSelection r
     return HL_OK;
 }
 
+HlStatus hl_evaluate_all(const HlEvaluatorList *evaluators, const HlBatch *batch, HlArena *scratch,
+                         HlBatch *result, HlError *err) {
+    *result = hl_batch_new(scratch, evaluators->count, batch->row_count);
+    for (size_t i = 0; i < evaluators->count; i++) {
+        HL_TRY(hl_evaluate(evaluators->items[i], batch, hl_select_all(batch->row_count), scratch,
+                           &result->columns[i], err));
+    }
+    return HL_OK;
+}
+
 HlStatus hl_evaluate_conditions(const HlEvaluatorList *evaluators, const HlBatch *batch,
                                 HlSelection *rows, HlArena *scratch, HlError *err) {
     for (size_t i = 0; i < evaluators->count && rows->count > 0; i++) {

@@ -16,6 +16,9 @@ HlStatus hl_evaluators_new(HlArena *arena, const HlExpressionList *expressions,
  */
 HlStatus hl_evaluate(HlEvaluator *evaluator, const HlBatch *batch, HlSelection rows,
                      HlArena *scratch, HlVector *result, HlError *err);
+/* One column for each evaluator, over all the rows. */
+HlStatus hl_evaluate_all(const HlEvaluatorList *evaluators, const HlBatch *batch, HlArena *scratch,
+                         HlBatch *result, HlError *err);
 /* Narrows `*rows` to those where a condition is true. */
 HlStatus hl_evaluate_condition(HlEvaluator *evaluator, const HlBatch *batch, HlSelection *rows,
                                HlArena *scratch, HlError *err);

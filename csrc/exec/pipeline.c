@@ -5,7 +5,10 @@ static const HlOperatorDef *const operators[] = {
     [HL_PLAN_SCAN] = &hl_scan_operator,           [HL_PLAN_VALUES] = &hl_values_operator,
     [HL_PLAN_FILTER] = &hl_filter_operator,       [HL_PLAN_PROJECT] = &hl_project_operator,
     [HL_PLAN_AGGREGATE] = &hl_aggregate_operator, [HL_PLAN_SORT] = &hl_sort_operator,
-    [HL_PLAN_LIMIT] = &hl_limit_operator,
+    [HL_PLAN_LIMIT] = &hl_limit_operator,         [HL_PLAN_SHARED] = &hl_shared_operator,
+    [HL_PLAN_EXPAND] = &hl_expand_operator,       [HL_PLAN_UNNEST] = &hl_unnest_operator,
+    [HL_PLAN_TRANSFORM] = &hl_transform_operator, [HL_PLAN_JOIN] = &hl_join_operator,
+    [HL_PLAN_UNION] = &hl_union_operator,         [HL_PLAN_WINDOW] = &hl_window_operator,
 };
 
 /* A position is a morsel's number over a row's number within it. */

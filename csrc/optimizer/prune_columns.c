@@ -63,6 +63,42 @@ static void prune_calls(Pruning *pruning, HlAggregateCallList *calls) {
     calls->count = count;
 }
 
+static void need_sort_keys(Pruning *pruning, const HlSortKeyList *keys) {
+    for (size_t i = 0; i < keys->count; i++) {
+        hl_bit_set(pruning->needed, keys->items[i].symbol->id);
+    }
+}
+
+static void prune_window(Pruning *pruning, HlPlan *plan) {
+    HlWindow *window = &plan->window;
+    size_t count = 0;
+    for (size_t i = 0; i < window->calls.count; i++) {
+        if (is_needed(pruning, window->calls.items[i].call.result)) {
+            need_all(pruning, &window->calls.items[i].call.arguments);
+            window->calls.items[count++] = window->calls.items[i];
+        }
+    }
+    window->calls.count = count;
+    if (count == 0) {
+        plan->kind = HL_PLAN_FILTER;
+        plan->conditions = (HlExpressionList){0};
+        return;
+    }
+    need_all(pruning, &window->partition);
+    need_sort_keys(pruning, &window->order);
+}
+
+static void prune_shared(Pruning *pruning, HlPlan *plan, const HlSymbolList *all) {
+    HlSymbolList kept = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        if (is_needed(pruning, all->items[i])) {
+            HL_APPEND(pruning->planner->arena, &kept, plan->shared.symbols.items[i]);
+        }
+    }
+    plan->shared.symbols = kept;
+    need_all(pruning, &kept);
+}
+
 static void prune_scan_columns(const Pruning *pruning, HlScan *scan) {
     size_t count = 0;
     for (size_t i = 0; i < scan->columns.count; i++) {
@@ -80,7 +116,17 @@ static void prune(Pruning *pruning, HlPlan *plan) {
     }
     plan->output = needed_symbols(pruning, &all);
     switch (plan->kind) {
+    case HL_PLAN_SHARED:
+        prune_shared(pruning, plan, &all);
+        break;
+    case HL_PLAN_WINDOW:
+        prune_window(pruning, plan);
+        break;
+    case HL_PLAN_TRANSFORM:
+        need_all(pruning, &plan->transform.arguments);
+        break;
     case HL_PLAN_VALUES:
+    case HL_PLAN_EXPAND:
         for (size_t i = 0; plan->output.count < all.count && i < plan->rows.count; i++) {
             plan->rows.items[i] = needed_expressions(pruning, &plan->rows.items[i], &all);
         }
@@ -90,11 +136,12 @@ static void prune(Pruning *pruning, HlPlan *plan) {
         break;
     case HL_PLAN_AGGREGATE:
         prune_calls(pruning, &plan->aggregate.calls);
+        if (plan->aggregate.presence) {
+            hl_bit_set(pruning->needed, plan->aggregate.presence->id);
+        }
         break;
     case HL_PLAN_SORT:
-        for (size_t i = 0; i < plan->sort.keys.count; i++) {
-            hl_bit_set(pruning->needed, plan->sort.keys.items[i].symbol->id);
-        }
+        need_sort_keys(pruning, &plan->sort.keys);
         break;
     default:
         break;
@@ -108,10 +155,13 @@ static void prune(Pruning *pruning, HlPlan *plan) {
     }
 }
 
-HlPlan *hl_prune_columns(HlPlanner *planner, HlPlan *plan) {
+void hl_prune_columns(HlPlanner *planner, const HlRoots *roots) {
     Pruning pruning = {
         planner, HL_NEW_ARRAY(planner->arena, uint64_t, hl_bits_word_count(planner->symbol_count))};
-    need_all(&pruning, &plan->output);
-    prune(&pruning, plan);
-    return plan;
+    for (size_t i = 0; i < roots->count; i++) {
+        if (!roots->items[i].shared) {
+            need_all(&pruning, &(*roots->items[i].plan)->output);
+        }
+        prune(&pruning, *roots->items[i].plan);
+    }
 }

@@ -1,9 +1,25 @@
-/* The rules, one to a file. Each returns the new root. */
+/* The rules, one to a file. */
 #pragma once
 
 #include "plan/plan.h"
 
+/* Where one of a statement's plans is kept. */
+typedef struct HlRoot {
+    HlPlan **plan;
+    HlSharedPlan *shared; /* Null for one that the statement itself runs. */
+} HlRoot;
+
+/* A shared plan comes after all that read it. */
+typedef HL_LIST(HlRoot) HlRoots;
+
+void hl_push_filters(HlPlanner *planner, const HlRoots *roots);
+void hl_prune_columns(HlPlanner *planner, const HlRoots *roots);
+/* Needs the sizes of the tables' files. */
+void hl_order_joins(HlPlanner *planner, const HlRoots *roots);
+
+/* These look at one plan, and return its new root. */
 HlPlan *hl_fold_constants(HlPlanner *planner, HlPlan *plan);
-HlPlan *hl_push_filters(HlPlanner *planner, HlPlan *plan);
 HlPlan *hl_push_limits(HlPlanner *planner, HlPlan *plan);
-HlPlan *hl_prune_columns(HlPlanner *planner, HlPlan *plan);
+
+/* Folds every part that it can. */
+const HlExpression *hl_fold_expression(HlArena *arena, const HlExpression *expression);

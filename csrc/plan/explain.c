@@ -74,8 +74,60 @@ static void write_sort_keys(HlBuffer *out, const HlSortKeyList *keys) {
     }
 }
 
-static void write_node(HlBuffer *out, const HlPlan *plan) {
+static void write_window(HlBuffer *out, const HlWindow *window) {
+    hl_buffer_append_text(out, "Window by ");
+    write_symbols(out, &window->partition);
+    write_sort_keys(out, &window->order);
+    for (size_t i = 0; i < window->calls.count; i++) {
+        write_call(out, &window->calls.items[i].call);
+    }
+    if (window->rank_limit != HL_NO_LIMIT) {
+        hl_buffer_printf(out, ", keeping %zu", window->rank_limit);
+    }
+}
+
+static void write_join(HlBuffer *out, const HlJoin *join) {
+    static const char *const kinds[] = {"Inner", "Left",       "Right",      "Full",   "Semi",
+                                        "Anti",  "Right semi", "Right anti", "Single", "Mark"};
+    hl_buffer_printf(out, "%s join", kinds[join->kind]);
+    write_conditions(out, " on ", &join->conditions);
+    if (join->test) {
+        hl_buffer_append_text(out, " testing ");
+        write_expression(out, join->test);
+    }
+}
+
+static void write_node(HlBuffer *out, const HlPlan *plan, const HlSharedPlanList *shared) {
     switch (plan->kind) {
+    case HL_PLAN_SHARED:
+        for (size_t i = 0; i < shared->count; i++) {
+            if (shared->items[i] == plan->shared.source) {
+                hl_buffer_printf(out, "Read shared %zu ", i + 1);
+            }
+        }
+        write_symbols(out, &plan->output);
+        break;
+    case HL_PLAN_EXPAND:
+        hl_buffer_printf(out, "Expand to %zu of ", plan->rows.count);
+        write_symbols(out, &plan->output);
+        break;
+    case HL_PLAN_UNNEST:
+        hl_buffer_append_text(out, plan->unnest.is_outer ? "Outer lateral view " : "Lateral view ");
+        write_expression(out, plan->unnest.call);
+        break;
+    case HL_PLAN_TRANSFORM:
+        hl_buffer_printf(out, "Transform using '%s' ", plan->transform.script->command);
+        write_symbols(out, &plan->transform.arguments);
+        break;
+    case HL_PLAN_JOIN:
+        write_join(out, &plan->join);
+        break;
+    case HL_PLAN_UNION:
+        hl_buffer_append_text(out, "Union all");
+        break;
+    case HL_PLAN_WINDOW:
+        write_window(out, &plan->window);
+        break;
     case HL_PLAN_SCAN:
         hl_buffer_printf(out, "Scan %s.%s ", plan->scan.table->database, plan->scan.table->name);
         write_symbols(out, &plan->output);
@@ -111,16 +163,23 @@ static void write_node(HlBuffer *out, const HlPlan *plan) {
     }
 }
 
-static void explain(HlArena *arena, const HlPlan *plan, size_t depth, HlNameList *lines) {
+static void explain(HlArena *arena, const HlPlan *plan, const HlSharedPlanList *shared,
+                    size_t depth, HlNameList *lines) {
     HlBuffer line = {.arena = arena};
     hl_buffer_append_repeated(&line, ' ', 2 * depth);
-    write_node(&line, plan);
+    write_node(&line, plan, shared);
     HL_APPEND(arena, lines, hl_buffer_text(&line));
     for (size_t i = 0; i < plan->inputs.count; i++) {
-        explain(arena, plan->inputs.items[i], depth + 1, lines);
+        explain(arena, plan->inputs.items[i], shared, depth + 1, lines);
     }
 }
 
 void hl_plan_explain(HlArena *arena, const HlPlan *plan, HlNameList *lines) {
-    explain(arena, plan, 0, lines);
+    HlSharedPlanList shared = {0};
+    hl_plan_find_shared(arena, plan, &shared);
+    explain(arena, plan, &shared, 0, lines);
+    for (size_t i = 0; i < shared.count; i++) {
+        HL_APPEND(arena, lines, hl_arena_printf(arena, "Shared %zu", i + 1));
+        explain(arena, shared.items[i]->plan, &shared, 1, lines);
+    }
 }

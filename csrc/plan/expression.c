@@ -20,6 +20,10 @@ const HlExpression *hl_expression_integer(HlArena *arena, HlTypeKind kind, int64
     return hl_expression_constant(arena, vector);
 }
 
+const HlExpression *hl_expression_null(HlArena *arena, const HlType *type) {
+    return hl_expression_constant(arena, hl_vector_null(arena, type));
+}
+
 const HlExpression *hl_expression_boolean(HlArena *arena, bool value) {
     HlVector vector = hl_vector_new(arena, hl_type(HL_BOOLEAN), 1);
     vector.booleans[0] = value;
@@ -90,6 +94,14 @@ size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *exp
         }
     }
     return HL_NOT_FOUND;
+}
+
+HlExpressionList hl_expressions_of(HlArena *arena, const HlSymbolList *symbols) {
+    HlExpressionList columns = {0};
+    for (size_t i = 0; i < symbols->count; i++) {
+        HL_APPEND(arena, &columns, hl_expression_column(arena, symbols->items[i], (HlSpan){0}));
+    }
+    return columns;
 }
 
 void hl_expression_split_and(HlArena *arena, const HlExpression *expression,
@@ -174,6 +186,22 @@ bool hl_expression_reads_only(const HlExpression *expression, const HlSymbolList
 
 bool hl_expression_reads_any(const HlExpression *expression, const HlSymbolList *symbols) {
     return reads(expression, symbols, true);
+}
+
+bool hl_expression_equates(const HlExpression *condition, const HlSymbolList *left,
+                           const HlSymbolList *right, const HlExpression *operands[2]) {
+    if (condition->kind != HL_EXPRESSION_CALL ||
+        !(condition->binding->flags & HL_FUNCTION_EQUALITY)) {
+        return false;
+    }
+    size_t first = !hl_expression_reads_any(condition->arguments.items[0], left);
+    operands[0] = condition->arguments.items[first];
+    operands[1] = condition->arguments.items[!first];
+    return hl_type_equals(operands[0]->type, operands[1]->type) &&
+           hl_expression_reads_any(operands[0], left) &&
+           hl_expression_reads_only(operands[0], left) &&
+           hl_expression_reads_any(operands[1], right) &&
+           hl_expression_reads_only(operands[1], right);
 }
 
 size_t hl_symbols_find(const HlSymbolList *symbols, const HlSymbol *symbol) {

@@ -40,6 +40,7 @@ struct HlExpression {
 /* `value` must last as long as the arena. */
 const HlExpression *hl_expression_constant(HlArena *arena, HlVector value);
 const HlExpression *hl_expression_integer(HlArena *arena, HlTypeKind kind, int64_t value);
+const HlExpression *hl_expression_null(HlArena *arena, const HlType *type);
 const HlExpression *hl_expression_boolean(HlArena *arena, bool value);
 const HlExpression *hl_expression_string(HlArena *arena, HlString value);
 const HlExpression *hl_expression_column(HlArena *arena, const HlSymbol *symbol, HlSpan span);
@@ -59,6 +60,8 @@ bool hl_expression_is_true(const HlExpression *expression);
 bool hl_expression_equals(const HlExpression *left, const HlExpression *right);
 /* The position of an equal expression, or HL_NOT_FOUND. */
 size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *expression);
+/* One column expression for each symbol. */
+HlExpressionList hl_expressions_of(HlArena *arena, const HlSymbolList *symbols);
 /* Appends the operands of a chain of ANDs, or the expression itself. */
 void hl_expression_split_and(HlArena *arena, const HlExpression *expression,
                              HlExpressionList *conjuncts);
@@ -75,6 +78,10 @@ const HlExpression *hl_expression_substitute(HlArena *arena, const HlExpression 
 /* Appends the symbols that it reads, unless they are listed already. */
 void hl_expression_collect_symbols(HlArena *arena, const HlExpression *expression,
                                    HlSymbolList *symbols);
+/* Whether it is an equality with one operand over each list of symbols, which it gives in that
+ * order. */
+bool hl_expression_equates(const HlExpression *condition, const HlSymbolList *left,
+                           const HlSymbolList *right, const HlExpression *operands[2]);
 bool hl_expression_reads_only(const HlExpression *expression, const HlSymbolList *symbols);
 bool hl_expression_reads_any(const HlExpression *expression, const HlSymbolList *symbols);
 

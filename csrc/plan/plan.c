@@ -43,6 +43,69 @@ HlPlan *hl_plan_aggregate(HlPlanner *planner, HlPlan *input, HlSymbolList keys,
     return aggregate;
 }
 
+bool hl_join_gives_columns(HlJoinKind kind, size_t side) {
+    return side == 0 ? kind != HL_JOIN_RIGHT_SEMI && kind != HL_JOIN_RIGHT_ANTI
+                     : kind != HL_JOIN_SEMI && kind != HL_JOIN_ANTI && kind != HL_JOIN_MARK;
+}
+
+bool hl_join_keeps_unmatched(HlJoinKind kind, size_t side) {
+    return kind == HL_JOIN_FULL ||
+           (side == 0 ? kind == HL_JOIN_LEFT || kind == HL_JOIN_ANTI || kind == HL_JOIN_SINGLE ||
+                            kind == HL_JOIN_MARK
+                      : kind == HL_JOIN_RIGHT || kind == HL_JOIN_RIGHT_ANTI);
+}
+
+HlPlan *hl_plan_join(HlPlanner *planner, HlJoinKind kind, HlPlan *left, HlPlan *right,
+                     HlExpressionList conditions) {
+    HlPlan *join = hl_plan_new(planner, HL_PLAN_JOIN, NULL);
+    HL_APPEND(planner->arena, &join->inputs, left);
+    HL_APPEND(planner->arena, &join->inputs, right);
+    join->join = (HlJoin){.kind = kind, .conditions = conditions};
+    join->output = hl_symbols_join(
+        planner->arena, hl_join_gives_columns(kind, 0) ? &left->output : &(HlSymbolList){0},
+        hl_join_gives_columns(kind, 1) ? &right->output : NULL);
+    return join;
+}
+
+HlPlan *hl_plan_single_row(HlPlanner *planner) {
+    HlPlan *values = hl_plan_new(planner, HL_PLAN_VALUES, NULL);
+    HL_APPEND(planner->arena, &values->rows, {0});
+    return values;
+}
+
+HlPlan *hl_plan_share(HlPlanner *planner, HlPlan *plan) {
+    HlArena *arena = planner->arena;
+    if (plan->kind != HL_PLAN_SHARED) {
+        HlSharedPlan *source = HL_NEW(arena, HlSharedPlan);
+        source->plan = hl_arena_copy(arena, plan, sizeof *plan);
+        *plan = (HlPlan){.kind = HL_PLAN_SHARED,
+                         .output = hl_symbols_join(arena, &plan->output, NULL),
+                         .shared = {source, hl_symbols_join(arena, &plan->output, NULL)}};
+    }
+    HlPlan *reader = hl_plan_new(planner, HL_PLAN_SHARED, NULL);
+    reader->shared.source = plan->shared.source;
+    reader->shared.symbols = hl_symbols_join(arena, &plan->shared.symbols, NULL);
+    for (size_t i = 0; i < plan->output.count; i++) {
+        HL_APPEND(arena, &reader->output,
+                  hl_symbol_new(planner, plan->output.items[i]->name, plan->output.items[i]->type));
+    }
+    return reader;
+}
+
+void hl_plan_find_shared(HlArena *arena, const HlPlan *plan, HlSharedPlanList *found) {
+    for (size_t i = 0; i < plan->inputs.count; i++) {
+        hl_plan_find_shared(arena, plan->inputs.items[i], found);
+    }
+    bool is_new = plan->kind == HL_PLAN_SHARED;
+    for (size_t i = 0; is_new && i < found->count; i++) {
+        is_new = found->items[i] != plan->shared.source;
+    }
+    if (is_new) {
+        hl_plan_find_shared(arena, plan->shared.source->plan, found);
+        HL_APPEND(arena, found, plan->shared.source);
+    }
+}
+
 HlPlan *hl_plan_project(HlPlanner *planner, HlPlan *input, const HlSymbolList *kept) {
     HlPlan *project = hl_plan_new(planner, HL_PLAN_PROJECT, NULL);
     HL_APPEND(planner->arena, &project->inputs, input);
@@ -88,6 +151,7 @@ void hl_plan_visit_expressions(HlPlan *plan,
         visit_list(&plan->scan.conditions, visit, context);
         break;
     case HL_PLAN_VALUES:
+    case HL_PLAN_EXPAND:
         for (size_t i = 0; i < plan->rows.count; i++) {
             visit_list(&plan->rows.items[i], visit, context);
         }
@@ -97,6 +161,15 @@ void hl_plan_visit_expressions(HlPlan *plan,
         break;
     case HL_PLAN_PROJECT:
         visit_list(&plan->expressions, visit, context);
+        break;
+    case HL_PLAN_UNNEST:
+        visit(context, &plan->unnest.call);
+        break;
+    case HL_PLAN_JOIN:
+        visit_list(&plan->join.conditions, visit, context);
+        if (plan->join.test) {
+            visit(context, &plan->join.test);
+        }
         break;
     default:
         break;
@@ -112,6 +185,9 @@ unsigned hl_plan_flags(const HlPlan *plan) {
     hl_plan_visit_expressions((HlPlan *)plan, add_flags, &flags);
     for (size_t i = 0; plan->kind == HL_PLAN_AGGREGATE && i < plan->aggregate.calls.count; i++) {
         flags |= plan->aggregate.calls.items[i].binding->flags;
+    }
+    for (size_t i = 0; plan->kind == HL_PLAN_WINDOW && i < plan->window.calls.count; i++) {
+        flags |= plan->window.calls.items[i].call.binding->flags;
     }
     return flags;
 }

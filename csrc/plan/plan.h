@@ -1,5 +1,6 @@
 /* Query plans. The binder builds one, the optimizer rewrites it in place, and then it is read-only.
- * Only projections, filters, scans and joins hold expressions; the other nodes name symbols. */
+ * Unless its kind says otherwise, a node's output is any subset of the symbols that it has to hand.
+ */
 #pragma once
 
 #include "catalog/table.h"
@@ -40,11 +41,48 @@ typedef struct HlAggregateCall {
 
 typedef HL_LIST(HlAggregateCall) HlAggregateCallList;
 
+typedef struct HlWindowCall {
+    HlAggregateCall call; /* An aggregate, or a function with a `window`. */
+    HlFrame frame;
+    bool ignore_nulls;
+} HlWindowCall;
+
+typedef struct HlWindow {
+    HlSymbolList partition;
+    HlSortKeyList order;
+    HL_LIST(HlWindowCall) calls;
+    /* Every call is a ranking, and rows that rank after this in their partition may be dropped. */
+    size_t rank_limit;
+} HlWindow;
+
+typedef struct HlJoin {
+    HlJoinKind kind;
+    HlExpressionList conditions; /* Tried in order. */
+    /* In a mark join: the OR of `test`, which may be null for true, over the matching rows. */
+    const HlSymbol *mark;
+    const HlExpression *test;
+} HlJoin;
+
+/* A plan that is run once, however many nodes read its rows. */
+typedef struct HlSharedPlan {
+    HlPlan *plan;
+    const struct HlSpool *rows; /* Once it has run. */
+} HlSharedPlan;
+
+typedef HL_LIST(HlSharedPlan *) HlSharedPlanList;
+
 typedef enum HlPlanKind {
     HL_PLAN_SCAN,
     HL_PLAN_VALUES,
+    HL_PLAN_SHARED,
     HL_PLAN_FILTER,
     HL_PLAN_PROJECT,
+    HL_PLAN_EXPAND,    /* Each input row once for each of `rows`. */
+    HL_PLAN_UNNEST,    /* Each input row beside each row that a table function makes of it. */
+    HL_PLAN_TRANSFORM, /* The lines that a script writes. */
+    HL_PLAN_JOIN,      /* The left input streams past the right one. */
+    HL_PLAN_UNION,     /* All rows of its inputs, each of which gives the union's own symbols. */
+    HL_PLAN_WINDOW,
     HL_PLAN_AGGREGATE, /* Gives its keys, then its calls' results. */
     HL_PLAN_SORT,      /* Stable. */
     HL_PLAN_LIMIT,
@@ -56,13 +94,31 @@ struct HlPlan {
     HlSymbolList output;
     union {
         HlScan scan;
-        HL_LIST(HlExpressionList) rows; /* VALUES. */
+        HL_LIST(HlExpressionList) rows; /* VALUES and EXPAND. */
         HlExpressionList conditions;    /* FILTER: tried in order. */
         HlExpressionList expressions;   /* PROJECT: one for each output symbol. */
         struct {
             HlSymbolList keys;
             HlAggregateCallList calls;
+            /* Optional: a row in which it is NULL makes its group, but is given to no call. */
+            const HlSymbol *presence;
         } aggregate;
+        HlWindow window;
+        HlJoin join;
+        struct {
+            HlSharedPlan *source;
+            HlSymbolList symbols; /* The source's, one for each output symbol. */
+        } shared;
+        struct {
+            const HlExpression *call;
+            HlSymbolList results; /* One for each field of the function's rows. */
+            bool is_outer;
+        } unnest;
+        struct {
+            const HlAstTransform *script;
+            HlSymbolList arguments;
+            HlSymbolList results; /* One for each column of the script's output. */
+        } transform;
         struct {
             HlSortKeyList keys;
             size_t limit; /* Only so many of the first rows are wanted. */
@@ -90,6 +146,17 @@ HlPlan *hl_plan_filter(HlPlanner *planner, HlPlan *input, HlExpressionList condi
 HlPlan *hl_plan_limit(HlPlanner *planner, HlPlan *input, size_t offset, size_t count);
 HlPlan *hl_plan_aggregate(HlPlanner *planner, HlPlan *input, HlSymbolList keys,
                           HlAggregateCallList calls);
+/* Gives all the symbols that a join of this kind can, short of a mark. */
+HlPlan *hl_plan_join(HlPlanner *planner, HlJoinKind kind, HlPlan *left, HlPlan *right,
+                     HlExpressionList conditions);
+/* One row of no columns. */
+HlPlan *hl_plan_single_row(HlPlanner *planner);
+
+/* A second reader of a plan's rows, under new symbols. `plan` becomes the first, in place. */
+HlPlan *hl_plan_share(HlPlanner *planner, HlPlan *plan);
+/* Appends the shared plans that are not listed yet, each after those that it reads. */
+void hl_plan_find_shared(HlArena *arena, const HlPlan *plan, HlSharedPlanList *found);
+
 /* A projection that passes on `kept`, which may be null, and to which more can be added. */
 HlPlan *hl_plan_project(HlPlanner *planner, HlPlan *input, const HlSymbolList *kept);
 void hl_project_add(HlPlanner *planner, HlPlan *project, const HlSymbol *symbol,
@@ -98,6 +165,10 @@ void hl_project_add(HlPlanner *planner, HlPlan *project, const HlSymbol *symbol,
 const HlSymbol *hl_project_value(HlPlanner *planner, HlPlan *project, const HlExpression *value);
 
 static inline HlPlan *hl_plan_input(const HlPlan *plan) { return plan->inputs.items[0]; }
+
+/* Whether a join gives the columns of an input (0 is the left), and that input's unmatched rows. */
+bool hl_join_gives_columns(HlJoinKind kind, size_t side);
+bool hl_join_keeps_unmatched(HlJoinKind kind, size_t side);
 
 /* Visits the place of each expression that the node itself holds. */
 void hl_plan_visit_expressions(HlPlan *plan,

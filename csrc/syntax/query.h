@@ -60,6 +60,7 @@ typedef enum HlAstExpressionKind {
     HL_AST_CASE_OF, /* The operand, then candidates and results in turn, then the ELSE result. */
     HL_AST_AND,
     HL_AST_OR,
+    HL_AST_GROUPING, /* grouping(arguments), or with none GROUPING__ID. */
     HL_AST_SUBQUERY, /* The one value of `query`. */
     HL_AST_EXISTS,
     HL_AST_ANY, /* arguments[0], the comparison `name`, ANY `query`. IN is = ANY. */
@@ -93,7 +94,12 @@ typedef enum HlJoinKind {
     HL_JOIN_RIGHT,
     HL_JOIN_FULL,
     HL_JOIN_SEMI,
-    HL_JOIN_ANTI
+    HL_JOIN_ANTI,
+    /* Only plans have the rest. */
+    HL_JOIN_RIGHT_SEMI,
+    HL_JOIN_RIGHT_ANTI,
+    HL_JOIN_SINGLE, /* A left join in which a second match is an error. */
+    HL_JOIN_MARK,   /* Each left row once, with whether it has a match. */
 } HlJoinKind;
 
 typedef enum HlSampleKind {
