@@ -1,4 +1,4 @@
-/* Dates, timestamps and intervals, and their text. The calendar is in hivelite.h. */
+/* Dates, timestamps and intervals, and their text. Their fields are in calendar.h. */
 #pragma once
 
 #include "types/decimal.h"
@@ -15,13 +15,6 @@ HL_INLINE int64_t hl_floor_divide(int64_t dividend, int64_t divisor) {
 HL_INLINE int64_t hl_floor_modulo(int64_t dividend, int64_t divisor) {
     return dividend - (hl_floor_divide(dividend, divisor) * divisor);
 }
-
-/* From 0 for Sunday to 6 for Saturday. */
-HL_INLINE int hl_weekday(int64_t days) { return (int)hl_floor_modulo(days + 4, 7); }
-
-int hl_days_in_month(int year, int month);
-/* The same day of another month, or that month's last. */
-int64_t hl_days_add_months(int64_t days, int64_t months);
 
 HL_INLINE HlTime hl_time_from_days(int64_t days) {
     return (HlTime){.seconds = days * HL_SECONDS_PER_DAY};

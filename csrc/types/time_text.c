@@ -1,4 +1,4 @@
-#include "types/time.h"
+#include "types/calendar.h"
 
 enum { FRACTION_DIGITS = 9 };
 

@@ -1,4 +1,5 @@
 /* TZif files (RFC 8536), whose last line is a POSIX rule for all later years. */
+#include "types/calendar.h"
 #include "types/time_scan.h"
 #include "types/zone.h"
 
