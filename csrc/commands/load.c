@@ -66,7 +66,8 @@ HlStatus hl_run_load(HlStatement *statement, const HlAstLoad *load, HlError *err
         HL_TRY(hl_execution_poll(&statement->execution, true, err));
         HL_TRY(hl_transaction_stage(transaction, hl_path_join(arena, folder, file.name), &file.path,
                                     err));
-        HL_TRY(hl_file_copy(arena, &sources.items[i], file.path, err));
+        HL_TRY(hl_warehouse_copy(statement->session->warehouse, arena, &sources.items[i], file.path,
+                                 err));
         HL_APPEND(arena, &files, file);
     }
     HL_TRY(hl_transaction_lock(transaction, err));

@@ -17,6 +17,9 @@ HlStatus hl_session_set(HlSession *session, const char *key, const char *value, 
     HL_TRY(hl_options_read(&(HlProperties){&setting, 1, 1}, &checked, err));
     HL_TRY(hl_clock_read(&(HlProperties){&setting, 1, 1}, &(const HlTimeZone *){0}, &(HlTime){0},
                          err));
+    if (hl_text_equals(setting.key, HL_SANDBOX_SETTING)) {
+        HL_TRY(hl_warehouse_confine(session->warehouse, session->arena, value, err));
+    }
     hl_properties_set(&session->settings, session->arena, setting.key, value);
     return HL_OK;
 }

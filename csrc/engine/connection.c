@@ -14,7 +14,9 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
     HlConnection *connection = HL_NEW(arena, HlConnection);
     connection->session = (HlSession){
         .arena = arena, .host = *host, .registry = hl_registry_new(arena), .database = "default"};
-    if (hl_warehouse_open(arena, warehouse, &connection->session.warehouse, err) != HL_OK) {
+    HlSession *session = &connection->session;
+    HlWarehouseClient client = {&session->host, &session->settings, &session->is_cancelled};
+    if (hl_warehouse_open(arena, warehouse, client, &session->warehouse, err) != HL_OK) {
         hl_arena_free(arena);
         return HL_FAILED;
     }

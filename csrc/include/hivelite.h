@@ -57,6 +57,8 @@ typedef struct HlFunctionRequest {
     size_t resource_count;
 } HlFunctionRequest;
 
+struct HlRemoteRequest; /* See hivelite_remote.h. */
+
 /* How the engine calls upward. Each callback runs on the thread that called the engine. */
 typedef struct HlHost {
     void *context;
@@ -65,6 +67,8 @@ typedef struct HlHost {
     HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
                               HlError *err);
     void (*warn)(void *context, const char *message);
+    /* Optional. */
+    HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);
 } HlHost;
 
 /* ---- Connections ---- */

@@ -79,26 +79,27 @@ HlStatus hl_file_sync(HlFile *file, HlError *err) {
     return fsync(file->descriptor) == 0 ? HL_OK : hl_fail_errno(err, "cannot sync %s", file->path);
 }
 
+HlStatus hl_file_sync_file_system(HlFile *file, HlError *err) {
+#ifdef __linux__
+    return syncfs(file->descriptor) == 0 ? HL_OK : hl_fail_errno(err, "cannot sync %s", file->path);
+#else
+    sync();
+    return hl_file_sync(file, err);
+#endif
+}
+
 /* A forked child shares the descriptor, so closing ours would not be enough. */
 static void unlock_file(void *resource) {
     const HlFile *file = resource;
     flock(file->descriptor, LOCK_UN);
 }
 
-HlStatus hl_file_lock(HlFile *file, bool exclusive, HlArena *arena, HlError *err) {
-    while (flock(file->descriptor, exclusive ? LOCK_EX : LOCK_SH) != 0) {
-        if (errno != EINTR) {
-            return hl_fail_errno(err, "cannot lock %s", file->path);
-        }
-    }
-    hl_arena_defer(arena, unlock_file, file);
-    return HL_OK;
-}
-
-bool hl_file_try_lock(HlFile *file, HlArena *arena) {
-    bool is_locked = flock(file->descriptor, LOCK_EX | LOCK_NB) == 0;
-    if (is_locked) {
+HlStatus hl_file_try_lock(HlFile *file, bool exclusive, HlArena *arena, bool *is_locked,
+                          HlError *err) {
+    *is_locked = flock(file->descriptor, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0;
+    if (*is_locked) {
         hl_arena_defer(arena, unlock_file, file);
     }
-    return is_locked;
+    return *is_locked || errno == EWOULDBLOCK ? HL_OK
+                                              : hl_fail_errno(err, "cannot lock %s", file->path);
 }

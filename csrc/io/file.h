@@ -29,9 +29,10 @@ bool hl_file_is(const HlFile *file, HlFileIdentity identity);
 HlStatus hl_file_read(const HlFile *file, uint64_t offset, void *data, size_t size, HlError *err);
 HlStatus hl_file_write(HlFile *file, HlString bytes, HlError *err);
 HlStatus hl_file_sync(HlFile *file, HlError *err);
+/* Syncs every file on the file system that it is on. */
+HlStatus hl_file_sync_file_system(HlFile *file, HlError *err);
 
-/* Advisory locks, held until `arena` is rewound or freed. They work between threads and between
- * processes, and a process that dies lets go of them. */
-HlStatus hl_file_lock(HlFile *file, bool exclusive, HlArena *arena, HlError *err);
-/* An exclusive lock, unless anyone holds a lock of either kind. */
-bool hl_file_try_lock(HlFile *file, HlArena *arena);
+/* An advisory lock, held until `arena` is rewound or freed. It works between threads and between
+ * processes, and a process that dies lets go of it. */
+HlStatus hl_file_try_lock(HlFile *file, bool exclusive, HlArena *arena, bool *is_locked,
+                          HlError *err);

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { COPY_BLOCK_SIZE = 1 << 20, MAX_OPEN_FOLDERS = 16 };
+enum { MAX_OPEN_FOLDERS = 16, MAX_SINGLE_SYNCS = 64 };
 
 static bool is_missing(void) { return errno == ENOENT || errno == ENOTDIR; }
 
@@ -24,13 +24,20 @@ HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err) {
                          true,
                          S_ISDIR(status.st_mode),
                          (uint64_t)status.st_size,
-                         {status.st_dev, status.st_ino}};
+                         {status.st_dev, status.st_ino},
+                         status.st_mtime,
+                         status.st_mode & 0777};
     return HL_OK;
 }
 
 bool hl_path_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;
+}
+
+const char *hl_path_real(HlArena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? hl_string_to_text(arena, hl_string(real)) : path;
 }
 
 const char *hl_link_target(HlArena *arena, const char *path) {
@@ -85,6 +92,19 @@ HlStatus hl_folder_create_unique(HlArena *arena, const char *prefix, const char 
                : hl_fail_errno(err, "cannot create a folder in %s", hl_path_parent(arena, prefix));
 }
 
+static void remove_folder(void *path) {
+    HlError ignored;
+    (void)hl_path_remove(path, &ignored);
+}
+
+HlStatus hl_folder_create_temporary(HlArena *arena, const char **path, HlError *err) {
+    const char *prefix =
+        hl_path_clean(arena, hl_path_join(arena, hl_temporary_folder(), "hivelite-"));
+    HL_TRY(hl_folder_create_unique(arena, prefix, path, err));
+    hl_arena_defer(arena, remove_folder, (void *)*path);
+    return HL_OK;
+}
+
 const char *hl_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
     return folder && folder[0] == '/' ? folder : "/tmp";
@@ -124,27 +144,33 @@ HlStatus hl_path_remove(const char *path, HlError *err) {
     return hl_fail_errno(err, "cannot remove %s", path);
 }
 
-HlStatus hl_path_sync(HlArena *arena, const char *path, HlError *err) {
+static HlStatus sync_path(HlArena *arena, const char *path, HlStatus (*sync)(HlFile *, HlError *),
+                          HlError *err) {
     HlArenaMark mark = hl_arena_mark(arena);
     HlFile *file = NULL;
     HL_TRY(hl_file_open(arena, path, HL_OPEN_READ, &file, err));
-    HL_TRY(hl_file_sync(file, err));
+    HL_TRY(sync(file, err));
     hl_arena_rewind(arena, mark);
     return HL_OK;
 }
 
-HlStatus hl_file_copy(HlArena *arena, const HlFileInfo *source, const char *to, HlError *err) {
-    HlArenaMark mark = hl_arena_mark(arena);
-    HlFile *input = NULL;
-    HlFile *output = NULL;
-    HL_TRY(hl_file_open(arena, source->path, HL_OPEN_READ, &input, err));
-    HL_TRY(hl_file_open(arena, to, HL_OPEN_NEW, &output, err));
-    char *block = hl_arena_allocate(arena, hl_min(source->size, COPY_BLOCK_SIZE));
-    for (uint64_t offset = 0; offset < source->size; offset += COPY_BLOCK_SIZE) {
-        size_t size = hl_min(source->size - offset, COPY_BLOCK_SIZE);
-        HL_TRY(hl_file_read(input, offset, block, size, err));
-        HL_TRY(hl_file_write(output, (HlString){block, size}, err));
+HlStatus hl_path_sync(HlArena *arena, const char *path, HlError *err) {
+    return sync_path(arena, path, hl_file_sync, err);
+}
+
+/* Each sync waits for the disk, so for many paths it is quicker to sync their file system. */
+HlStatus hl_paths_sync(HlArena *arena, const HlNameList *paths, HlError *err) {
+    HlFileInfo synced = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        HlFileInfo info;
+        HL_TRY(hl_path_inspect(paths->items[i], &info, err));
+        if (info.exists && paths->count <= MAX_SINGLE_SYNCS) {
+            HL_TRY(hl_path_sync(arena, info.path, err));
+        } else if (info.exists &&
+                   (!synced.exists || info.identity.device != synced.identity.device)) {
+            HL_TRY(sync_path(arena, info.path, hl_file_sync_file_system, err));
+            synced = info;
+        }
     }
-    hl_arena_rewind(arena, mark);
     return HL_OK;
 }

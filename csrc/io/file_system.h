@@ -10,6 +10,8 @@ typedef struct HlFileInfo {
     bool is_folder;
     uint64_t size;
     HlFileIdentity identity;
+    int64_t modified; /* In seconds since 1970. */
+    unsigned permissions;
 } HlFileInfo;
 
 typedef HL_LIST(HlFileInfo) HlFileList;
@@ -18,6 +20,8 @@ typedef HL_LIST(HlFileInfo) HlFileList;
 HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err);
 /* True for a dangling link too. */
 bool hl_path_exists(const char *path);
+/* With every link followed, or as it is if it does not exist. */
+const char *hl_path_real(HlArena *arena, const char *path);
 /* Null unless `path` is a symbolic link. */
 const char *hl_link_target(HlArena *arena, const char *path);
 HlStatus hl_link_create(const char *path, const char *target, HlError *err);
@@ -29,6 +33,8 @@ HlStatus hl_folder_create(HlArena *arena, const char *path, bool is_private, HlE
 /* A private folder, whose path is `prefix` and some random letters. */
 HlStatus hl_folder_create_unique(HlArena *arena, const char *prefix, const char **path,
                                  HlError *err);
+/* A private folder among the temporary files, which the arena removes. */
+HlStatus hl_folder_create_temporary(HlArena *arena, const char **path, HlError *err);
 const char *hl_temporary_folder(void);
 
 /* Appends the paths that match a shell pattern, in order. */
@@ -41,4 +47,5 @@ HlStatus hl_path_move(const char *from, const char *to, HlError *err);
 HlStatus hl_path_remove(const char *path, HlError *err);
 /* Makes a file's contents, or a folder's names, survive a power cut. */
 HlStatus hl_path_sync(HlArena *arena, const char *path, HlError *err);
-HlStatus hl_file_copy(HlArena *arena, const HlFileInfo *source, const char *to, HlError *err);
+/* The same for those of some paths that exist. */
+HlStatus hl_paths_sync(HlArena *arena, const HlNameList *paths, HlError *err);

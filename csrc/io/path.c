@@ -7,14 +7,7 @@ const char *hl_path_join(HlArena *arena, const char *folder, const char *name) {
     return hl_arena_printf(arena, "%s/%s", hl_text_equals(folder, "/") ? "" : folder, name);
 }
 
-HlStatus hl_path_absolute(HlArena *arena, const char *path, const char **absolute, HlError *err) {
-    if (path[0] != '/') {
-        char working[PATH_MAX];
-        if (!getcwd(working, sizeof working)) {
-            return hl_fail_errno(err, "cannot resolve %s against the working directory", path);
-        }
-        path = hl_path_join(arena, working, path);
-    }
+const char *hl_path_clean(HlArena *arena, const char *path) {
     HlString rest = hl_string(path);
     char *clean = hl_arena_allocate(arena, rest.length + 2);
     size_t length = 0;
@@ -29,8 +22,27 @@ HlStatus hl_path_absolute(HlArena *arena, const char *path, const char **absolut
         }
     }
     clean[length] = '\0';
-    *absolute = length ? clean : "/";
+    return length ? clean : "/";
+}
+
+HlStatus hl_path_absolute(HlArena *arena, const char *path, const char **absolute, HlError *err) {
+    if (path[0] != '/') {
+        char working[PATH_MAX];
+        if (!getcwd(working, sizeof working)) {
+            return hl_fail_errno(err, "cannot resolve %s against the working directory", path);
+        }
+        path = hl_path_join(arena, working, path);
+    }
+    *absolute = hl_path_clean(arena, path);
     return HL_OK;
+}
+
+size_t hl_uri_scheme_length(const char *text) {
+    size_t length = 0;
+    while (hl_is_letter(text[length]) || (length > 0 && hl_is_digit(text[length]))) {
+        length++;
+    }
+    return text[length] == ':' && text[length + 1] == '/' ? length : 0;
 }
 
 const char *hl_path_name(const char *path) {

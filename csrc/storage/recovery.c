@@ -1,12 +1,15 @@
 #include "storage/recovery.h"
 
+#include <unistd.h>
+
 #include "base/buffer.h"
-#include "base/map.h"
 #include "types/number.h"
 
 /* The intent is a commit's number, then each move's two locations, all with a NUL after them. */
 #define INTENT_FILE "intent"
 #define DRAFT_FILE HL_WORK_FOLDER "/intent"
+
+enum { FIRST_PAUSE_MICROSECONDS = 50, LONGEST_PAUSE_MICROSECONDS = 2000 };
 
 /* The locks are on folders, which a reader can open without the right to write. */
 static HlStatus open_activity_lock(const HlWarehouse *warehouse, HlArena *arena, HlFile **lock,
@@ -15,39 +18,45 @@ static HlStatus open_activity_lock(const HlWarehouse *warehouse, HlArena *arena,
                         HL_OPEN_READ, lock, err);
 }
 
+static HlStatus wait_for_lock(const HlWarehouse *warehouse, HlFile *lock, bool exclusive,
+                              HlArena *arena, HlError *err) {
+    for (size_t pause = FIRST_PAUSE_MICROSECONDS;;
+         pause = hl_min(2 * pause, LONGEST_PAUSE_MICROSECONDS)) {
+        bool is_locked = false;
+        HL_TRY(hl_file_try_lock(lock, exclusive, arena, &is_locked, err));
+        if (is_locked) {
+            return HL_OK;
+        }
+        HL_TRY(hl_warehouse_poll(warehouse, err));
+        usleep((useconds_t)pause);
+    }
+}
+
 HlStatus hl_lock_activity(HlWarehouse *warehouse, HlArena *arena, HlError *err) {
     HlFile *lock = NULL;
     HL_TRY(open_activity_lock(warehouse, arena, &lock, err));
-    return hl_file_lock(lock, false, arena, err);
+    return wait_for_lock(warehouse, lock, false, arena, err);
 }
 
 HlStatus hl_lock_commits(HlWarehouse *warehouse, HlArena *arena, bool exclusive, HlError *err) {
     HlFile *lock = NULL;
     HL_TRY(hl_file_open(arena, warehouse->own_folder, HL_OPEN_READ, &lock, err));
-    HL_TRY(hl_file_lock(lock, exclusive, arena, err));
+    HlArenaMark unlocked = hl_arena_mark(arena);
+    HL_TRY(wait_for_lock(warehouse, lock, exclusive, arena, err));
     if (!hl_path_exists(hl_warehouse_own_path(warehouse, arena, INTENT_FILE))) {
         return HL_OK;
     }
-    HL_TRY(hl_file_lock(lock, true, arena, err));
+    if (!exclusive) {
+        hl_arena_rewind(arena, unlocked);
+        HL_TRY(wait_for_lock(warehouse, lock, true, arena, err));
+    }
     return hl_intent_settle(warehouse, arena, err);
 }
 
-HlStatus hl_moves_sync(const HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
-                       HlError *err) {
-    HlMap synced = {0};
-    for (size_t i = 0; warehouse->is_durable && i < 2 * moves->count; i++) {
-        const char *folder =
-            hl_path_parent(arena, i % 2 ? moves->items[i / 2].from : moves->items[i / 2].to);
-        if (!hl_map_get(&synced, hl_string(folder)) && hl_path_exists(folder)) {
-            HL_TRY(hl_path_sync(arena, folder, err));
-            hl_map_put(&synced, arena, hl_string(folder), &synced);
-        }
-    }
-    return HL_OK;
-}
-
-HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, int64_t number,
-                         const HlMoveList *moves, HlError *err) {
+HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
+                         HlError *err) {
+    int64_t number = 0;
+    HL_TRY(hl_catalog_advance_commit_number(warehouse->catalog, &number, err));
     HlBuffer buffer = {.arena = arena};
     hl_buffer_printf(&buffer, "%lld%c", (long long)number, '\0');
     for (size_t i = 0; i < moves->count; i++) {
@@ -88,18 +97,6 @@ static HlStatus read_intent(HlWarehouse *warehouse, HlArena *arena, const HlFile
     return HL_OK;
 }
 
-/* The latest first. A move whose source exists was never made, or has been undone already. */
-static HlStatus undo_moves(const HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
-                           HlError *err) {
-    for (size_t i = moves->count; i-- > 0;) {
-        HlMove move = moves->items[i];
-        if (!hl_path_exists(move.from) && hl_path_exists(move.to)) {
-            HL_TRY(hl_path_move(move.to, move.from, err));
-        }
-    }
-    return hl_moves_sync(warehouse, arena, moves, err);
-}
-
 HlStatus hl_intent_settle(HlWarehouse *warehouse, HlArena *arena, HlError *err) {
     HlFileInfo info;
     HL_TRY(hl_path_inspect(hl_warehouse_own_path(warehouse, arena, INTENT_FILE), &info, err));
@@ -112,13 +109,13 @@ HlStatus hl_intent_settle(HlWarehouse *warehouse, HlArena *arena, HlError *err) 
     HL_TRY(read_intent(warehouse, arena, &info, &intended, &moves, err));
     HL_TRY(hl_catalog_commit_number(warehouse->catalog, &committed, err));
     if (committed < intended) {
-        HL_TRY(undo_moves(warehouse, arena, &moves, err));
+        HL_TRY(hl_moves_undo(warehouse, arena, &moves, err));
     }
     return hl_path_remove(info.path, err);
 }
 
 HlStatus hl_work_remove(HlArena *arena, const char *path, HlError *err) {
-    const char *target = hl_link_target(arena, path);
+    const char *target = hl_link_target(arena, hl_path_join(arena, path, HL_DISTANT_WORK_LINK));
     /* The name is checked, so that a planted link cannot aim the removal at other files. */
     if (target && hl_string_starts_with(hl_string(hl_path_name(target)),
                                         HL_LITERAL(HL_DISTANT_WORK_PREFIX))) {
@@ -130,7 +127,9 @@ HlStatus hl_work_remove(HlArena *arena, const char *path, HlError *err) {
 static HlStatus sweep(HlWarehouse *warehouse, HlArena *arena, HlError *err) {
     HlFile *lock = NULL;
     HL_TRY(open_activity_lock(warehouse, arena, &lock, err));
-    if (!hl_file_try_lock(lock, arena)) {
+    bool is_idle = false;
+    HL_TRY(hl_file_try_lock(lock, true, arena, &is_idle, err));
+    if (!is_idle) {
         return HL_OK;
     }
     HlNameList names = {0};

@@ -5,7 +5,7 @@
  * it exclusively knows that all in the work folder is left over. */
 #pragma once
 
-#include "storage/warehouse.h"
+#include "storage/moves.h"
 
 #define HL_WORK_FOLDER "work"
 #define HL_TRASH_FOLDER "trash"
@@ -13,30 +13,21 @@
 /* Their counterparts beside a table that is on another file system. */
 #define HL_DISTANT_WORK_PREFIX ".hivelite-work-"
 #define HL_DISTANT_TRASH_FOLDER ".hivelite-trash"
-
-typedef struct HlMove {
-    const char *from;
-    const char *to;
-} HlMove;
-
-typedef HL_LIST(HlMove) HlMoveList;
+#define HL_DISTANT_WORK_LINK "distant"
 
 /* Both are held until the arena is freed. The commit lock first undoes a commit that was cut off.
  */
 HlStatus hl_lock_commits(HlWarehouse *warehouse, HlArena *arena, bool exclusive, HlError *err);
 HlStatus hl_lock_activity(HlWarehouse *warehouse, HlArena *arena, HlError *err);
 
-/* Records the moves that commit number `number` is about to make. */
-HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, int64_t number,
-                         const HlMoveList *moves, HlError *err);
+/* Numbers the catalog's next commit, and records the moves that it is about to make. */
+HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
+                         HlError *err);
 /* Undoes the recorded moves unless the catalog has their commit, and then forgets them. */
 HlStatus hl_intent_settle(HlWarehouse *warehouse, HlArena *arena, HlError *err);
 
-/* Makes the moves' folders durable. */
-HlStatus hl_moves_sync(const HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
-                       HlError *err);
-
-/* Removes one entry of the work folder, which may be a link to a folder on another file system. */
+/* Removes one entry of the work folder, which may hold a link to a folder on another file system.
+ */
 HlStatus hl_work_remove(HlArena *arena, const char *path, HlError *err);
 /* Empties the work folder if no statement is active. What it cannot remove waits for the next. */
 void hl_recovery_sweep(HlWarehouse *warehouse);

@@ -1,63 +1,9 @@
-#include <stdlib.h>
-
 #include "storage/table_files.h"
 
-enum { MAX_FOLDER_DEPTH = 64, COST_OF_OPENING = 32 << 10 };
+enum { COST_OF_OPENING = 32 << 10 };
 
 HlFileSchema hl_table_schema(const HlTable *table, const HlEnvironment *environment) {
     return (HlFileSchema){&table->format, &table->properties, table->columns, environment};
-}
-
-static size_t digits_at(const char *text) { return strspn(text, "0123456789"); }
-
-/* Name order, except that x_copy_10 follows x_copy_9. */
-static int compare_in_load_order(const void *left_place, const void *right_place) {
-    const char *left = *(const char *const *)left_place;
-    const char *right = *(const char *const *)right_place;
-    const char *start = left;
-    for (; *left && *left == *right; left++, right++) {
-    }
-    const char *number = left;
-    while (number > start && hl_is_digit(number[-1])) {
-        number--;
-    }
-    bool in_copy_number =
-        hl_string_ends_with((HlString){start, (size_t)(number - start)}, HL_LITERAL("_copy_"));
-    if (in_copy_number && digits_at(left) != digits_at(right)) {
-        return digits_at(left) < digits_at(right) ? -1 : 1;
-    }
-    return strcmp(left, right);
-}
-
-static HlStatus list_folder(HlArena *arena, const char *folder, size_t depth, HlFileList *files,
-                            HlError *err) {
-    if (depth > MAX_FOLDER_DEPTH) {
-        return hl_fail(err, HL_ERROR_IO,
-                       "%s is more than %d folders deep; is there a loop of links?", folder,
-                       MAX_FOLDER_DEPTH);
-    }
-    HlNameList names = {0};
-    HL_TRY(hl_folder_list(arena, folder, &names, err));
-    if (names.count > 0) {
-        qsort((void *)names.items, names.count, sizeof *names.items, compare_in_load_order);
-    }
-    for (size_t i = 0; i < names.count; i++) {
-        if (hl_name_is_hidden(names.items[i])) {
-            continue;
-        }
-        HlFileInfo info;
-        HL_TRY(hl_path_inspect(hl_path_join(arena, folder, names.items[i]), &info, err));
-        if (info.is_folder) {
-            HL_TRY(list_folder(arena, info.path, depth + 1, files, err));
-        } else if (info.size > 0) {
-            HL_APPEND(arena, files, info);
-        }
-    }
-    return HL_OK;
-}
-
-HlStatus hl_list_data_files(HlArena *arena, const char *folder, HlFileList *files, HlError *err) {
-    return list_folder(arena, folder, 0, files, err);
 }
 
 static void cut_into_morsels(HlArena *arena, HlTableFiles *snapshot, const HlFileList *files) {
@@ -94,9 +40,9 @@ static HlStatus list_scan(HlWarehouse *warehouse, HlPlanner *planner, HlScan *sc
                                .schema = hl_table_schema(scan->table, planner->environment)};
     HlFileList files = {0};
     HL_TRY(hl_format_find(&scan->table->format, &snapshot->format, err));
-    HL_TRY(hl_list_data_files(
-        planner->arena, hl_warehouse_path_of(warehouse, planner->arena, scan->table->location),
-        &files, err));
+    HL_TRY(hl_warehouse_list_data(
+        warehouse, planner->arena,
+        hl_warehouse_path_of(warehouse, planner->arena, scan->table->location), &files, err));
     cut_into_morsels(planner->arena, snapshot, &files);
     scan->files = snapshot;
     return HL_OK;

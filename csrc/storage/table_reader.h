@@ -30,6 +30,4 @@ HlStatus hl_table_reader_next(HlTableReader *reader, HlArena *scratch, size_t *r
 HlStatus hl_table_reader_column(HlTableReader *reader, size_t position, HlSelection rows,
                                 HlArena *scratch, HlVector *values, HlError *err);
 
-/* Appends the data files under a folder in load order, leaving out hidden and empty ones. */
-HlStatus hl_list_data_files(HlArena *arena, const char *folder, HlFileList *files, HlError *err);
 HlFileSchema hl_table_schema(const HlTable *table, const HlEnvironment *environment);

@@ -1,12 +1,10 @@
 #include "storage/transaction.h"
 
-#include "base/map.h"
-
 /* Renames cannot cross file systems, so there is one of these for each that is written to. */
 typedef struct {
     uint64_t device;
     const char *path;
-    const char *entry; /* In the work folder: the folder itself, or a link to it. */
+    const char *entry; /* In the work folder: the folder itself, or one with a link to it. */
 } WorkFolder;
 
 struct HlTransaction {
@@ -17,10 +15,12 @@ struct HlTransaction {
     HL_LIST(WorkFolder) work_folders;
     size_t name_count;
     HlNameList staged;
-    HlMoveList moves;
-    HlMap planned_folders;
+    HlMoves moves;
+    HlMap emptied;
+    HlNameList remote_leftovers; /* What is purged from a remote store waits for the commit. */
     bool has_discarded;
-    bool has_moved;
+    /* Files that were moved out of a table may have readers, or be needed to undo the commit. */
+    bool keeps_work;
 };
 
 static void unlock_writing(HlTransaction *transaction) {
@@ -37,11 +37,8 @@ static void end_transaction(void *resource) {
     if (!transaction->activity) {
         return;
     }
-    /* Files that were moved out of a table may have readers, or be needed to undo the commit. */
     HlError ignored;
-    for (size_t i = 0; !(transaction->has_discarded && transaction->has_moved) &&
-                       i < transaction->work_folders.count;
-         i++) {
+    for (size_t i = 0; !transaction->keeps_work && i < transaction->work_folders.count; i++) {
         (void)hl_work_remove(transaction->activity, transaction->work_folders.items[i].entry,
                              &ignored);
     }
@@ -70,47 +67,54 @@ HlStatus hl_transaction_retain_files(HlTransaction *transaction, HlError *err) {
 
 /* ---- Staging ---- */
 
-/* The nearest folder above `path` that exists. */
-static HlStatus find_ancestor(HlArena *arena, const char *path, HlFileInfo *ancestor,
+/* The nearest folder above `path` that exists. What is bound for a remote store waits at home. */
+static HlStatus find_ancestor(HlTransaction *transaction, const char *path, HlFileInfo *ancestor,
                               HlError *err) {
+    if (hl_path_is_remote(path)) {
+        HL_TRY(hl_remote_check_writable(hl_warehouse_remote(transaction->warehouse), path, err));
+        return hl_path_inspect(transaction->warehouse->own_folder, ancestor, err);
+    }
     do {
-        path = hl_path_parent(arena, path);
+        path = hl_path_parent(transaction->arena, path);
         HL_TRY(hl_path_inspect(path, ancestor, err));
     } while (!ancestor->exists);
     return HL_OK;
 }
 
+/* A distant folder is made after the link to it, so that no crash leaves it unaccounted for. */
 static HlStatus create_work_folder(HlTransaction *transaction, const HlFileInfo *near,
-                                   WorkFolder *folder, HlError *err) {
+                                   HlError *err) {
     HlArena *arena = transaction->arena;
     HlFileInfo home;
+    WorkFolder folder = {.device = near->identity.device};
     HL_TRY(hl_path_inspect(hl_warehouse_own_path(transaction->warehouse, arena, HL_WORK_FOLDER),
                            &home, err));
-    bool is_distant = home.identity.device != near->identity.device;
-    *folder = (WorkFolder){.device = near->identity.device};
-    HL_TRY(hl_folder_create_unique(arena,
-                                   is_distant
-                                       ? hl_path_join(arena, near->path, HL_DISTANT_WORK_PREFIX)
-                                       : hl_path_join(arena, home.path, ""),
-                                   &folder->path, err));
-    folder->entry = hl_path_join(arena, home.path, hl_path_name(folder->path));
-    return is_distant ? hl_link_create(folder->entry, folder->path, err) : HL_OK;
+    HL_TRY(hl_folder_create_unique(arena, hl_path_join(arena, home.path, ""), &folder.entry, err));
+    bool is_distant = home.identity.device != folder.device;
+    folder.path = is_distant ? hl_arena_printf(arena, "%s/" HL_DISTANT_WORK_PREFIX "%s", near->path,
+                                               hl_path_name(folder.entry))
+                             : folder.entry;
+    HL_APPEND(arena, &transaction->work_folders, folder);
+    if (!is_distant) {
+        return HL_OK;
+    }
+    HL_TRY(
+        hl_link_create(hl_path_join(arena, folder.entry, HL_DISTANT_WORK_LINK), folder.path, err));
+    return hl_folder_create(arena, folder.path, true, err);
 }
 
 static HlStatus new_work_path(HlTransaction *transaction, const char *neighbour, const char **path,
                               HlError *err) {
     HlFileInfo near;
     HL_TRY(hl_transaction_retain_files(transaction, err));
-    HL_TRY(find_ancestor(transaction->arena, neighbour, &near, err));
+    HL_TRY(find_ancestor(transaction, neighbour, &near, err));
     size_t index = 0;
     while (index < transaction->work_folders.count &&
            transaction->work_folders.items[index].device != near.identity.device) {
         index++;
     }
     if (index == transaction->work_folders.count) {
-        WorkFolder folder;
-        HL_TRY(create_work_folder(transaction, &near, &folder, err));
-        HL_APPEND(transaction->arena, &transaction->work_folders, folder);
+        HL_TRY(create_work_folder(transaction, &near, err));
     }
     *path = hl_arena_printf(transaction->arena, "%s/%zu",
                             transaction->work_folders.items[index].path, transaction->name_count++);
@@ -124,11 +128,19 @@ HlStatus hl_transaction_stage(HlTransaction *transaction, const char *destinatio
     return HL_OK;
 }
 
+HlStatus hl_transaction_can_move(HlTransaction *transaction, const HlFileInfo *source,
+                                 const char *destination, bool *can_move, HlError *err) {
+    HlFileInfo near;
+    HL_TRY(find_ancestor(transaction, destination, &near, err));
+    *can_move = !hl_path_is_remote(source->path) && !hl_path_is_remote(destination) &&
+                near.identity.device == source->identity.device &&
+                !hl_link_target(transaction->arena, source->path);
+    return HL_OK;
+}
+
 static HlStatus sync_staged(HlTransaction *transaction, HlError *err) {
-    for (size_t i = 0; transaction->warehouse->is_durable && i < transaction->staged.count; i++) {
-        if (hl_path_exists(transaction->staged.items[i])) {
-            HL_TRY(hl_path_sync(transaction->arena, transaction->staged.items[i], err));
-        }
+    if (transaction->warehouse->is_durable) {
+        HL_TRY(hl_paths_sync(transaction->arena, &transaction->staged, err));
     }
     transaction->staged.count = 0;
     return HL_OK;
@@ -140,6 +152,7 @@ HlStatus hl_transaction_lock(HlTransaction *transaction, HlError *err) {
     if (transaction->writing) {
         return HL_OK;
     }
+    HL_TRY(hl_warehouse_poll(transaction->warehouse, err));
     HL_TRY(sync_staged(transaction, err)); /* The slow part, so it comes before the lock. */
     HL_TRY(hl_transaction_retain_files(transaction, err));
     transaction->writing = hl_arena_new(NULL);
@@ -158,91 +171,149 @@ HlStatus hl_transaction_check_table(HlTransaction *transaction, const HlTable *t
 }
 
 void hl_transaction_move(HlTransaction *transaction, const char *from, const char *to) {
-    HL_APPEND(transaction->arena, &transaction->moves, {from, to});
+    hl_moves_add(&transaction->moves, transaction->arena, from, to);
+}
+
+HlStatus hl_transaction_inspect(HlTransaction *transaction, const char *path, HlFileInfo *info,
+                                HlError *err) {
+    const char *origin = hl_moves_origin(&transaction->moves, transaction->arena, path);
+    *info = (HlFileInfo){0};
+    if (origin) {
+        HL_TRY(hl_warehouse_inspect(transaction->warehouse, transaction->arena, origin, info, err));
+    }
+    info->exists |= origin && hl_link_target(transaction->arena, origin);
+    info->path = path;
+    return HL_OK;
 }
 
 HlStatus hl_transaction_create_folder(HlTransaction *transaction, const char *path, HlError *err) {
+    const HlWarehouse *warehouse = transaction->warehouse;
+    if (hl_path_is_remote(path)) {
+        return HL_OK; /* It appears with its first file. */
+    }
     HlFileInfo info;
-    HL_TRY(hl_path_inspect(path, &info, err));
-    if (info.exists && !info.is_folder) {
-        return hl_fail(err, HL_ERROR_SEMANTIC, "%s is a file, where a folder is needed", path);
+    HL_TRY(hl_transaction_inspect(transaction, path, &info, err));
+    if (info.exists) {
+        return info.is_folder ? HL_OK
+                              : hl_fail(err, HL_ERROR_SEMANTIC,
+                                        "%s is a file, where a folder is needed", path);
     }
-    if (info.exists || hl_map_get(&transaction->planned_folders, hl_string(path))) {
-        return HL_OK;
-    }
+    HL_TRY(hl_warehouse_check_foreign(warehouse, path, err));
     const char *staged = NULL;
     HL_TRY(
         hl_transaction_create_folder(transaction, hl_path_parent(transaction->arena, path), err));
     HL_TRY(new_work_path(transaction, path, &staged, err));
-    HL_TRY(hl_folder_create(transaction->arena, staged, false, err));
-    hl_map_put(&transaction->planned_folders, transaction->arena, hl_string(path), transaction);
+    HL_TRY(hl_folder_create(transaction->arena, staged,
+                            warehouse->is_private && hl_path_is_within(path, warehouse->root),
+                            err));
     hl_transaction_move(transaction, staged, path);
     return HL_OK;
 }
 
-/* The trash is beside the work folder, and keeps each path's own name under a unique one. */
-static HlStatus find_place_in_trash(HlTransaction *transaction, const char *path,
-                                    const char **place, HlError *err) {
+/* `work_path` is where a purge would put it. The trash keeps the old path, under a unique name. */
+static const char *place_in_trash(const HlTransaction *transaction, const char *path,
+                                  const char *work_path) {
     HlArena *arena = transaction->arena;
-    const char *work_folder = hl_path_parent(arena, *place);
-    const char *trash =
-        hl_path_is_within(work_folder, transaction->warehouse->own_folder)
-            ? hl_warehouse_own_path(transaction->warehouse, arena, HL_TRASH_FOLDER)
-            : hl_path_join(arena, hl_path_parent(arena, work_folder), HL_DISTANT_TRASH_FOLDER);
-    *place = hl_arena_printf(arena, "%s/%s%s", trash, hl_path_name(work_folder), path);
-    return hl_folder_create(arena, hl_path_parent(arena, *place), false, err);
+    const HlWarehouse *warehouse = transaction->warehouse;
+    const char *work_folder = hl_path_parent(arena, work_path);
+    const char *name = hl_path_name(work_folder);
+    if (hl_string_starts_with(hl_string(name), HL_LITERAL(HL_DISTANT_WORK_PREFIX))) {
+        name += strlen(HL_DISTANT_WORK_PREFIX);
+    } else if (warehouse->is_durable && !hl_path_is_remote(path)) {
+        return hl_arena_printf(arena, "%s/" HL_TRASH_FOLDER "/%s%s", warehouse->own_folder, name,
+                               path);
+    }
+    return hl_arena_printf(arena, "%s/" HL_DISTANT_TRASH_FOLDER "/%s/%s",
+                           hl_path_parent(arena, path), name, hl_path_name(path));
 }
 
 HlStatus hl_transaction_discard(HlTransaction *transaction, const char *path, bool purge,
                                 HlError *err) {
+    HlArena *arena = transaction->arena;
     const HlWarehouse *warehouse = transaction->warehouse;
-    if (!hl_path_exists(path)) {
+    HlFileInfo info;
+    HL_TRY(hl_transaction_inspect(transaction, path, &info, err));
+    if (!info.exists) {
         return HL_OK;
     }
-    if (hl_path_is_within(warehouse->own_folder, path) ||
-        hl_path_is_within(path, warehouse->own_folder)) {
-        return hl_fail(err, HL_ERROR_SEMANTIC,
-                       "cannot remove %s, which holds the warehouse's own files", path);
-    }
+    /* A link inside the warehouse may lead out of it, and one outside may lead in. */
+    const char *real =
+        hl_path_join(arena, hl_path_real(arena, hl_path_parent(arena, path)), hl_path_name(path));
     const char *place = NULL;
+    HL_TRY(hl_warehouse_check_foreign(warehouse, real, err));
     HL_TRY(new_work_path(transaction, path, &place, err));
-    if (!purge && !hl_path_is_within(path, warehouse->root)) {
-        HL_TRY(find_place_in_trash(transaction, path, &place, err));
+    if (hl_path_is_remote(path)) {
+        place = place_in_trash(transaction, path, place);
+        if (purge) {
+            HL_APPEND(arena, &transaction->remote_leftovers, place);
+        }
+    } else if (!purge && !hl_path_is_within(real, warehouse->real_root)) {
+        place = place_in_trash(transaction, path, place);
+        HL_TRY(hl_folder_create(arena, hl_path_parent(arena, place), true, err));
     }
     transaction->has_discarded = true;
     hl_transaction_move(transaction, path, place);
     return HL_OK;
 }
 
+HlStatus hl_transaction_empty_folder(HlTransaction *transaction, const char *folder, bool purge,
+                                     HlError *err) {
+    HlArena *arena = transaction->arena;
+    if (hl_map_get(&transaction->emptied, hl_string(folder))) {
+        return HL_OK;
+    }
+    hl_map_put(&transaction->emptied, arena, hl_string(folder), transaction);
+    HlFileList entries = {0};
+    HL_TRY(hl_warehouse_list(transaction->warehouse, arena, folder, &entries, err));
+    if (entries.count > 0) {
+        HL_TRY(
+            hl_warehouse_check_foreign(transaction->warehouse, hl_path_real(arena, folder), err));
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        if (!hl_name_is_hidden(hl_path_name(entries.items[i].path))) {
+            HL_TRY(hl_transaction_discard(transaction, entries.items[i].path, purge, err));
+        }
+    }
+    return HL_OK;
+}
+
 /* ---- Committing ---- */
 
 static HlStatus move_and_commit(HlTransaction *transaction, HlError *err) {
-    const HlMoveList *moves = &transaction->moves;
-    transaction->has_moved = true;
-    for (size_t i = 0; i < moves->count; i++) {
-        HL_TRY(hl_path_move(moves->items[i].from, moves->items[i].to, err));
-    }
-    HL_TRY(hl_moves_sync(transaction->warehouse, transaction->arena, moves, err));
+    HL_TRY(hl_moves_make(transaction->warehouse, transaction->arena, &transaction->moves, err));
     return hl_catalog_commit(transaction->warehouse->catalog, err);
 }
 
 HlStatus hl_transaction_commit(HlTransaction *transaction, HlError *err) {
     HlWarehouse *warehouse = transaction->warehouse;
+    HlArena *arena = transaction->arena;
     HL_TRY(sync_staged(transaction, err));
     /* A rename on its own is atomic already. */
-    bool needs_intent = transaction->moves.count > !hl_catalog_has_changes(warehouse->catalog);
-    if (needs_intent) {
-        int64_t number = 0;
-        HL_TRY(hl_catalog_advance_commit_number(warehouse->catalog, &number, err));
-        HL_TRY(hl_intent_write(warehouse, transaction->arena, number, &transaction->moves, err));
+    bool needs_intent = transaction->moves.local.count >
+                        !hl_catalog_has_changes(warehouse->catalog);
+    HlStatus status =
+        needs_intent ? hl_intent_write(warehouse, arena, &transaction->moves.local, err) : HL_OK;
+    if (status == HL_OK) {
+        status = move_and_commit(transaction, err);
     }
-    HlStatus status = move_and_commit(transaction, err);
     hl_catalog_roll_back(warehouse->catalog);
+
     HlError ignored; /* An intent that stays is settled by whoever locks next. */
-    if (needs_intent && hl_intent_settle(warehouse, transaction->arena, &ignored) != HL_OK) {
-        transaction->has_discarded = true;
+    HlStatus settled = needs_intent ? hl_intent_settle(warehouse, arena, &ignored) : HL_OK;
+    if (status != HL_OK) {
+        hl_moves_undo_remote(warehouse, &transaction->moves);
+        settled = needs_intent
+                      ? settled
+                      : hl_moves_undo(warehouse, arena, &transaction->moves.local, &ignored);
     }
+    transaction->keeps_work |= transaction->has_discarded || settled != HL_OK;
     unlock_writing(transaction);
-    transaction->moves.count = 0;
+    for (size_t i = 0; status == HL_OK && i < transaction->remote_leftovers.count; i++) {
+        (void)hl_remote_remove(hl_warehouse_remote(warehouse),
+                               transaction->remote_leftovers.items[i], &ignored);
+    }
+    transaction->moves = (HlMoves){0};
+    transaction->emptied = (HlMap){0};
+    transaction->remote_leftovers.count = 0;
     return status;
 }

@@ -8,6 +8,7 @@
  * while any statement that may have listed them is still running. */
 #pragma once
 
+#include "storage/files.h"
 #include "storage/recovery.h"
 
 typedef struct HlTransaction HlTransaction;
@@ -23,10 +24,18 @@ HlStatus hl_transaction_retain_files(HlTransaction *transaction, HlError *err);
 HlStatus hl_transaction_stage(HlTransaction *transaction, const char *destination,
                               const char **path, HlError *err);
 
+/* Whether a file can be renamed to `destination`, so that it need not be staged as a copy. */
+HlStatus hl_transaction_can_move(HlTransaction *transaction, const HlFileInfo *source,
+                                 const char *destination, bool *can_move, HlError *err);
+
 /* Shuts out other writers until the commit. Call no user code in between. */
 HlStatus hl_transaction_lock(HlTransaction *transaction, HlError *err);
 /* Fails if the table has been dropped or altered since it was read. */
 HlStatus hl_transaction_check_table(HlTransaction *transaction, const HlTable *table, HlError *err);
+
+/* What will be at a path once the renames planned so far are made. */
+HlStatus hl_transaction_inspect(HlTransaction *transaction, const char *path, HlFileInfo *info,
+                                HlError *err);
 
 /* These plan renames, which the commit makes in order. */
 void hl_transaction_move(HlTransaction *transaction, const char *from, const char *to);
@@ -35,6 +44,10 @@ HlStatus hl_transaction_create_folder(HlTransaction *transaction, const char *pa
 /* What is outside the warehouse goes to a trash folder, unless `purge` is set. */
 HlStatus hl_transaction_discard(HlTransaction *transaction, const char *path, bool purge,
                                 HlError *err);
+
+/* Discards what a folder held before the transaction, but for hidden names. */
+HlStatus hl_transaction_empty_folder(HlTransaction *transaction, const char *folder, bool purge,
+                                     HlError *err);
 
 HlStatus hl_transaction_commit(HlTransaction *transaction, HlError *err);
 

@@ -2,24 +2,24 @@
 
 #include "storage/recovery.h"
 
-static void remove_folder(void *path) {
-    HlError ignored;
-    (void)hl_path_remove(path, &ignored);
-}
+#define OWN_FOLDER ".hivelite"
 
-HlStatus hl_warehouse_open(HlArena *arena, const char *path, HlWarehouse **opened, HlError *err) {
+HlStatus hl_warehouse_open(HlArena *arena, const char *path, HlWarehouseClient client,
+                           HlWarehouse **opened, HlError *err) {
     HlWarehouse *warehouse = *opened = HL_NEW(arena, HlWarehouse);
-    warehouse->is_durable = path != NULL;
+    *warehouse = (HlWarehouse){.client = client, .is_durable = path != NULL};
     if (path) {
         HL_TRY(hl_path_absolute(arena, path, &warehouse->root, err));
         HL_TRY(hl_folder_create(arena, warehouse->root, true, err));
     } else {
-        HL_TRY(hl_path_absolute(arena, hl_path_join(arena, hl_temporary_folder(), "hivelite-"),
-                                &warehouse->root, err));
-        HL_TRY(hl_folder_create_unique(arena, warehouse->root, &warehouse->root, err));
-        hl_arena_defer(arena, remove_folder, (void *)warehouse->root);
+        HL_TRY(hl_folder_create_temporary(arena, &warehouse->root, err));
     }
-    warehouse->own_folder = hl_path_join(arena, warehouse->root, ".hivelite");
+    HlFileInfo own;
+    warehouse->real_root = hl_path_real(arena, warehouse->root);
+    warehouse->own_folder = hl_path_join(arena, warehouse->root, OWN_FOLDER);
+    HL_TRY(hl_folder_create(arena, warehouse->own_folder, true, err));
+    HL_TRY(hl_path_inspect(warehouse->own_folder, &own, err));
+    warehouse->is_private = (own.permissions & 0077) == 0;
     HL_TRY(hl_folder_create(arena, hl_warehouse_own_path(warehouse, arena, HL_WORK_FOLDER), false,
                             err));
     HL_TRY(hl_catalog_open(arena,
@@ -35,18 +35,24 @@ const char *hl_warehouse_own_path(const HlWarehouse *warehouse, HlArena *arena, 
     return hl_path_join(arena, warehouse->own_folder, name);
 }
 
-HlStatus hl_warehouse_resolve(const HlWarehouse *, HlArena *arena, const char *uri,
-                              const char **path, HlError *err) {
-    if (uri[0] == '\0') {
-        return hl_fail(err, HL_ERROR_SEMANTIC, "the path is empty");
+HlStatus hl_warehouse_check_foreign(const HlWarehouse *warehouse, const char *path, HlError *err) {
+    const char *roots[] = {warehouse->root, warehouse->real_root};
+    for (size_t i = 0; i < HL_COUNT_OF(roots); i++) {
+        if (hl_path_is_within(roots[i], path) ||
+            (hl_path_is_within(path, roots[i]) &&
+             hl_path_is_within(path + strlen(roots[i]), "/" OWN_FOLDER))) {
+            return hl_fail(err, HL_ERROR_SEMANTIC,
+                           "cannot change %s, which holds the warehouse's own files", path);
+        }
     }
-    if (hl_string_starts_with(hl_string(uri), HL_LITERAL("file:"))) {
-        uri += strlen("file:");
-    } else if (strstr(uri, "://")) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support the file system of %s",
-                       uri);
-    }
-    return hl_path_absolute(arena, uri, path, err);
+    return HL_OK;
+}
+
+HlStatus hl_warehouse_poll(const HlWarehouse *warehouse, HlError *err) {
+    const HlHost *host = warehouse->client.host;
+    return *warehouse->client.is_cancelled
+               ? hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled")
+               : host->poll(host->context, true, err);
 }
 
 const char *hl_warehouse_location_of(const HlWarehouse *warehouse, const char *path) {
@@ -59,7 +65,7 @@ const char *hl_warehouse_location_of(const HlWarehouse *warehouse, const char *p
 
 const char *hl_warehouse_path_of(const HlWarehouse *warehouse, HlArena *arena,
                                  const char *location) {
-    if (location[0] == '/') {
+    if (location[0] == '/' || hl_path_is_remote(location)) {
         return location;
     }
     return location[0] ? hl_path_join(arena, warehouse->root, location) : warehouse->root;
