@@ -3,12 +3,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BUILD_TYPE ?= Release
+ORACLE ?= ask
 BIN := $(abspath $(VENV))/bin
 CMAKE := cmake -S . -G Ninja -DPython_EXECUTABLE=$(BIN)/python $(if $(CI),-DHIVELITE_WERROR=ON)
 C_FILES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cpp')
 SANITIZED := $(CURDIR)/build/sanitize/package
 
-.PHONY: demo test build bench lint format sanitize clean
+.PHONY: demo test suite oracle build bench lint format sanitize clean
 
 demo: build
 	$(BIN)/python examples/tutorial/run.py
@@ -18,6 +19,17 @@ test: build
 
 bench: build $(VENV)/has-bench
 	$(BIN)/python -m benchmarks $(BENCH)
+
+# Real Hive, which needs Java 17 and Maven. See docs/oracle.rst.
+oracle: build build/oracle/Oracle.class
+	PYTHONPATH=tools:tests $(BIN)/python -m oracle $(ORACLE)
+
+build/oracle/classpath: tools/oracle/hive/pom.xml
+	mvn --batch-mode --quiet --file $< dependency:build-classpath -Dmdep.outputFile=$(abspath $@)
+	touch $@
+
+build/oracle/Oracle.class: tools/oracle/hive/Oracle.java build/oracle/classpath
+	javac -proc:none -d $(@D) -classpath "$$(cat $(@D)/classpath)" $<
 
 # The extension is built in place, and the environment imports the package from the checkout.
 build: $(VENV)/has-test

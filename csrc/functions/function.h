@@ -3,7 +3,7 @@
  * A signature reads `name(parameter type, ...) -> type`. Besides Hive's types it may use
  *
  *     any, primitive         as given
- *     number, integral, text as given; `number` takes a string as a DOUBLE
+ *     numeric, integral, text   as given; `number` is `numeric`, or a string as a DOUBLE
  *     decimal, char, varchar, struct, uniontype     with any parameters; `decimal` takes integers
  *     T, K, V                the common type of all that stand for that letter: array<T>, map<K,V>
  *     ~string, ~int, ...     any primitive that CAST can convert, as GenericUDFs accept

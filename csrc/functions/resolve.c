@@ -42,7 +42,7 @@ static const HlType *family_member_for(HlArena *arena, const HlPattern *pattern,
     if (type->kind >= pattern->first && type->kind <= pattern->last) {
         return type;
     }
-    if (pattern->last == HL_DOUBLE && hl_type_converts_implicitly(type, hl_type(HL_DOUBLE))) {
+    if (pattern->takes_text && hl_type_converts_implicitly(type, hl_type(HL_DOUBLE))) {
         return hl_type(HL_DOUBLE);
     }
     if (pattern->first == HL_DECIMAL && (hl_type_is_integer(type) || type->kind == HL_VOID)) {

@@ -6,12 +6,19 @@ static const struct {
     const char *word;
     HlTypeKind first;
     HlTypeKind last;
+    bool takes_text;
 } families[] = {
-    {"ANY", HL_VOID, HL_UNION},        {"PRIMITIVE", HL_VOID, HL_INTERVAL_TIME},
-    {"NUMBER", HL_TINYINT, HL_DOUBLE}, {"INTEGRAL", HL_TINYINT, HL_BIGINT},
-    {"TEXT", HL_STRING, HL_CHAR},      {"DECIMAL", HL_DECIMAL, HL_DECIMAL},
-    {"CHAR", HL_CHAR, HL_CHAR},        {"VARCHAR", HL_VARCHAR, HL_VARCHAR},
-    {"STRUCT", HL_STRUCT, HL_STRUCT},  {"UNIONTYPE", HL_UNION, HL_UNION},
+    {"ANY", HL_VOID, HL_UNION},
+    {"PRIMITIVE", HL_VOID, HL_INTERVAL_TIME},
+    {"NUMBER", HL_TINYINT, HL_DOUBLE, true},
+    {"NUMERIC", HL_TINYINT, HL_DOUBLE},
+    {"INTEGRAL", HL_TINYINT, HL_BIGINT},
+    {"TEXT", HL_STRING, HL_CHAR},
+    {"DECIMAL", HL_DECIMAL, HL_DECIMAL},
+    {"CHAR", HL_CHAR, HL_CHAR},
+    {"VARCHAR", HL_VARCHAR, HL_VARCHAR},
+    {"STRUCT", HL_STRUCT, HL_STRUCT},
+    {"UNIONTYPE", HL_UNION, HL_UNION},
 };
 
 HlString hl_function_name(const HlFunction *function) {
@@ -40,8 +47,10 @@ static HlPattern *parse_pattern(HlParser *parser) {
     bool has_parameters = hl_at_ahead(parser, 1, "(") || hl_at_ahead(parser, 1, "<");
     for (size_t i = 0; !has_parameters && i < HL_COUNT_OF(families); i++) {
         if (hl_accept(parser, families[i].word)) {
-            *pattern = (HlPattern){
-                .kind = HL_PATTERN_KINDS, .first = families[i].first, .last = families[i].last};
+            *pattern = (HlPattern){.kind = HL_PATTERN_KINDS,
+                                   .first = families[i].first,
+                                   .last = families[i].last,
+                                   .takes_text = families[i].takes_text};
             return pattern;
         }
     }

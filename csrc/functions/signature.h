@@ -17,6 +17,7 @@ typedef struct HlPattern {
     const HlType *type;
     HlTypeKind first;
     HlTypeKind last;
+    bool takes_text; /* As a DOUBLE. */
     size_t variable; /* A letter, from 0. */
     const struct HlPattern *children[2];
     bool is_constant;

@@ -1,7 +1,7 @@
 #include "types/decimal.h"
 
 #include <gmp.h>
-#include <stdlib.h>
+#include <math.h>
 
 #define E19 ((HlInt128)10000000000000000000ULL)
 
@@ -48,8 +48,13 @@ int hl_decimal_digit_count(HlInt128 unscaled) {
     return count;
 }
 
+/* The processor divides 64 bits much sooner than the library does 128. */
+HL_INLINE HlUint128 divide(HlUint128 dividend, HlUint128 divisor) {
+    return (dividend | divisor) >> 64 ? dividend / divisor : (uint64_t)dividend / (uint64_t)divisor;
+}
+
 static HlInt128 divide_rounding(HlInt128 dividend, HlInt128 divisor) {
-    HlUint128 quotient = (magnitude(dividend) + (magnitude(divisor) / 2)) / magnitude(divisor);
+    HlUint128 quotient = divide(magnitude(dividend) + (magnitude(divisor) / 2), magnitude(divisor));
     return (HlInt128)((dividend < 0) != (divisor < 0) ? 0 - quotient : quotient);
 }
 
@@ -74,9 +79,29 @@ bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result) {
     return fits(*result, to->precision);
 }
 
+HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode) {
+    if (places >= value.scale) {
+        return value;
+    }
+    /* Any unit beyond all the digits rounds them alike. */
+    bool drops_all = places < value.scale - HL_MAX_DECIMAL_PRECISION;
+    HlUint128 unit = drops_all ? ~(HlUint128)1
+                               : (HlUint128)hl_power_of_ten(value.scale - (int)places);
+    HlUint128 kept = divide(magnitude(value.unscaled), unit);
+    HlUint128 dropped = magnitude(value.unscaled) - (kept * unit);
+    if (mode == HL_ROUND_HALF_UP || mode == HL_ROUND_HALF_EVEN) {
+        kept += dropped > unit / 2 ||
+                (dropped == unit / 2 && (mode == HL_ROUND_HALF_UP || kept % 2));
+    } else if (mode == (value.unscaled < 0 ? HL_ROUND_FLOOR : HL_ROUND_CEILING)) {
+        kept += dropped > 0;
+    }
+    return (HlDecimal){value.unscaled < 0 ? -(HlInt128)kept : (HlInt128)kept,
+                       kept ? (int)places : 0};
+}
+
 /* ---- Intermediate results that need more than 128 bits ---- */
 
-typedef enum { ADD, MULTIPLY, DIVIDE, REMAINDER } Operation;
+typedef enum { ADD, MULTIPLY, DIVIDE, REMAINDER, MODULO } Operation;
 
 static void wide_scale_up(mpz_t value, int digits) {
     for (; digits > 0; digits -= 19) {
@@ -84,10 +109,13 @@ static void wide_scale_up(mpz_t value, int digits) {
     }
 }
 
-static void wide_init(mpz_t wide, HlInt128 value) {
-    HlUint128 bits = magnitude(value);
+static void wide_init_unsigned(mpz_t wide, HlUint128 bits) {
     mpz_init(wide);
     mpz_import(wide, 1, -1, sizeof bits, 0, 0, &bits);
+}
+
+static void wide_init(mpz_t wide, HlInt128 value) {
+    wide_init_unsigned(wide, magnitude(value));
     if (value < 0) {
         mpz_neg(wide, wide);
     }
@@ -137,10 +165,34 @@ static bool wide_calculate(Operation operation, HlDecimal left, HlDecimal right,
     case REMAINDER:
         mpz_tdiv_r(numerator, numerator, operand);
         break;
+    case MODULO:
+        mpz_fdiv_r(numerator, numerator, operand);
+        break;
     }
     bool exists = wide_round(numerator, denominator, to, result);
     mpz_clears(numerator, operand, denominator, NULL);
     return exists;
+}
+
+static HlUint128 distance(HlInt128 from, HlInt128 to) {
+    return from < to ? (HlUint128)to - (HlUint128)from : (HlUint128)from - (HlUint128)to;
+}
+
+int64_t hl_decimal_interpolate(HlInt128 value, HlInt128 start, HlInt128 end, int64_t steps) {
+    HlUint128 part = distance(start, value);
+    HlUint128 whole = distance(start, end);
+    if (part >> 64 == 0) {
+        return (int64_t)divide(part * (uint64_t)steps, whole);
+    }
+    mpz_t numerator;
+    mpz_t denominator;
+    wide_init_unsigned(numerator, part);
+    wide_init_unsigned(denominator, whole);
+    mpz_mul_si(numerator, numerator, steps);
+    mpz_tdiv_q(numerator, numerator, denominator);
+    int64_t result = mpz_get_si(numerator);
+    mpz_clears(numerator, denominator, NULL);
+    return result;
 }
 
 /* ---- Arithmetic ---- */
@@ -182,7 +234,8 @@ bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to, HlInt1
     return wide_calculate(DIVIDE, left, right, to, result);
 }
 
-bool hl_decimal_remainder(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+static bool take_remainder(Operation operation, HlDecimal left, HlDecimal right, const HlType *to,
+                           HlInt128 *result) {
     if (right.unscaled == 0) {
         return false;
     }
@@ -190,9 +243,21 @@ bool hl_decimal_remainder(HlDecimal left, HlDecimal right, const HlType *to, HlI
     HlInt128 divisor = 0;
     if (align_scales(left, right, &remainder, &divisor)) {
         remainder.unscaled %= divisor;
+        if (operation == MODULO && remainder.unscaled &&
+            (remainder.unscaled < 0) != (divisor < 0)) {
+            remainder.unscaled += divisor;
+        }
         return hl_decimal_convert(remainder, to, result);
     }
-    return wide_calculate(REMAINDER, left, right, to, result);
+    return wide_calculate(operation, left, right, to, result);
+}
+
+bool hl_decimal_remainder(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+    return take_remainder(REMAINDER, left, right, to, result);
+}
+
+bool hl_decimal_modulo(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+    return take_remainder(MODULO, left, right, to, result);
 }
 
 HlDecimal hl_decimal_normalize(HlDecimal value) {
@@ -320,21 +385,47 @@ size_t hl_format_decimal(HlDecimal value, char *out) {
     return length;
 }
 
-/* Through text, as Hive goes, so that 0.1 is exactly 0.1. */
+/* ---- Doubles, which count as the digits that they print as, so that 0.1 is exactly 0.1 ---- */
+
+static HlDecimal decimal_of(double value, bool as_float) {
+    HlDigits digits = hl_double_digits(value, as_float);
+    int64_t unscaled = 0;
+    hl_parse_integer((HlString){digits.text, digits.count}, &unscaled);
+    return (HlDecimal){value < 0 ? -unscaled : unscaled, (int)digits.count - digits.point};
+}
+
 bool hl_decimal_from_double(double value, bool as_float, const HlType *to, HlInt128 *result) {
-    char text[HL_SCALAR_TEXT_SIZE];
-    bool is_negligible = __builtin_fabs(value) < 1e-50;
-    return hl_parse_decimal(
-        (HlString){text, hl_format_double(is_negligible ? 0 : value, as_float, text)}, to, result);
+    return isfinite(value) && hl_decimal_convert(decimal_of(value, as_float), to, result);
 }
 
 double hl_decimal_to_double(HlDecimal value, bool as_float) {
     /* Both operands are exact, so their quotient is correctly rounded. */
-    if (!as_float && magnitude(value.unscaled) < (1ULL << 53) && value.scale <= 19) {
+    if (!as_float && magnitude(value.unscaled) < (1ULL << 53) && value.scale >= 0 &&
+        value.scale <= 19) {
         return (double)(int64_t)value.unscaled / (double)small_powers[value.scale];
     }
     char text[HL_SCALAR_TEXT_SIZE];
+    size_t length = hl_format_decimal((HlDecimal){value.unscaled, 0}, text);
+    text[length++] = 'e';
+    length += hl_format_integer(-value.scale, text + length);
     double result = 0;
-    hl_parse_double((HlString){text, hl_format_decimal(value, text)}, as_float, &result);
+    hl_parse_double((HlString){text, length}, as_float, &result);
     return result;
+}
+
+double hl_double_round(double value, int64_t places, HlRounding mode) {
+    /* A halfway point of at most 15 digits prints as itself, so a double can be compared with it.
+     */
+    double factor = places >= 0 && places <= 19 ? (double)small_powers[places] : NAN;
+    double scaled = fabs(value) * factor;
+    if (scaled < 1e14 && (mode == HL_ROUND_HALF_UP || mode == HL_ROUND_HALF_EVEN)) {
+        int64_t whole = (int64_t)scaled;
+        double halfway = ((double)whole + 0.5) / factor;
+        whole += fabs(value) > halfway ||
+                 (fabs(value) == halfway && (mode == HL_ROUND_HALF_UP || whole % 2));
+        return (double)(value < 0 ? -whole : whole) / factor;
+    }
+    return isfinite(value) ? hl_decimal_to_double(
+                                 hl_decimal_round(decimal_of(value, false), places, mode), false)
+                           : value;
 }

@@ -1,5 +1,6 @@
 #include "types/number.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "types/charconv.h"
@@ -38,6 +39,41 @@ static char *write_with_point(char *out, HlString digits, int whole) {
     return out;
 }
 
+/* Java 17 prints a whole number from the integer, less the digits that it takes to be noise. That
+ * is often more than the fewest: the float 1.2345679E8 is 1.23456792E8. */
+static HlDigits whole_digits(uint64_t value, bool as_float) {
+    int noise_bits = 62 - __builtin_clzll(value | 1) - (as_float ? FLT_MANT_DIG : DBL_MANT_DIG);
+    uint64_t unit = 1;
+    while (noise_bits > 0 && unit * 10 <= 1ULL << noise_bits) {
+        unit *= 10;
+    }
+    HlDigits digits;
+    digits.count = hl_format_integer(
+        (int64_t)(unit == 1 ? value : (value + (unit / 2)) / unit * unit), digits.text);
+    digits.point = (int)digits.count;
+    while (digits.count > 1 && digits.text[digits.count - 1] == '0') {
+        digits.count--;
+    }
+    return digits;
+}
+
+HlDigits hl_double_digits(double value, bool as_float) {
+    value = fabs(value);
+    if (value < 0x1p63 && value == (double)(int64_t)value) {
+        return whole_digits((uint64_t)value, as_float);
+    }
+    HlDigits digits;
+    char *text = digits.text;
+    char *end = hl_shortest_scientific(text, text + sizeof digits.text, value, as_float);
+    char *marker = memchr(text, 'e', (size_t)(end - text));
+    int64_t exponent = 0;
+    hl_parse_any_integer((HlString){marker + 1, (size_t)(end - marker - 1)}, &exponent);
+    digits.point = (int)exponent + 1;
+    digits.count = text[1] == '.' ? (size_t)(marker - text - 1) : 1;
+    memmove(text + 1, text + 2, digits.count - 1);
+    return digits;
+}
+
 size_t hl_format_double(double value, bool as_float, char *out) {
     if (isnan(value)) {
         return write_word(out, HL_LITERAL("NaN"));
@@ -45,27 +81,18 @@ size_t hl_format_double(double value, bool as_float, char *out) {
     if (isinf(value)) {
         return write_word(out, value > 0 ? HL_LITERAL("Infinity") : HL_LITERAL("-Infinity"));
     }
-    char text[32];
-    char *end = hl_shortest_scientific(text, text + sizeof text, fabs(value), as_float);
-    char *marker = memchr(text, 'e', (size_t)(end - text));
-    int64_t exponent = 0;
-    hl_parse_any_integer((HlString){marker + 1, (size_t)(end - marker - 1)}, &exponent);
-    HlString digits = {text, 1};
-    if (text[1] == '.') {
-        text[1] = text[0];
-        digits = (HlString){text + 1, (size_t)(marker - text - 1)};
-    }
-
+    HlDigits digits = hl_double_digits(value, as_float);
+    HlString text = {digits.text, digits.count};
     char *next = out;
     if (signbit(value)) {
         *next++ = '-';
     }
-    if (exponent >= -3 && exponent < 7) {
-        return (size_t)(write_with_point(next, digits, (int)exponent + 1) - out);
+    if (digits.point >= -2 && digits.point <= 7) {
+        return (size_t)(write_with_point(next, text, digits.point) - out);
     }
-    next = write_with_point(next, digits, 1);
+    next = write_with_point(next, text, 1);
     *next++ = 'E';
-    return (size_t)(next - out) + hl_format_integer(exponent, next);
+    return (size_t)(next - out) + hl_format_integer(digits.point - 1, next);
 }
 
 static bool take_sign(HlString *text) {

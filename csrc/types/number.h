@@ -6,6 +6,15 @@
 /* Room for any number, date, timestamp or interval as text. Formatters return the length. */
 enum { HL_SCALAR_TEXT_SIZE = 96 };
 
+/* The digits that a finite number prints with, and how many of them come before the point. */
+typedef struct HlDigits {
+    char text[32];
+    size_t count;
+    int point; /* May be negative, or more than `count`. */
+} HlDigits;
+
+HlDigits hl_double_digits(double value, bool as_float);
+
 size_t hl_format_integer(int64_t value, char *out);
 /* As Java's Double.toString, or Float.toString. */
 size_t hl_format_double(double value, bool as_float, char *out);

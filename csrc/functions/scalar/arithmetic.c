@@ -90,6 +90,30 @@ static HlStatus remainder_integers(HlCall *call) {
     return hl_each_row(call, remainder_integers_row);
 }
 
+/* pmod adds the divisor to the remainder, which may wrap, and takes the remainder again. */
+static HlStatus pmod_integers_row(HlRow *row) {
+    int64_t divisor = hl_arg_integer(row, 1);
+    if (divisor == 0 || divisor == -1) {
+        return divisor ? hl_return_integer(row, 0) : hl_return_null(row);
+    }
+    int64_t sum = (int64_t)((uint64_t)(hl_arg_integer(row, 0) % divisor) + (uint64_t)divisor);
+    return hl_return_integer(row,
+                             (hl_result_type(row)->kind == HL_INT ? (int32_t)sum : sum) % divisor);
+}
+
+static HlStatus pmod_integers(HlCall *call) { return hl_each_row(call, pmod_integers_row); }
+
+static HlStatus pmod_doubles_row(HlRow *row) {
+    double divisor = hl_arg_double(row, 1);
+    double sum = fmod(hl_arg_double(row, 0), divisor) + divisor;
+    return divisor == 0
+               ? hl_return_null(row)
+               : hl_return_double(
+                     row, fmod(hl_result_type(row)->kind == HL_FLOAT ? (float)sum : sum, divisor));
+}
+
+static HlStatus pmod_doubles(HlCall *call) { return hl_each_row(call, pmod_doubles_row); }
+
 static HlStatus div_row(HlRow *row) {
     int64_t dividend = hl_arg_integer(row, 0);
     int64_t divisor = hl_arg_integer(row, 1);
@@ -127,6 +151,9 @@ static HlStatus divide_decimals_row(HlRow *row) {
 static HlStatus remainder_decimals_row(HlRow *row) {
     return return_calculated(row, hl_decimal_remainder, 1);
 }
+static HlStatus pmod_decimals_row(HlRow *row) {
+    return return_calculated(row, hl_decimal_modulo, 1);
+}
 static HlStatus negate_decimals_row(HlRow *row) {
     return hl_return_decimal(row, -hl_arg_decimal(row, 0).unscaled);
 }
@@ -138,6 +165,7 @@ static HlStatus divide_decimals(HlCall *call) { return hl_each_row(call, divide_
 static HlStatus remainder_decimals(HlCall *call) {
     return hl_each_row(call, remainder_decimals_row);
 }
+static HlStatus pmod_decimals(HlCall *call) { return hl_each_row(call, pmod_decimals_row); }
 static HlStatus negate_decimals(HlCall *call) { return hl_each_row(call, negate_decimals_row); }
 
 static int larger(int left, int right) { return left > right ? left : right; }
@@ -164,6 +192,12 @@ static const HlType *remainder_type(HlArena *arena, const HlType *left, const Hl
     int scale = larger(left->scale, right->scale);
     return hl_type_fit_decimal(arena, -larger(-whole_digits(left), -whole_digits(right)) + scale,
                                scale);
+}
+
+static const HlType *pmod_type(HlArena *arena, const HlType *left, const HlType *right) {
+    int scale = larger(left->scale, right->scale);
+    int precision = larger(whole_digits(left), whole_digits(right)) + scale;
+    return hl_type_decimal(arena, (int)hl_min((size_t)precision, HL_MAX_DECIMAL_PRECISION), scale);
 }
 
 /* ---- Binding ---- */
@@ -244,6 +278,13 @@ const HlFunction hl_arithmetic_functions[] = {
                                    remainder_type},
         .summary = "The remainder of a divided by b, with the sign of a; NULL if b is zero.",
         .example = {"-7 % 3", "-1"},
+    },
+    {
+        .signature = "pmod(a number, b number) -> ?",
+        .bind = bind_operation,
+        .data = &(const Operation){pmod_integers, pmod_doubles, pmod_decimals, pmod_type},
+        .summary = "The remainder of a divided by b, with the sign of b; NULL if b is zero.",
+        .example = {"pmod(-7, 3)", "2"},
     },
     {
         .signature = "div(a bigint, b bigint) -> bigint",

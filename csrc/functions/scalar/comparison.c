@@ -55,6 +55,25 @@ static HlStatus in_batch(HlCall *call) {
     return HL_OK;
 }
 
+static HlStatus extreme_row(HlRow *row) {
+    const int *direction = row->call->binding->data;
+    HlCell extreme = hl_arg(row, 0);
+    for (size_t i = 1; i < hl_arg_count(row); i++) {
+        if (*direction * hl_cell_compare(hl_arg(row, i), extreme) > 0) {
+            extreme = hl_arg(row, i);
+        }
+    }
+    return hl_return_cell(row, extreme);
+}
+
+static HlStatus extreme_batch(HlCall *call) { return hl_each_row(call, extreme_row); }
+
+static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
+    HL_TRY(bind_comparable(binding, err));
+    binding->result_type = binding->argument_types[0];
+    return HL_OK;
+}
+
 /* ---- IN with constants, which are hashed once ---- */
 
 typedef struct {
@@ -162,6 +181,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<=>(a any, b any) -> boolean",
+        .aliases = "is_not_distinct_from",
         .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_SEES_NULLS,
         .bind = bind_comparable,
         .run = same_batch,
@@ -183,6 +203,22 @@ const HlFunction hl_comparison_functions[] = {
         .run = in_batch,
         .summary = "Whether a equals a candidate; NULL if it equals none but one of them is NULL.",
         .example = {"2 IN (1, 2, 3)", "true"},
+    },
+    {
+        .signature = "greatest(a primitive, b primitive, more primitive...) -> ?",
+        .bind = bind_extreme,
+        .run = extreme_batch,
+        .data = &(const int){1},
+        .summary = "The greatest argument; NULL if any is NULL.",
+        .example = {"greatest(2, 7, 4)", "7"},
+    },
+    {
+        .signature = "least(a primitive, b primitive, more primitive...) -> ?",
+        .bind = bind_extreme,
+        .run = extreme_batch,
+        .data = &(const int){-1},
+        .summary = "The least argument; NULL if any is NULL.",
+        .example = {"least('pear', 'fig')", "fig"},
     },
     {0},
 };

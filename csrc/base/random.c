@@ -1,0 +1,23 @@
+#include "base/random.h"
+
+#include <unistd.h>
+
+#include "base/error.h"
+
+HlStatus hl_random_bytes(void *bytes, size_t size, HlError *err) {
+    return getentropy(bytes, size) == 0 ? HL_OK : hl_fail_errno(err, "cannot get random bytes");
+}
+
+HlStatus hl_random_uuid(char *text, HlError *err) {
+    static const char form[] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
+    HlUint128 bits = 0;
+    HL_TRY(hl_random_bytes(&bits, sizeof bits, err));
+    for (size_t i = 0; i < HL_UUID_LENGTH; i++) {
+        text[i] = form[i];
+        if (form[i] >= 'x') {
+            text[i] = "0123456789abcdef"[form[i] == 'x' ? bits & 15 : 8 | (bits & 3)];
+            bits >>= 4;
+        }
+    }
+    return HL_OK;
+}

@@ -1,0 +1,1 @@
+"""Apache Hive 4.1, embedded, as the judge of hivelite's answers. See docs/oracle.rst."""

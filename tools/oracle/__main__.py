@@ -1,0 +1,38 @@
+"""Puts statements to Apache Hive 4.1. Exits with 1 if a difference is found."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import scripts
+from .engines import open_hive
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="oracle", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+
+    def command(name, run, summary):
+        subparser = commands.add_parser(name, help=summary)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    command("ask", scripts.ask, "print Hive's answers to the statements on standard input")
+    command("compare", scripts.compare, "print those that hivelite answers otherwise")
+    for subparser in (
+        command("check", scripts.check, "run .test files on Hive"),
+        command("record", scripts.record_answers, "write Hive's rows into .test files"),
+    ):
+        subparser.add_argument("paths", nargs="+", type=Path)
+    return vars(parser.parse_args())
+
+
+def main(connect=open_hive):
+    arguments = parse_arguments()
+    run = arguments.pop("run")
+    with connect() as hive:
+        sys.exit(1 if run(hive, **arguments) else 0)
+
+
+if __name__ == "__main__":
+    main()
