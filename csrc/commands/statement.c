@@ -102,10 +102,8 @@ HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, 
         return hl_run_insert(statement, syntax->insert, err);
     case HL_STATEMENT_LOAD:
         return hl_run_load(statement, syntax->load, err);
-    case HL_STATEMENT_CREATE_TABLE:
-        return hl_run_create_table(statement, syntax->create_table, err);
-    case HL_STATEMENT_DROP_TABLE:
-        return hl_run_drop_table(statement, syntax->drop_table, err);
+    case HL_STATEMENT_DEFINITION:
+        return hl_run_definition(statement, syntax->definition, err);
     case HL_STATEMENT_FUNCTION:
         return hl_run_function_command(statement, syntax->function, err);
     case HL_STATEMENT_RESOURCE:

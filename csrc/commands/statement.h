@@ -19,6 +19,8 @@ typedef struct HlSession {
     HlProperties settings;
     const char *database;
     HL_LIST(HlResource) resources;
+    const char *temporary_folder; /* For temporary tables; null until the first. */
+    size_t temporary_table_count;
     atomic_bool is_cancelled;
 } HlSession;
 
@@ -57,8 +59,7 @@ HlStatus hl_run_resource_command(HlStatement *statement, const HlAstResourceComm
                                  HlError *err);
 HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionCommand *command,
                                  HlError *err);
-HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *create, HlError *err);
-HlStatus hl_run_drop_table(HlStatement *statement, const HlAstDropTable *drop, HlError *err);
+HlStatus hl_run_definition(HlStatement *statement, const HlAstDefinition *definition, HlError *err);
 HlStatus hl_run_insert(HlStatement *statement, const HlAstInsert *insert, HlError *err);
 HlStatus hl_run_load(HlStatement *statement, const HlAstLoad *load, HlError *err);
 

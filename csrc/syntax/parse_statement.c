@@ -3,24 +3,25 @@
 /* Statements that Hive has and hivelite lacks. */
 static const char *const unsupported[] = {
     "ABORT",
-    "ALTER",
-    "ANALYZE",
+    "ALTER CONNECTOR",
+    "ALTER MATERIALIZED",
+    "ALTER RESOURCE",
+    "ALTER SCHEDULED",
     "COMMIT",
-    "CREATE DATABASE",
-    "CREATE INDEX",
+    "CREATE CONNECTOR",
     "CREATE MATERIALIZED",
-    "CREATE OR REPLACE",
+    "CREATE REMOTE",
+    "CREATE RESOURCE",
     "CREATE ROLE",
-    "CREATE SCHEMA",
-    "CREATE VIEW",
+    "CREATE SCHEDULED",
     "DELETE",
     "DESC",
     "DESCRIBE",
-    "DROP DATABASE",
+    "DROP CONNECTOR",
     "DROP MATERIALIZED",
+    "DROP RESOURCE",
     "DROP ROLE",
-    "DROP SCHEMA",
-    "DROP VIEW",
+    "DROP SCHEDULED",
     "EXECUTE",
     "EXPORT",
     "GRANT",
@@ -28,17 +29,14 @@ static const char *const unsupported[] = {
     "KILL",
     "LOCK",
     "MERGE",
-    "MSCK",
     "PREPARE",
     "REPL",
     "REVOKE",
     "ROLLBACK",
     "SHOW",
     "START",
-    "TRUNCATE",
     "UNLOCK",
     "UPDATE",
-    "USE",
 };
 
 static HlAstStatement parse_query_or_insert(HlParser *parser) {
@@ -66,12 +64,8 @@ static HlAstStatement parse_plain_statement(HlParser *parser) {
     if (hl_accept(parser, "LOAD")) {
         return (HlAstStatement){HL_STATEMENT_LOAD, .load = hl_parse_load(parser)};
     }
-    if (hl_accept(parser, "CREATE")) {
-        return (HlAstStatement){HL_STATEMENT_CREATE_TABLE,
-                                .create_table = hl_parse_create_table(parser)};
-    }
-    if (hl_accept(parser, "DROP")) {
-        return (HlAstStatement){HL_STATEMENT_DROP_TABLE, .drop_table = hl_parse_drop_table(parser)};
+    if (hl_at_definition(parser)) {
+        return (HlAstStatement){HL_STATEMENT_DEFINITION, .definition = hl_parse_definition(parser)};
     }
     hl_parser_expected(parser, "a statement");
     return (HlAstStatement){0};

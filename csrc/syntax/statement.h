@@ -1,9 +1,9 @@
 /* Whole statements. Each family has a header and a parsing file of its own. */
 #pragma once
 
+#include "syntax/definition.h"
 #include "syntax/function_command.h"
 #include "syntax/session_command.h"
-#include "syntax/table_command.h"
 #include "syntax/write_command.h"
 
 typedef enum HlAstStatementKind {
@@ -11,8 +11,7 @@ typedef enum HlAstStatementKind {
     HL_STATEMENT_EXPLAIN,
     HL_STATEMENT_INSERT,
     HL_STATEMENT_LOAD,
-    HL_STATEMENT_CREATE_TABLE,
-    HL_STATEMENT_DROP_TABLE,
+    HL_STATEMENT_DEFINITION,
     HL_STATEMENT_FUNCTION,
     HL_STATEMENT_RESOURCE,
     HL_STATEMENT_SESSION,
@@ -25,8 +24,7 @@ typedef struct HlAstStatement {
         struct HlAstStatement *explained;
         HlAstInsert *insert;
         HlAstLoad *load;
-        HlAstCreateTable *create_table;
-        HlAstDropTable *drop_table;
+        HlAstDefinition *definition;
         HlAstFunctionCommand *function;
         HlAstResourceCommand *resource;
         HlAstSessionCommand *session;
