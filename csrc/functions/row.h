@@ -120,6 +120,21 @@ HL_INLINE HlStatus hl_return_string(HlRow *row, HlString value) {
     return HL_OK;
 }
 
+/* NULL if its data is null. */
+HL_INLINE HlStatus hl_return_optional_string(HlRow *row, HlString value) {
+    return value.data ? hl_return_string(row, value) : hl_return_null(row);
+}
+
+/* A string of known length, whose bytes the caller then writes. */
+HL_INLINE HlStatus hl_return_room(HlRow *row, size_t length, char **room) {
+    if (HL_UNLIKELY(length > HL_MAX_VALUE_SIZE)) {
+        (void)hl_call_fail(row->call, "the result would be longer than the limit of 2 GB");
+        return HL_FAILED;
+    }
+    *room = hl_arena_try_allocate(row->call->arena, length, row->call->err);
+    return *room ? hl_return_string(row, (HlString){*room, length}) : HL_FAILED;
+}
+
 HL_INLINE HlStatus hl_return_copy(HlRow *row, HlString value) {
     return hl_call_store_copy(row->call, row->call->result, row->index, value);
 }
