@@ -42,11 +42,7 @@ static HlCharacterKind ascii_kind(char byte) {
     if (hl_is_letter(byte)) {
         return byte < 'a' ? HL_CHARACTER_UPPER : HL_CHARACTER_LOWER;
     }
-    if (hl_is_digit(byte)) {
-        return HL_CHARACTER_DIGIT;
-    }
-    return hl_is_space(byte) || (byte >= 0x1C && byte < ' ') ? HL_CHARACTER_SPACE
-                                                             : HL_CHARACTER_OTHER;
+    return hl_is_digit(byte) ? HL_CHARACTER_DIGIT : HL_CHARACTER_OTHER;
 }
 
 HlCharacterKind hl_unicode_kind(uint32_t character) {
@@ -64,12 +60,8 @@ HlCharacterKind hl_unicode_kind(uint32_t character) {
     case U_MODIFIER_LETTER:
     case U_OTHER_LETTER:
         return HL_CHARACTER_LETTER;
-    case U_NON_SPACING_MARK:
-    case U_COMBINING_SPACING_MARK:
-    case U_ENCLOSING_MARK:
-        return HL_CHARACTER_MARK;
     default:
-        return ICU(u_isWhitespace)((UChar32)character) ? HL_CHARACTER_SPACE : HL_CHARACTER_OTHER;
+        return HL_CHARACTER_OTHER;
     }
 }
 

@@ -15,12 +15,12 @@ uint32_t hl_unicode_to_title_case(uint32_t character);
 typedef enum HlCharacterKind {
     HL_CHARACTER_UPPER,
     HL_CHARACTER_LOWER,
-    HL_CHARACTER_DIGIT,
     HL_CHARACTER_LETTER, /* Of any other kind. */
-    HL_CHARACTER_MARK,
-    HL_CHARACTER_SPACE, /* As Java's Character.isWhitespace. */
+    HL_CHARACTER_DIGIT,
     HL_CHARACTER_OTHER,
 } HlCharacterKind;
+
+HL_INLINE bool hl_character_is_letter(HlCharacterKind kind) { return kind <= HL_CHARACTER_LETTER; }
 
 /* For an ASCII character this needs no loading. */
 HlCharacterKind hl_unicode_kind(uint32_t character);

@@ -24,6 +24,13 @@ HL_INLINE bool hl_utf8_is_ascii(HlString text) {
     return !(seen & 0x8080808080808080);
 }
 
+/* Where the character before `position` starts. */
+HL_INLINE size_t hl_utf8_previous(HlString text, size_t position) {
+    while (--position > 0 && hl_utf8_is_continuation(text.data[position])) {
+    }
+    return position;
+}
+
 bool hl_utf8_is_valid(HlString text);
 /* Replaces malformed bytes with U+FFFD, as Java does when it reads text. Copies only if it must. */
 HlStatus hl_utf8_repair(HlString *text, HlArena *arena, HlError *err);

@@ -35,25 +35,34 @@ HL_INLINE int digit_value(char digit) {
 }
 
 bool hl_base64_decode(HlString text, HlBuffer *out) {
-    size_t length = text.length;
-    while (length && text.length - length < 2 && text.data[length - 1] == '=') {
-        length--;
+    size_t length = 0;
+    while (length < text.length && digit_value(text.data[length]) >= 0) {
+        length++;
     }
-    if (length % 4 == 1 || (length < text.length && text.length % 4)) {
-        return false;
+    HlString padding = hl_string_skip(text, length);
+    bool is_valid = length % 4 != 1 &&
+                    (!padding.length ||
+                     (text.length % 4 == 0 && hl_string_starts_with(HL_LITERAL("=="), padding)));
+    if (is_valid) {
+        hl_base64_decode_leniently(text, out);
     }
-    char *restrict room = hl_buffer_reserve(out, length * 3 / 4);
+    return is_valid;
+}
+
+void hl_base64_decode_leniently(HlString text, HlBuffer *out) {
+    char *restrict room = hl_buffer_reserve(out, text.length * 3 / 4);
     uint32_t bits = 0;
-    for (size_t i = 0; room && i < length; i++) {
-        int value = digit_value(text.data[i]);
-        if (value < 0) {
-            return false;
-        }
-        bits = (bits << 6) | (uint32_t)value;
-        if (i % 4) {
-            *room++ = (char)(bits >> (6 - (2 * (i % 4))));
+    size_t count = 0;
+    for (size_t i = 0; room && i < text.length && text.data[i] != '='; i++) {
+        char digit = text.data[i];
+        int value = digit == '-' || digit == '_' ? 62 + (digit == '_') : digit_value(digit);
+        if (value >= 0) {
+            bits = (bits << 6) | (uint32_t)value;
+            if (count % 4) {
+                *room++ = (char)(bits >> (6 - (2 * (count % 4))));
+            }
+            count++;
         }
     }
-    out->length += room ? length * 3 / 4 : 0;
-    return true;
+    out->length += count * 3 / 4;
 }

@@ -2,51 +2,111 @@
 #include "base/unicode.h"
 #include "base/utf8.h"
 #include "functions/row.h"
+#include "vector/text.h"
 
-static HlStatus map_unicode(HlRow *row, HlString text, HlLetterCase letter_case) {
-    HL_TRY(hl_unicode_load(row->call->err));
-    HL_TRY(hl_utf8_repair(&text, row->call->arena, row->call->err));
-    hl_unicode_append_in_case(hl_row_buffer(row), text, letter_case);
-    return hl_return_buffer(row);
+/* A CHAR or a VARCHAR keeps its type. */
+static HlStatus bind_case(HlBinding *binding, HlError *) {
+    if (!hl_type_is_text(binding->argument_types[0])) {
+        binding->argument_types[0] = hl_type(HL_STRING);
+    }
+    binding->result_type = binding->argument_types[0];
+    return HL_OK;
 }
 
-HL_INLINE HlStatus map_case(HlRow *row, char (*map_ascii)(char), HlLetterCase letter_case) {
+static HlStatus map_unicode(HlCall *call, HlString *text, HlLetterCase letter_case) {
+    HlBuffer out = {.arena = call->arena};
+    HL_TRY(hl_unicode_load(call->err));
+    HL_TRY(hl_utf8_repair(text, call->arena, call->err));
+    hl_unicode_append_in_case(&out, *text, letter_case);
+    return hl_buffer_finish(&out, text, call->err);
+}
+
+/* Flips the case of the 26 letters from `first`, eight bytes at a time. */
+HL_INLINE void map_ascii(HlString text, char first, char *restrict out) {
+    const uint64_t ones = 0x0101010101010101;
+    for (size_t i = 0; text.length >= 8 && i < text.length; i += 8) {
+        size_t start = hl_min(i, text.length - 8);
+        uint64_t word = hl_load_word(text.data + start);
+        uint64_t letters = (word + (ones * (128 - first))) & ~(word + (ones * (128 - 26 - first)));
+        word ^= (letters >> 2) & (ones * 0x20);
+        memcpy(out + start, &word, sizeof word);
+    }
+    for (size_t i = 0; text.length < 8 && i < text.length; i++) {
+        out[i] = first == 'A' ? hl_to_lower(text.data[i]) : hl_to_upper(text.data[i]);
+    }
+}
+
+HL_INLINE HlStatus map_case(HlRow *row, HlLetterCase letter_case) {
     HlString text = hl_arg_string(row, 0);
-    char *restrict out = hl_arena_try_allocate(row->call->arena, text.length, row->call->err);
-    if (!out) {
-        return HL_FAILED;
+    if (!hl_utf8_is_ascii(text)) {
+        HL_TRY(map_unicode(row->call, &text, letter_case));
+        return hl_return_string(row, hl_text_fit(text, hl_result_type(row)));
     }
-    unsigned char seen = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        seen |= (unsigned char)text.data[i];
-        out[i] = map_ascii(text.data[i]);
-    }
-    return seen < 0x80 ? hl_return_string(row, (HlString){out, text.length})
-                       : map_unicode(row, text, letter_case);
+    char *out = NULL;
+    HL_TRY(hl_return_room(row, text.length, &out));
+    map_ascii(text, letter_case == HL_LOWER_CASE ? 'A' : 'a', out);
+    return HL_OK;
 }
 
-static HlStatus lower_row(HlRow *row) { return map_case(row, hl_to_lower, HL_LOWER_CASE); }
+static HlStatus lower_row(HlRow *row) { return map_case(row, HL_LOWER_CASE); }
 
 static HlStatus lower_batch(HlCall *call) { return hl_each_row(call, lower_row); }
 
-static HlStatus upper_row(HlRow *row) { return map_case(row, hl_to_upper, HL_UPPER_CASE); }
+static HlStatus upper_row(HlRow *row) { return map_case(row, HL_UPPER_CASE); }
 
 static HlStatus upper_batch(HlCall *call) { return hl_each_row(call, upper_row); }
 
+/* Only ASCII's white space ends a word. */
+HL_INLINE bool ends_word(uint32_t character) {
+    return (character >= '\t' && character <= '\r') || (character >= 0x1C && character <= ' ');
+}
+
+static HlStatus initcap_row(HlRow *row) {
+    HlString text = hl_arg_string(row, 0);
+    if (hl_utf8_is_ascii(text)) {
+        char *out = NULL;
+        HL_TRY(hl_return_room(row, text.length, &out));
+        for (size_t i = 0; i < text.length; i++) {
+            out[i] = i == 0 || ends_word((uint8_t)text.data[i - 1]) ? hl_to_upper(text.data[i])
+                                                                    : hl_to_lower(text.data[i]);
+        }
+        return HL_OK;
+    }
+    HL_TRY(map_unicode(row->call, &text, HL_LOWER_CASE));
+    HlBuffer *out = hl_row_buffer(row);
+    uint32_t previous = ' ';
+    for (size_t position = 0; position < text.length;) {
+        uint32_t character = hl_utf8_next(text, &position);
+        hl_utf8_append(out, ends_word(previous) ? hl_unicode_to_title_case(character) : character);
+        previous = character;
+    }
+    return hl_return_buffer(row);
+}
+
+static HlStatus initcap_batch(HlCall *call) { return hl_each_row(call, initcap_row); }
+
 const HlFunction hl_letter_case_functions[] = {
     {
-        .signature = "lower(text ~string) -> string",
+        .signature = "lower(text primitive) -> ?",
         .aliases = "lcase",
+        .bind = bind_case,
         .run = lower_batch,
         .summary = "The text in lower case.",
         .example = {"lower('ÉCOLE')", "école"},
     },
     {
-        .signature = "upper(text ~string) -> string",
+        .signature = "upper(text primitive) -> ?",
         .aliases = "ucase",
+        .bind = bind_case,
         .run = upper_batch,
         .summary = "The text in upper case.",
         .example = {"upper('straße')", "STRASSE"},
+    },
+    {
+        .signature = "initcap(text text) -> string",
+        .run = initcap_batch,
+        .summary = "The text in lower case, but for the first character after each space.",
+        .example = {"initcap('the OLD-time way')", "The Old-time Way"},
     },
     {0},
 };

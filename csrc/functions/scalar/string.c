@@ -1,5 +1,5 @@
-/* Measuring, cutting and joining strings. */
-#include "base/utf8.h"
+/* Measuring and cutting strings. */
+#include "base/utf16.h"
 #include "functions/row.h"
 
 static HlStatus length_row(HlRow *row) {
@@ -14,34 +14,39 @@ static HlStatus octet_length_row(HlRow *row) {
 
 static HlStatus octet_length_batch(HlCall *call) { return hl_each_row(call, octet_length_row); }
 
-static HlStatus concat_row(HlRow *row) {
-    HlBuffer *out = hl_row_buffer(row);
-    for (size_t i = 0; i < hl_arg_count(row); i++) {
-        hl_buffer_append_string(out, hl_arg_string(row, i));
-    }
-    return hl_return_buffer(row);
-}
-
-static HlStatus concat_batch(HlCall *call) { return hl_each_row(call, concat_row); }
-
-static HlStatus substr_row(HlRow *row) {
+HL_INLINE HlStatus substr(HlRow *row, bool is_binary) {
     HlString text = hl_arg_string(row, 0);
     int64_t position = hl_arg_integer(row, 1);
     int64_t length = hl_arg_count(row) > 2 ? hl_arg_integer(row, 2) : INT32_MAX;
-    int64_t start = position < 0 ? (int64_t)hl_utf8_length(text) + position
-                                 : position - (position > 0);
-    if (start < 0 || length <= 0) {
+    if (position != (int32_t)position || length != (int32_t)length) {
+        return hl_return_null(row);
+    }
+    size_t reach = position < 0 ? text.length : hl_min(text.length, (size_t)(position + length));
+    bool counts_bytes = is_binary || hl_utf8_is_ascii((HlString){text.data, reach});
+    int64_t total = (int64_t)(counts_bytes ? text.length : hl_utf16_length(text));
+    int64_t start = position < 0 ? total + position : position - (position > 0);
+    if (start < 0 || start >= total || length <= 0) {
         return hl_return_string(row, HL_LITERAL(""));
     }
-    text = hl_string_skip(text, hl_utf8_offset(text, (size_t)start));
-    return hl_return_string(row, hl_string_slice(text, 0, hl_utf8_offset(text, (size_t)length)));
+    size_t end = hl_min((size_t)(start + length), (size_t)total);
+    if (counts_bytes) {
+        return hl_return_string(row, hl_string_slice(text, (size_t)start, end));
+    }
+    hl_utf16_append_slice(hl_row_buffer(row), text, (size_t)start, end);
+    return hl_return_buffer(row);
 }
+
+static HlStatus substr_row(HlRow *row) { return substr(row, false); }
 
 static HlStatus substr_batch(HlCall *call) { return hl_each_row(call, substr_row); }
 
+static HlStatus substr_bytes_row(HlRow *row) { return substr(row, true); }
+
+static HlStatus substr_bytes_batch(HlCall *call) { return hl_each_row(call, substr_bytes_row); }
+
 enum { LEADING = 1, TRAILING = 2 };
 
-static HlStatus trim_row(HlRow *row) {
+static HlStatus trim_spaces_row(HlRow *row) {
     const unsigned *ends = row->call->binding->data;
     HlString text = hl_arg_string(row, 0);
     while ((*ends & LEADING) && text.length > 0 && text.data[0] == ' ') {
@@ -50,69 +55,115 @@ static HlStatus trim_row(HlRow *row) {
     return hl_return_string(row, *ends & TRAILING ? hl_string_trim_trailing_spaces(text) : text);
 }
 
-static HlStatus trim_batch(HlCall *call) { return hl_each_row(call, trim_row); }
-
-static HlStatus instr_row(HlRow *row) {
+static HlStatus trim_row(HlRow *row) {
+    const unsigned *ends = row->call->binding->data;
     HlString text = hl_arg_string(row, 0);
-    size_t found = hl_string_find(text, hl_arg_string(row, 1), 0);
-    return hl_return_integer(
-        row,
-        found == HL_NOT_FOUND ? 0 : (int64_t)hl_utf8_length(hl_string_slice(text, 0, found)) + 1);
+    HlString unwanted = hl_arg_string(row, 1);
+    while ((*ends & LEADING) && text.length > 0) {
+        size_t end = hl_utf8_offset(text, 1);
+        if (hl_string_find(unwanted, hl_string_slice(text, 0, end), 0) == HL_NOT_FOUND) {
+            break;
+        }
+        text = hl_string_skip(text, end);
+    }
+    while ((*ends & TRAILING) && text.length > 0) {
+        size_t start = hl_utf8_previous(text, text.length);
+        if (hl_string_find(unwanted, hl_string_skip(text, start), 0) == HL_NOT_FOUND) {
+            break;
+        }
+        text.length = start;
+    }
+    return hl_return_string(row, text);
 }
 
-static HlStatus instr_batch(HlCall *call) { return hl_each_row(call, instr_row); }
+static HlStatus trim_batch(HlCall *call) {
+    return call->argument_count == 1 ? hl_each_row(call, trim_spaces_row)
+                                     : hl_each_row(call, trim_row);
+}
+
+static HlStatus reverse_row(HlRow *row) {
+    HlString text = hl_arg_string(row, 0);
+    char *out = NULL;
+    HL_TRY(hl_return_room(row, text.length, &out));
+    size_t end = text.length;
+    for (bool is_ascii = hl_utf8_is_ascii(text); is_ascii && end >= 8; end -= 8, out += 8) {
+        uint64_t word = __builtin_bswap64(hl_load_word(text.data + end - 8));
+        memcpy(out, &word, sizeof word);
+    }
+    while (end > 0) {
+        size_t start = hl_utf8_previous(text, end);
+        for (size_t i = start; i < end; i++) {
+            *out++ = text.data[i];
+        }
+        end = start;
+    }
+    return HL_OK;
+}
+
+static HlStatus reverse_batch(HlCall *call) { return hl_each_row(call, reverse_row); }
 
 const HlFunction hl_string_functions[] = {
     {
-        .signature = "length(text ~string) -> int",
-        .aliases = "char_length character_length",
+        .signature = "length(text text) -> int",
         .run = length_batch,
         .summary = "The characters in a string, or the bytes in a binary value.",
         .example = {"length('café')", "4"},
     },
-    {.signature = "length(bytes binary) -> int",
-     .aliases = "char_length character_length",
-     .run = octet_length_batch},
+    {.signature = "length(bytes binary) -> int", .run = octet_length_batch},
     {
-        .signature = "concat(parts ~string...) -> string",
-        .run = concat_batch,
-        .summary = "The parts joined together; NULL if any is NULL.",
-        .example = {"concat('a', 1, 'b')", "a1b"},
+        .signature = "character_length(text text) -> int",
+        .aliases = "char_length",
+        .run = length_batch,
+        .summary = "The characters in a string, or in a binary value read as UTF-8.",
+        .example = {"character_length('café')", "4"},
     },
+    {.signature = "character_length(bytes binary) -> int",
+     .aliases = "char_length",
+     .run = length_batch},
     {
-        .signature = "substr(text string, position int, length int?) -> string",
-        .aliases = "substring",
+        .signature = "octet_length(text text) -> int",
+        .run = octet_length_batch,
+        .summary = "The bytes in a string or a binary value.",
+        .example = {"octet_length('café')", "5"},
+    },
+    {.signature = "octet_length(bytes binary) -> int", .run = octet_length_batch},
+    {
+        .signature = "substr(text string, position bigint, length bigint?) -> string",
+        .aliases = "substring mid",
         .run = substr_batch,
         .summary = "Part of the text, from a position that counts from 1, or back from the end if "
                    "it is negative.",
         .example = {"substr('hello', 2, 3)", "ell"},
     },
+    {.signature = "substr(bytes binary, position bigint, length bigint?) -> binary",
+     .aliases = "substring mid",
+     .run = substr_bytes_batch},
     {
-        .signature = "trim(text ~string) -> string",
+        .signature = "trim(text text, characters text?) -> string",
         .run = trim_batch,
         .data = &(const unsigned){LEADING | TRAILING},
-        .summary = "The text without spaces at either end.",
+        .summary = "The text without spaces, or any of the given characters, at either end.",
         .example = {"trim(' a b ')", "a b"},
     },
     {
-        .signature = "ltrim(text ~string) -> string",
+        .signature = "ltrim(text text, characters text?) -> string",
         .run = trim_batch,
         .data = &(const unsigned){LEADING},
-        .summary = "The text without spaces at its start.",
-        .example = {"ltrim('  a')", "a"},
+        .summary = "The text without spaces, or any of the given characters, at its start.",
+        .example = {"ltrim('007', '0')", "7"},
     },
     {
-        .signature = "rtrim(text ~string) -> string",
+        .signature = "rtrim(text text, characters text?) -> string",
         .run = trim_batch,
         .data = &(const unsigned){TRAILING},
-        .summary = "The text without spaces at its end.",
+        .summary = "The text without spaces, or any of the given characters, at its end.",
         .example = {"rtrim('a  ')", "a"},
     },
     {
-        .signature = "instr(text ~string, part ~string) -> int",
-        .run = instr_batch,
-        .summary = "Where the part first occurs in the text, counting from 1; 0 if it does not.",
-        .example = {"instr('banana', 'na')", "3"},
+        .signature = "reverse(text string) -> string",
+        .run = reverse_batch,
+        .summary = "The characters in reverse order.",
+        .example = {"reverse('café')", "éfac"},
     },
     {0},
 };
