@@ -1,15 +1,8 @@
-#include "binder/scope.h"
-#include "vector/text.h"
+#include <math.h>
 
-static const HlType *decimal_type_of(HlArena *arena, HlString digits) {
-    HlDecimal value;
-    if (!hl_parse_exact_decimal(digits, &value)) {
-        return NULL;
-    }
-    value = hl_decimal_normalize(value);
-    int count = hl_decimal_digit_count(value.unscaled);
-    return hl_type_decimal(arena, count > value.scale ? count : value.scale, value.scale);
-}
+#include "binder/scope.h"
+#include "types/coercion.h"
+#include "vector/text.h"
 
 /* Takes off the suffix. Without one, a number has the first type that holds it, from INT up. */
 static const HlType *type_of_number(HlArena *arena, HlString *text) {
@@ -20,7 +13,8 @@ static const HlType *type_of_number(HlArena *arena, HlString *text) {
     if (suffix) {
         bool is_decimal = text->length > 2 && hl_to_lower(text->data[text->length - 2]) == 'b';
         text->length -= 1 + is_decimal;
-        return is_decimal ? decimal_type_of(arena, *text) : hl_type(kinds[suffix - suffixes]);
+        return is_decimal ? hl_type_of_decimal_text(arena, *text)
+                          : hl_type(kinds[suffix - suffixes]);
     }
     if (memchr(text->data, 'e', text->length) || memchr(text->data, 'E', text->length)) {
         return hl_type(HL_DOUBLE);
@@ -29,7 +23,7 @@ static const HlType *type_of_number(HlArena *arena, HlString *text) {
     if (!memchr(text->data, '.', text->length) && hl_parse_integer(*text, &integer)) {
         return hl_type(integer <= INT32_MAX ? HL_INT : HL_BIGINT);
     }
-    const HlType *decimal = decimal_type_of(arena, *text);
+    const HlType *decimal = hl_type_of_decimal_text(arena, *text);
     return decimal ? decimal : hl_type(HL_DOUBLE);
 }
 
@@ -43,16 +37,17 @@ HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
     HlString text = syntax->text;
     const HlType *type = syntax->kind == HL_AST_NUMBER ? type_of_number(arena, &text)
                                                        : syntax->type;
-    if (!type) {
-        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
-                          "%.*s has too many digits for a decimal", HL_STRING_ARGS(text));
+    if (!type) { /* A decimal of too many digits. */
+        *bound = hl_expression_constant(arena, hl_vector_null(arena, hl_type_decimal(arena, 1, 0)));
+        return HL_OK;
     }
     if (type->kind == HL_TIMESTAMP_LOCAL) {
         *bound = hl_expression_string(arena, text);
         return hl_bind_cast(binder, bound, type, HL_CAST_EXPLICIT, err);
     }
     HlVector value = hl_vector_new(arena, type, 1);
-    if (!hl_vector_parse_slot(&value, 0, text, HL_TEXT_CAST)) {
+    if (!hl_vector_parse_slot(&value, 0, text, HL_TEXT_CAST) ||
+        (hl_type_is_floating(type) && isinf(value.doubles[0]))) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "'%.*s' is not a valid %s",
                           HL_STRING_ARGS(text), hl_type_kind_name(type->kind));
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "functions/row.h"
+#include "types/zone.h"
 #include "vector/text.h"
 
 static bool is_number_like(const HlType *type) {
@@ -29,9 +30,36 @@ bool hl_cast_exists(const HlType *from, const HlType *to) {
     return hl_type_is_datetime(from) && (hl_type_is_datetime(to) || is_number_like(to));
 }
 
+HlStatus hl_cast_check_strictness(const HlEnvironment *environment, const HlType *from,
+                                  const HlType *to, HlError *err) {
+    /* Hive overlooks two of them: from BOOLEAN, and to DECIMAL. */
+    bool is_checked = hl_type_is_datetime(from)
+                          ? is_number_like(to) && to->kind != HL_DECIMAL
+                          : hl_type_is_numeric(from) && to->kind == HL_TIMESTAMP;
+    if (is_checked && hl_properties_get_boolean(environment->settings,
+                                                "hive.strict.timestamp.conversion", true)) {
+        return hl_fail(
+            err, HL_ERROR_SEMANTIC,
+            "Casting %s to %s is prohibited. Use unix_timestamp or from_unixtime, or SET "
+            "hive.strict.timestamp.conversion=false",
+            hl_type_kind_name(from->kind), hl_type_kind_name(to->kind));
+    }
+    return HL_OK;
+}
+
 /* ---- Primitive values, a row at a time ---- */
 
-static HlDecimal seconds_of(HlTime time) { return (HlDecimal){hl_time_to_nanoseconds(time), 9}; }
+static bool is_explicit(const HlCall *call) {
+    return *(const HlCastRules *)call->binding->data == HL_CAST_EXPLICIT;
+}
+
+/* A timestamp counts as UTC, except that UDFToLong and its kin read it in the session's zone. */
+static HlTime instant_of(const HlRow *row) {
+    HlTime time = hl_arg_time(row, 0);
+    return is_explicit(row->call) && hl_result_type(row)->kind != HL_DECIMAL
+               ? hl_zone_to_instant(row->call->binding->environment->zone, time)
+               : time;
+}
 
 /* Booleans, integers, decimals and timestamps all read exactly as decimals. */
 HL_INLINE HlDecimal exact_value(const HlRow *row) {
@@ -39,7 +67,8 @@ HL_INLINE HlDecimal exact_value(const HlRow *row) {
     if (from->kind == HL_BOOLEAN) {
         return (HlDecimal){hl_arg_boolean(row, 0), 0};
     }
-    return hl_type_is_datetime(from) ? seconds_of(hl_arg_time(row, 0)) : hl_arg_decimal(row, 0);
+    return hl_type_is_datetime(from) ? (HlDecimal){hl_time_to_nanoseconds(instant_of(row)), 9}
+                                     : hl_arg_decimal(row, 0);
 }
 
 static HlStatus to_boolean_row(HlRow *row) {
@@ -58,7 +87,7 @@ static HlStatus to_integer_row(HlRow *row) {
         return hl_return_integer(row, hl_double_to_integer(hl_arg_double(row, 0), to));
     }
     HlDecimal value = exact_value(row);
-    HlInt128 whole = hl_type_is_datetime(from) ? hl_arg_time(row, 0).seconds
+    HlInt128 whole = hl_type_is_datetime(from) ? instant_of(row).seconds
                                                : value.unscaled / hl_power_of_ten(value.scale);
     return whole == hl_integer_wrap((int64_t)whole, to) ? hl_return_integer(row, (int64_t)whole)
                                                         : hl_return_null(row);
@@ -90,18 +119,31 @@ static HlStatus to_decimal_row(HlRow *row) {
                                                            : hl_return_null(row);
 }
 
-/* Integers count milliseconds, and fractional types count seconds. */
-static HlStatus to_timestamp_row(HlRow *row) {
-    const HlType *from = hl_arg_type(row, 0);
+/* `scale` is the power of ten that turns the number into nanoseconds. */
+HL_INLINE HlStatus return_timestamp(HlRow *row, int scale) {
+    HlInt128 nanoseconds = 0;
+    return to_decimal(row, &(HlType){.precision = 25, .scale = scale}, &nanoseconds)
+               ? hl_return_time(row, hl_time_from_nanoseconds(nanoseconds))
+               : hl_return_null(row);
+}
+
+static HlStatus from_seconds_row(HlRow *row) { return return_timestamp(row, 9); }
+static HlStatus from_milliseconds_row(HlRow *row) { return return_timestamp(row, 6); }
+static HlStatus from_date_row(HlRow *row) {
+    return hl_return_time(row, hl_time_from_days(hl_arg_integer(row, 0)));
+}
+
+/* Fractional types count seconds, and integers milliseconds unless a setting says otherwise. */
+static HlStatus cast_to_timestamp(HlCall *call) {
+    const HlType *from = call->arguments[0].type;
     if (from->kind == HL_DATE) {
-        return hl_return_time(row, hl_time_from_days(hl_arg_integer(row, 0)));
+        return hl_each_row(call, from_date_row);
     }
     bool is_whole = hl_type_is_integer(from) || from->kind == HL_BOOLEAN;
-    HlInt128 nanoseconds = 0;
-    if (!to_decimal(row, &(HlType){.precision = 25, .scale = is_whole ? 6 : 9}, &nanoseconds)) {
-        return hl_return_null(row);
-    }
-    return hl_return_time(row, hl_time_from_nanoseconds(nanoseconds));
+    return is_whole && !hl_properties_get_boolean(call->binding->environment->settings,
+                                                  "hive.int.timestamp.conversion.in.seconds", false)
+               ? hl_each_row(call, from_milliseconds_row)
+               : hl_each_row(call, from_seconds_row);
 }
 
 static HlStatus to_date_row(HlRow *row) {
@@ -110,8 +152,7 @@ static HlStatus to_date_row(HlRow *row) {
 
 static HlStatus to_text_row(HlRow *row) {
     const HlType *from = hl_arg_type(row, 0);
-    const HlCastRules *rules = row->call->binding->data;
-    if (from->kind == HL_BOOLEAN && *rules == HL_CAST_EXPLICIT) {
+    if (from->kind == HL_BOOLEAN && is_explicit(row->call)) {
         HL_TRY(hl_return_string(row,
                                 hl_arg_boolean(row, 0) ? HL_LITERAL("TRUE") : HL_LITERAL("FALSE")));
     } else {
@@ -147,7 +188,7 @@ static HlStatus cast_primitive(HlCall *call) {
     case HL_DATE:
         return hl_each_row(call, to_date_row);
     case HL_TIMESTAMP:
-        return hl_each_row(call, to_timestamp_row);
+        return cast_to_timestamp(call);
     default:
         return hl_each_row(call, to_text_row);
     }
@@ -248,6 +289,9 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
     if (from->kind == HL_TIMESTAMP_LOCAL || to->kind == HL_TIMESTAMP_LOCAL) {
         return hl_fail(err, HL_ERROR_UNSUPPORTED,
                        "hivelite does not support conversions between time zones");
+    }
+    if (rules == HL_CAST_EXPLICIT) {
+        HL_TRY(hl_cast_check_strictness(environment, from, to, err));
     }
     HlBinding cast = {
         .function = &functions[rules],

@@ -1,5 +1,12 @@
 #include "functions/row.h"
 
+bool hl_environment_is_strict(const HlEnvironment *environment, const char *check,
+                              bool by_default) {
+    const char *mode = hl_properties_get(environment->settings, "hive.mapred.mode", NULL);
+    return mode ? hl_text_equals(mode, "strict")
+                : hl_properties_get_boolean(environment->settings, check, by_default);
+}
+
 HlStatus hl_call_open(HlCall *call, const HlBinding *binding, HlArena *lasting, HlError *err) {
     const HlFunction *function = binding->function;
     *call = (HlCall){

@@ -33,6 +33,9 @@ typedef struct HlEnvironment {
     HlTime now;             /* An instant. */
 } HlEnvironment;
 
+/* Whether one of the hive.strict.checks settings is on. hive.mapred.mode overrides them all. */
+bool hl_environment_is_strict(const HlEnvironment *environment, const char *check, bool by_default);
+
 enum {
     /* Is called for rows with NULL arguments. Otherwise their result is NULL; aggregates skip them.
      */
@@ -111,6 +114,7 @@ struct HlBinding {
     const HlEnvironment *environment;
 
     size_t argument_count;
+    const HlType *const *given_types;
     const HlType **argument_types; /* What the arguments will be converted to. */
     const HlVector *
         *constants; /* For `bind`: each constant, as the signature converts it, else null. */

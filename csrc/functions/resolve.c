@@ -169,10 +169,11 @@ HlStatus hl_overloads_resolve(const HlOverloads *overloads, HlBinding *binding,
     if (!best) {
         return fail_to_match(overloads, binding, err);
     }
+    binding->given_types = binding->argument_types;
+    binding->argument_types = HL_NEW_ARRAY(binding->arena, const HlType *, binding->argument_count);
     for (size_t i = 0; i < binding->argument_count; i++) {
-        binding->argument_types[i] = instantiate(&best_matching,
-                                                 hl_signature_parameter(&best->signature, i),
-                                                 binding->argument_types[i]);
+        binding->argument_types[i] = instantiate(
+            &best_matching, hl_signature_parameter(&best->signature, i), binding->given_types[i]);
     }
     *chosen = &best->signature;
     binding->function = best->function;

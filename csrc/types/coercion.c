@@ -1,6 +1,8 @@
 /* The rules are those of Hive's FunctionRegistry, TypeInfoUtils and HiveDecimalUtils. */
 #include "types/coercion.h"
 
+#include "types/decimal.h"
+
 enum { MINIMUM_ADJUSTED_SCALE = 6 };
 
 typedef const HlType *(*Meeting)(HlArena *arena, const HlType *left, const HlType *right);
@@ -54,6 +56,16 @@ const HlType *hl_type_as_decimal(HlArena *arena, const HlType *type) {
     }
 }
 
+const HlType *hl_type_of_decimal_text(HlArena *arena, HlString text) {
+    HlDecimal value;
+    if (!hl_parse_exact_decimal(text, &value)) {
+        return NULL;
+    }
+    value = hl_decimal_normalize(value);
+    return hl_type_decimal(arena, larger(hl_decimal_digit_count(value.unscaled), value.scale),
+                           value.scale);
+}
+
 const HlType *hl_type_fit_decimal(HlArena *arena, int precision, int scale) {
     if (precision <= HL_MAX_DECIMAL_PRECISION) {
         return hl_type_decimal(arena, precision, scale);
@@ -71,15 +83,17 @@ static const HlType *common_decimal(HlArena *arena, const HlType *left, const Hl
     return hl_type_decimal(arena, whole_digits + scale, scale);
 }
 
-static const HlType *common_nested(HlArena *arena, const HlType *left, const HlType *right,
+/* Of the nested types that differ, only structs meet, and only if their fields' names agree. */
+static const HlType *common_struct(HlArena *arena, const HlType *left, const HlType *right,
                                    Meeting meet) {
-    if (!have_same_shape(left, right)) {
+    if (left->kind != HL_STRUCT || !have_same_shape(left, right)) {
         return NULL;
     }
     const HlType **children = HL_NEW_ARRAY(arena, const HlType *, left->child_count);
     for (size_t i = 0; i < left->child_count; i++) {
         children[i] = meet(arena, left->children[i], right->children[i]);
-        if (!children[i]) {
+        if (!children[i] ||
+            !hl_string_equals_ignoring_case(hl_string(left->names[i]), right->names[i])) {
             return NULL;
         }
     }
@@ -94,7 +108,7 @@ const HlType *hl_type_common(HlArena *arena, const HlType *left, const HlType *r
         return right;
     }
     if (hl_type_is_nested(left) || hl_type_is_nested(right)) {
-        return common_nested(arena, left, right, hl_type_common);
+        return common_struct(arena, left, right, hl_type_common);
     }
     const HlType *wider = left->kind > right->kind ? left : right;
     if (hl_type_is_numeric(left) && hl_type_is_numeric(right)) {
@@ -106,18 +120,20 @@ const HlType *hl_type_common(HlArena *arena, const HlType *left, const HlType *r
     if (left->kind == right->kind) {
         return left->precision > right->precision ? left : right;
     }
-    const HlType *string = hl_type(HL_STRING);
-    bool has_text = hl_type_is_text(left) || hl_type_is_text(right);
-    return has_text && hl_type_converts_implicitly(left, string) &&
-                   hl_type_converts_implicitly(right, string)
-               ? string
-               : NULL;
+    const HlType *text = hl_type_is_text(left) ? left : right;
+    const HlType *other = text == left ? right : left;
+    if (!hl_type_is_text(text) ||
+        (other->kind != HL_BOOLEAN && !hl_type_converts_implicitly(other, text))) {
+        return NULL;
+    }
+    /* A CHAR or VARCHAR keeps its length, however long the other's text is. */
+    return hl_type_is_text(other) ? hl_type(HL_STRING) : text;
 }
 
 const HlType *hl_type_common_for_comparison(HlArena *arena, const HlType *left,
                                             const HlType *right) {
-    if (hl_type_is_nested(left) && hl_type_is_nested(right)) {
-        return common_nested(arena, left, right, hl_type_common_for_comparison);
+    if (left->kind == HL_STRUCT && right->kind == HL_STRUCT) {
+        return common_struct(arena, left, right, hl_type_common_for_comparison);
     }
     const HlType *low = left->kind < right->kind ? left : right;
     const HlType *high = low == left ? right : left;
@@ -125,7 +141,7 @@ const HlType *hl_type_common_for_comparison(HlArena *arena, const HlType *left,
         return high;
     }
     bool is_number = hl_type_is_numeric(low) || low->kind == HL_BOOLEAN;
-    if (is_number && (hl_type_is_text(high) || high->kind == HL_TIMESTAMP)) {
+    if (is_number && (hl_type_is_text(high) || hl_type_is_datetime(high))) {
         return hl_type(HL_DOUBLE);
     }
     if (low->kind == HL_BOOLEAN && hl_type_is_numeric(high)) {
@@ -140,6 +156,10 @@ const HlType *hl_type_common_for_arithmetic(HlArena *arena, const HlType *left,
     if (!hl_type_converts_implicitly(left, as_double) ||
         !hl_type_converts_implicitly(right, as_double)) {
         return NULL;
+    }
+    if (left->kind == HL_VOID || right->kind == HL_VOID) {
+        const HlType *other = left->kind == HL_VOID ? right : left;
+        return hl_type_is_integer(other) || other->kind == HL_FLOAT ? other : as_double;
     }
     return hl_type_is_numeric(left) && hl_type_is_numeric(right)
                ? hl_type_common(arena, left, right)

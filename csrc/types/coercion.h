@@ -7,6 +7,8 @@ bool hl_type_converts_implicitly(const HlType *from, const HlType *to);
 
 /* The narrowest DECIMAL that Hive gives to values of `type`. */
 const HlType *hl_type_as_decimal(HlArena *arena, const HlType *type);
+/* The narrowest DECIMAL that holds a number, or null if none does. */
+const HlType *hl_type_of_decimal_text(HlArena *arena, HlString text);
 /* A DECIMAL for a result that may need more than 38 digits, which costs it scale. */
 const HlType *hl_type_fit_decimal(HlArena *arena, int precision, int scale);
 

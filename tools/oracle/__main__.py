@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import scripts
 from .engines import open_hive
+from .expressions import compare_expressions
 
 
 def parse_arguments():
@@ -24,6 +25,11 @@ def parse_arguments():
         command("record", scripts.record_answers, "write Hive's rows into .test files"),
     ):
         subparser.add_argument("paths", nargs="+", type=Path)
+    expressions = command("expressions", compare_expressions, "compare random expressions")
+    expressions.add_argument("--seed", type=int, default=1)
+    expressions.add_argument("--count", type=int, default=1000)
+    expressions.add_argument("--matching", default="", help="only templates that match this regex")
+    expressions.add_argument("--depth", type=int, default=2, help="of nesting")
     return vars(parser.parse_args())
 
 

@@ -138,6 +138,57 @@ HL_INLINE HlStatus return_calculated(
                : hl_return_null(row);
 }
 
+typedef struct {
+    const void *values;
+    bool is_narrow;
+    int64_t factor; /* Brings a term of a sum to the result's scale. */
+} Operand;
+
+HL_INLINE HlInt128 operand_at(Operand operand, size_t row) {
+    return operand.is_narrow ? ((const int64_t *)operand.values)[row]
+                             : ((const HlInt128 *)operand.values)[row];
+}
+
+static Operand operand_of(const HlVector *vector, int shift) {
+    bool is_simple = shift >= 0 && shift <= HL_MAX_NARROW_PRECISION;
+    return (Operand){vector->values, vector->type->layout == HL_LAYOUT_INT64,
+                     is_simple ? (int64_t)hl_power_of_ten(shift) : 0};
+}
+
+/* The usual case, in which the operands' values fit 64 bits and nothing is rounded, so that one
+ * multiplication each will do. `sign` is that of a sum's second term, or 0 for a product. Returns
+ * false if any row needs more. */
+HL_INLINE bool calculate_simply(HlCall *call, int sign) {
+    HlVector result = *call->result;
+    const HlVector *arguments = call->arguments;
+    int scale = result.type->scale;
+    Operand left = operand_of(&arguments[0], scale - arguments[0].type->scale -
+                                                 (sign ? 0 : arguments[1].type->scale));
+    Operand right = operand_of(&arguments[1], scale - arguments[1].type->scale);
+    if (left.factor == 0 || (sign && right.factor == 0)) {
+        return false;
+    }
+    bool is_narrow = result.type->layout == HL_LAYOUT_INT64;
+    for (size_t i = 0, count = call->row_count; i < count; i++) {
+        HlInt128 a = operand_at(left, i);
+        HlInt128 b = operand_at(right, i);
+        if (HL_UNLIKELY(a != (int64_t)a || b != (int64_t)b) && hl_bit_get(call->live, i)) {
+            return false;
+        }
+        /* This is below 2^126, so it has at most 38 digits, and a lower precision was made to fit.
+         */
+        HlInt128 value = sign ? ((HlInt128)(int64_t)a * left.factor) +
+                                    ((HlInt128)(int64_t)b * (sign * right.factor))
+                              : (HlInt128)(int64_t)a * (int64_t)b;
+        if (is_narrow) {
+            result.integers[i] = (int64_t)value;
+        } else {
+            result.wide_integers[i] = value;
+        }
+    }
+    return true;
+}
+
 static HlStatus add_decimals_row(HlRow *row) { return return_calculated(row, hl_decimal_add, 1); }
 static HlStatus subtract_decimals_row(HlRow *row) {
     return return_calculated(row, hl_decimal_add, -1);
@@ -158,9 +209,15 @@ static HlStatus negate_decimals_row(HlRow *row) {
     return hl_return_decimal(row, -hl_arg_decimal(row, 0).unscaled);
 }
 
-static HlStatus add_decimals(HlCall *call) { return hl_each_row(call, add_decimals_row); }
-static HlStatus subtract_decimals(HlCall *call) { return hl_each_row(call, subtract_decimals_row); }
-static HlStatus multiply_decimals(HlCall *call) { return hl_each_row(call, multiply_decimals_row); }
+static HlStatus add_decimals(HlCall *call) {
+    return calculate_simply(call, 1) ? HL_OK : hl_each_row(call, add_decimals_row);
+}
+static HlStatus subtract_decimals(HlCall *call) {
+    return calculate_simply(call, -1) ? HL_OK : hl_each_row(call, subtract_decimals_row);
+}
+static HlStatus multiply_decimals(HlCall *call) {
+    return calculate_simply(call, 0) ? HL_OK : hl_each_row(call, multiply_decimals_row);
+}
 static HlStatus divide_decimals(HlCall *call) { return hl_each_row(call, divide_decimals_row); }
 static HlStatus remainder_decimals(HlCall *call) {
     return hl_each_row(call, remainder_decimals_row);
@@ -213,11 +270,22 @@ static const HlType *operand_as_decimal(const HlBinding *binding, size_t argumen
     return hl_type_as_decimal(binding->arena, binding->argument_types[argument]);
 }
 
+static bool divides_as_decimals(const HlBinding *binding) {
+    const char *level = hl_properties_get(binding->environment->settings, "hive.compat", "0.12");
+    return hl_text_equals(level, "latest") || hl_text_equals(level, "0.13");
+}
+
 static HlStatus bind_operation(HlBinding *binding, HlError *) {
     const Operation *operation = binding->data;
     const HlType **types = binding->argument_types;
     size_t last = binding->argument_count - 1;
-    const HlType *common = hl_type_common_for_arithmetic(binding->arena, types[0], types[last]);
+    const HlType *common = hl_type_common_for_arithmetic(binding->arena, binding->given_types[0],
+                                                         binding->given_types[last]);
+    if (!operation->doubles && !hl_type_is_integer(common)) {
+        common = hl_type(HL_INT); /* Bits of NULL. */
+    } else if (!operation->integers && hl_type_is_integer(common) && divides_as_decimals(binding)) {
+        common = hl_type(HL_DECIMAL);
+    }
     if (common->kind == HL_DECIMAL) {
         /* Integers read as decimals as they are, so the operands need no conversion. */
         binding->result_type = last ? operation->decimal_type(binding->arena,

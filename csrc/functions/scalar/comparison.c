@@ -2,10 +2,27 @@
 #include "functions/cast.h"
 #include "functions/comparable.h"
 #include "functions/row.h"
+#include "types/coercion.h"
 #include "vector/compare.h"
 
 static HlStatus bind_comparable(HlBinding *binding, HlError *err) {
     return hl_binding_make_comparable(binding, hl_select_all(binding->argument_count), err);
+}
+
+static HlStatus bind_operator(HlBinding *binding, HlError *err) {
+    const HlType **types = binding->argument_types;
+    const unsigned *accepted = binding->data;
+    if (hl_type_is_nested(types[0]) || hl_type_is_nested(types[1])) {
+        bool tests_equality = *accepted == HL_EQUAL || *accepted == (HL_LESS | HL_GREATER);
+        if (!tests_equality || types[0]->kind == HL_UNION || !hl_type_equals(types[0], types[1])) {
+            return hl_binding_refuse_comparison(binding, types[0], types[1], err);
+        }
+    }
+    const HlType *common = NULL;
+    HL_TRY(hl_binding_check_type_safety(binding, 0, 1, err));
+    HL_TRY(hl_binding_pair_type(binding, 0, 1, &common, err));
+    types[0] = types[1] = common;
+    return HL_OK;
 }
 
 static HlStatus compare_batch(HlCall *call) {
@@ -23,18 +40,20 @@ static HlStatus same_batch(HlCall *call) { return hl_each_row(call, same_row); }
 
 /* Compares the first argument with each of the others, and joins the answers with OR, or with AND
  * of their opposites. One decisive answer outweighs any NULL. */
-static void compare_with_each(HlCall *call, const unsigned *decisive, size_t step,
-                              bool decided_result) {
+static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, size_t step,
+                                  bool decided_result) {
     size_t count = call->row_count;
-    const HlVector *value = &call->arguments[0];
     uint8_t *answers = hl_arena_allocate(call->arena, count);
     uint8_t *decided = hl_arena_allocate_zeroed(call->arena, count);
     uint64_t *both = hl_arena_allocate(call->arena, hl_bits_size(count));
     for (size_t i = 1; i < call->argument_count; i++, decisive += step) {
-        memcpy(both, value->validity, hl_bits_size(count));
+        HlVector value;
+        HL_TRY(hl_cast_vector(&call->arguments[0], count, call->arguments[i].type, HL_CAST_IMPLICIT,
+                              call->binding->environment, call->arena, &value, call->err));
+        memcpy(both, value.validity, hl_bits_size(count));
         hl_bits_intersect(both, call->arguments[i].validity, count);
         hl_bits_intersect(call->result->validity, both, count);
-        hl_vector_compare(value, &call->arguments[i], count, both, *decisive, answers);
+        hl_vector_compare(&value, &call->arguments[i], count, both, *decisive, answers);
         for (size_t row = 0; row < count; row++) {
             decided[row] |= answers[row] & hl_bit_get(both, row);
         }
@@ -43,16 +62,15 @@ static void compare_with_each(HlCall *call, const unsigned *decisive, size_t ste
         call->result->booleans[row] = decided[row] == decided_result;
         call->result->validity[row / 64] |= (uint64_t)decided[row] << (row % 64);
     }
+    return HL_OK;
 }
 
 static HlStatus between_batch(HlCall *call) {
-    compare_with_each(call, (const unsigned[]){HL_LESS, HL_GREATER}, 1, false);
-    return HL_OK;
+    return compare_with_each(call, (const unsigned[]){HL_LESS, HL_GREATER}, 1, false);
 }
 
 static HlStatus in_batch(HlCall *call) {
-    compare_with_each(call, &(const unsigned){HL_EQUAL}, 0, true);
-    return HL_OK;
+    return compare_with_each(call, &(const unsigned){HL_EQUAL}, 0, true);
 }
 
 static HlStatus extreme_row(HlRow *row) {
@@ -75,6 +93,10 @@ static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
 }
 
 /* ---- IN with constants, which are hashed once ---- */
+
+static bool is_exact(const HlType *type) {
+    return hl_type_is_numeric(type) && !hl_type_is_floating(type);
+}
 
 typedef struct {
     HlCell *slots;
@@ -99,8 +121,31 @@ static HlStatus in_set_row(HlRow *row) {
 
 static HlStatus in_set_batch(HlCall *call) { return hl_each_row(call, in_set_row); }
 
+/* Each candidate is compared as `=` would compare it. Usually one type serves for all. */
+static HlStatus type_candidates(HlBinding *binding, bool *is_uniform, HlError *err) {
+    const HlType **types = binding->argument_types;
+    const HlType *common = hl_type(HL_VOID);
+    *is_uniform = true;
+    for (size_t i = 1; i < binding->argument_count; i++) {
+        HL_TRY(hl_binding_pair_type(binding, 0, i, &types[i], err));
+        *is_uniform &= i == 1 || types[i]->kind == common->kind ||
+                       (is_exact(types[i]) && is_exact(common)) ||
+                       (hl_type_is_text(types[i]) && hl_type_is_text(common));
+        common = *is_uniform ? hl_type_common_for_comparison(binding->arena, common, types[i])
+                             : common;
+    }
+    for (size_t i = 0; *is_uniform && i < binding->argument_count; i++) {
+        types[i] = common;
+    }
+    return HL_OK;
+}
+
 static HlStatus bind_in(HlBinding *binding, HlError *err) {
-    HL_TRY(bind_comparable(binding, err));
+    bool is_uniform = false;
+    HL_TRY(type_candidates(binding, &is_uniform, err));
+    if (!is_uniform) {
+        return HL_OK;
+    }
     size_t slot_count = 16;
     for (size_t i = 1; i < binding->argument_count; i++) {
         if (!binding->constants[i]) {
@@ -117,7 +162,9 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
                               HL_CAST_IMPLICIT, binding->environment, binding->arena, converted,
                               err));
         HlCell value = {converted, 0};
-        set->has_null |= hl_cell_is_null(value);
+        /* Hive drops from the list what cannot be a value of a numeric column. */
+        bool may_drop = !binding->constants[0] && hl_type_is_numeric(binding->given_types[0]);
+        set->has_null |= hl_cell_is_null(may_drop ? (HlCell){binding->constants[i], 0} : value);
         *find_slot(set, value) = value;
     }
     binding->data = set;
@@ -132,7 +179,7 @@ const HlFunction hl_comparison_functions[] = {
         .signature = "=(a any, b any) -> boolean",
         .aliases = "==",
         .flags = HL_FUNCTION_EQUALITY,
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_EQUAL},
         .summary = "Whether a equals b.",
@@ -141,7 +188,7 @@ const HlFunction hl_comparison_functions[] = {
     {
         .signature = "<>(a any, b any) -> boolean",
         .aliases = "!=",
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS | HL_GREATER},
         .summary = "Whether a differs from b.",
@@ -149,7 +196,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<(a any, b any) -> boolean",
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS},
         .summary = "Whether a is less than b.",
@@ -157,7 +204,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<=(a any, b any) -> boolean",
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS | HL_EQUAL},
         .summary = "Whether a is at most b.",
@@ -165,7 +212,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = ">(a any, b any) -> boolean",
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_GREATER},
         .summary = "Whether a is greater than b.",
@@ -173,7 +220,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = ">=(a any, b any) -> boolean",
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_GREATER | HL_EQUAL},
         .summary = "Whether a is at least b.",
@@ -183,13 +230,14 @@ const HlFunction hl_comparison_functions[] = {
         .signature = "<=>(a any, b any) -> boolean",
         .aliases = "is_not_distinct_from",
         .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_SEES_NULLS,
-        .bind = bind_comparable,
+        .bind = bind_operator,
         .run = same_batch,
+        .data = &(const unsigned){HL_EQUAL},
         .summary = "Whether a equals b, where NULL equals NULL.",
         .example = {"NULL <=> NULL", "true"},
     },
     {
-        .signature = "between(a any, low any, high any) -> boolean",
+        .signature = "between(a primitive, low primitive, high primitive) -> boolean",
         .flags = HL_FUNCTION_SEES_NULLS,
         .bind = bind_comparable,
         .run = between_batch,

@@ -64,7 +64,11 @@ static HlStatus bind_case(HlBinding *binding, HlError *err) {
     uint32_t *compared = HL_NEW_ARRAY(binding->arena, uint32_t, count);
     for (size_t i = 1; i < count; i++) {
         compared[i] = (uint32_t)((2 * i) - 1);
+        HL_TRY(hl_binding_check_type_safety(binding, 0, compared[i], err));
+        HL_TRY(hl_binding_pair_type(binding, 0, compared[i], &binding->argument_types[compared[i]],
+                                    err));
     }
+    binding->argument_types[0] = binding->argument_types[1];
     HL_TRY(hl_binding_make_comparable(binding, (HlSelection){compared, count}, err));
     return unify_results(binding, 2, err);
 }
@@ -77,6 +81,21 @@ static HlStatus nullif_row(HlRow *row) {
 
 static HlStatus nullif_batch(HlCall *call) { return hl_each_row(call, nullif_row); }
 
+/* GenericUDFNullif converts the second argument to the first one's type, even where that rounds. */
+static HlStatus bind_nullif(HlBinding *binding, HlError *err) {
+    const HlType *first = binding->argument_types[0];
+    const HlType *second = binding->argument_types[1];
+    bool are_akin = hl_type_equals(first, second) || second->kind == HL_VOID ||
+                    (hl_type_is_numeric(first) && hl_type_is_numeric(second)) ||
+                    (hl_type_is_text(first) && hl_type_is_text(second)) ||
+                    (hl_type_is_datetime(first) && hl_type_is_datetime(second));
+    if (!are_akin || first->kind == HL_VOID || first->kind == HL_UNION) {
+        return hl_binding_refuse_comparison(binding, first, second, err);
+    }
+    binding->result_type = binding->argument_types[1] = first;
+    return HL_OK;
+}
+
 static HlStatus assert_true_row(HlRow *row) {
     if (hl_arg_is_null(row, 0) || !hl_arg_boolean(row, 0)) {
         return hl_fail(row->call->err, HL_ERROR_RUNTIME, "ASSERT_TRUE(): assertion failed.");
@@ -88,21 +107,21 @@ static HlStatus assert_true_batch(HlCall *call) { return hl_each_row(call, asser
 
 const HlFunction hl_conditional_functions[] = {
     {
-        .signature = "and(a boolean, more boolean...) -> boolean",
+        .signature = "and(a ~boolean, more ~boolean...) -> boolean",
         .form = HL_FORM_AND,
         .flags = HL_FUNCTION_SEES_NULLS,
         .summary = "False if any operand is false, else NULL if any is NULL, else true.",
         .example = {"NULL AND false", "false"},
     },
     {
-        .signature = "or(a boolean, more boolean...) -> boolean",
+        .signature = "or(a ~boolean, more ~boolean...) -> boolean",
         .form = HL_FORM_OR,
         .flags = HL_FUNCTION_SEES_NULLS,
         .summary = "True if any operand is true, else NULL if any is NULL, else false.",
         .example = {"NULL OR true", "true"},
     },
     {
-        .signature = "not(a boolean) -> boolean",
+        .signature = "not(a ~boolean) -> boolean",
         .aliases = "!",
         .run = not_batch,
         .summary = "The opposite of a.",
@@ -188,7 +207,8 @@ const HlFunction hl_conditional_functions[] = {
         .example = {"coalesce(NULL, 2, 3)", "2"},
     },
     {
-        .signature = "nullif(a T, b T) -> T",
+        .signature = "nullif(a any, b any) -> ?",
+        .bind = bind_nullif,
         .flags = HL_FUNCTION_SEES_NULLS,
         .run = nullif_batch,
         .summary = "NULL if a equals b, otherwise a.",
