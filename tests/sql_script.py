@@ -22,6 +22,12 @@ MODES = {
         "hivelite.batch.rows": "3",
         "hivelite.morsel.size": "16",
     },
+    "spilled": {
+        "hivelite.threads": "2",
+        "hivelite.batch.rows": "2",
+        "hivelite.morsel.size": "64",
+        "hivelite.spill.size": "1",
+    },
 }
 
 

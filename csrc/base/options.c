@@ -58,6 +58,7 @@ HlStatus hl_options_read(const HlProperties *settings, HlOptions *options, HlErr
     *options = (HlOptions){
         .thread_count = hl_processor_count(),
         .memory_limit = default_memory_limit,
+        .spill_size = SIZE_MAX,
         .batch_rows = HL_BATCH_ROWS,
         .morsel_size = DEFAULT_MORSEL_SIZE,
         .optimize = hl_properties_get_boolean(settings, "hivelite.optimize", true),
@@ -66,6 +67,7 @@ HlStatus hl_options_read(const HlProperties *settings, HlOptions *options, HlErr
     HL_TRY(read_size(settings, "hivelite.threads", 1, MAX_THREADS, &options->thread_count, err));
     HL_TRY(read_size(settings, "hivelite.memory.limit", MIN_MEMORY_LIMIT, SIZE_MAX,
                      &options->memory_limit, err));
+    HL_TRY(read_size(settings, "hivelite.spill.size", 1, SIZE_MAX, &options->spill_size, err));
     HL_TRY(read_size(settings, "hivelite.batch.rows", 1, HL_BATCH_ROWS, &options->batch_rows, err));
     return read_size(settings, "hivelite.morsel.size", MIN_MORSEL_SIZE, SIZE_MAX,
                      &options->morsel_size, err);

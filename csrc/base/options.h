@@ -8,6 +8,7 @@ enum { HL_BATCH_ROWS = 2048 };
 typedef struct HlOptions {
     size_t thread_count; /* hivelite.threads */
     size_t memory_limit; /* hivelite.memory.limit */
+    size_t spill_size;   /* hivelite.spill.size: what an operator may hold on a thread, at most. */
     size_t batch_rows;   /* hivelite.batch.rows */
     size_t morsel_size; /* hivelite.morsel.size: the bytes of a file that a thread takes at once. */
     bool optimize;      /* hivelite.optimize */

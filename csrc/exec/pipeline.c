@@ -11,9 +11,6 @@ static const HlOperatorDef *const operators[] = {
     [HL_PLAN_UNION] = &hl_union_operator,         [HL_PLAN_WINDOW] = &hl_window_operator,
 };
 
-/* A position is a morsel's number over a row's number within it. */
-enum { ROW_BITS = 40 };
-
 void hl_pipeline_accommodate(HlPipeline *pipeline, unsigned function_flags) {
     if (function_flags & HL_FUNCTION_CALLING_THREAD) {
         hl_pipeline_serialize(pipeline);
@@ -67,7 +64,8 @@ static HlStatus drain_task(void *context, HlTask *task, HlError *err) {
         is_last = morsel >= drain->pipeline->morsel_count;
         hl_stream_start(stream, morsel);
         HlBatch batch;
-        for (uint64_t position = (uint64_t)morsel << ROW_BITS;; position += batch.row_count) {
+        for (uint64_t position = (uint64_t)morsel << HL_POSITION_ROW_BITS;;
+             position += batch.row_count) {
             HL_TRY(hl_stream_next(stream, &batch, err));
             if (batch.row_count == 0) {
                 break;

@@ -56,6 +56,9 @@ struct HlOperatorDef {
     HlStatus (*finish)(void *state, HlStep *step, HlError *err);
 };
 
+/* A position is a morsel's number over a row's number within it. */
+enum { HL_POSITION_ROW_BITS = 40 };
+
 typedef struct HlSinkDef {
     size_t state_size;
     HlStatus (*open)(void *shared, HlTask *task, void *state, HlError *err);

@@ -69,12 +69,6 @@ HlStatus hl_spool_read(const HlSpool *spool, size_t index, HlArena *scratch, HlB
         return HL_FAILED;
     }
     HL_TRY(hl_file_read(spool->file, entry->offset, bytes, entry->size, err));
-    const char *records[HL_BATCH_ROWS];
-    for (size_t i = 0; i < batch->row_count; i++) {
-        records[i] = bytes;
-        bytes += hl_record_size(bytes);
-    }
-    *batch = hl_batch_new(scratch, spool->layout->types.count, batch->row_count);
-    return hl_records_decode(spool->layout, records, batch->row_count, scratch, batch->columns,
-                             err);
+    return hl_records_decode_all(spool->layout, (HlString){bytes, entry->size}, scratch, batch,
+                                 err);
 }

@@ -225,6 +225,14 @@ HlSymbolList hl_symbols_join(HlArena *arena, const HlSymbolList *first,
     return joined;
 }
 
+void hl_symbols_add_all(HlArena *arena, HlSymbolList *symbols, const HlSymbolList *others) {
+    for (size_t i = 0; i < others->count; i++) {
+        if (hl_symbols_find(symbols, others->items[i]) == HL_NOT_FOUND) {
+            HL_APPEND(arena, symbols, others->items[i]);
+        }
+    }
+}
+
 HlTypeList hl_symbols_types(HlArena *arena, const HlSymbolList *symbols) {
     HlTypeList types = {0};
     for (size_t i = 0; i < symbols->count; i++) {

@@ -89,6 +89,8 @@ bool hl_expression_reads_any(const HlExpression *expression, const HlSymbolList 
 size_t hl_symbols_find(const HlSymbolList *symbols, const HlSymbol *symbol);
 /* A new list of both lists' symbols. `second` may be null. */
 HlSymbolList hl_symbols_join(HlArena *arena, const HlSymbolList *first, const HlSymbolList *second);
+/* Appends those that are not listed yet. */
+void hl_symbols_add_all(HlArena *arena, HlSymbolList *symbols, const HlSymbolList *others);
 HlTypeList hl_symbols_types(HlArena *arena, const HlSymbolList *symbols);
 /* For each wanted symbol, its position among those available. */
 const size_t *hl_symbols_positions(HlArena *arena, const HlSymbolList *wanted,

@@ -53,6 +53,28 @@ void hl_cell_pack(HlCell cell, bool as_key, HlBuffer *out) {
     }
 }
 
+HlStatus hl_vector_pack(const HlVector *column, size_t count, bool as_key, HlArena *arena,
+                        HlVector *packed, HlError *err) {
+    if (!hl_type_is_nested(column->type)) {
+        *packed = hl_vector_flatten(column, count, arena);
+        return HL_OK;
+    }
+    *packed = hl_vector_new(arena, hl_type(HL_BINARY), count);
+    HlBuffer bytes = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        size_t start = bytes.length;
+        hl_cell_pack(hl_vector_cell(column, i), as_key, &bytes);
+        packed->strings[i].length = bytes.length - start;
+    }
+    HlString all;
+    HL_TRY(hl_buffer_finish(&bytes, &all, err));
+    for (size_t i = 0; i < count; i++) {
+        packed->strings[i].data = all.data;
+        all.data += packed->strings[i].length;
+    }
+    return HL_OK;
+}
+
 static HlStatus unpack_list(HlVector *list, size_t slot, const char **cursor, HlArena *arena,
                             HlError *err) {
     size_t length = unpack_length(cursor);

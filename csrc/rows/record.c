@@ -1,8 +1,9 @@
 #include "rows/record.h"
 
 #include "rows/packed.h"
+#include "rows/words.h"
 
-enum { WORD = 8, SIZE_BYTES = sizeof(uint32_t) };
+enum { SIZE_BYTES = sizeof(uint32_t) };
 
 static bool is_variable(const HlType *type) { return type->layout >= HL_LAYOUT_STRING; }
 
@@ -17,53 +18,12 @@ const HlRecordLayout *hl_record_layout_new(HlArena *arena, HlTypeList types, boo
     return hl_arena_copy(arena, &layout, sizeof layout);
 }
 
-HL_INLINE bool is_null(const char *record, size_t column) {
-    return (record[SIZE_BYTES + (column / 8)] >> (column % 8)) & 1;
-}
-
 /* ---- Encoding ---- */
-
-/* Replaces a nested column by the strings of its packed values. */
-static HlStatus pack_column(HlVector *column, size_t count, bool as_key, HlArena *arena,
-                            HlError *err) {
-    HlVector packed = hl_vector_new(arena, hl_type(HL_BINARY), count);
-    HlBuffer bytes = {.arena = arena};
-    for (size_t i = 0; i < count; i++) {
-        size_t start = bytes.length;
-        hl_cell_pack((HlCell){column, i}, as_key, &bytes);
-        packed.strings[i].length = bytes.length - start;
-    }
-    HlString all;
-    HL_TRY(hl_buffer_finish(&bytes, &all, err));
-    for (size_t i = 0; i < count; i++) {
-        packed.strings[i].data = all.data;
-        all.data += packed.strings[i].length;
-    }
-    *column = packed;
-    return HL_OK;
-}
 
 HL_INLINE void encode_fixed(const char *values, size_t count, size_t offset, size_t width,
                             char *const *records) {
     for (size_t i = 0; i < count; i++) {
         memcpy(records[i] + offset, values + (i * width), width);
-    }
-}
-
-/* Short keys are the usual ones, and two overlapping moves beat a call for them. */
-HL_INLINE void copy_bytes(char *target, const char *source, size_t size) {
-    if (size > 16) {
-        memcpy(target, source, size);
-    } else if (size >= 8) {
-        memcpy(target, source, 8);
-        memcpy(target + size - 8, source + size - 8, 8);
-    } else if (size >= 4) {
-        memcpy(target, source, 4);
-        memcpy(target + size - 4, source + size - 4, 4);
-    } else if (size > 0) {
-        target[0] = source[0];
-        target[size / 2] = source[size / 2];
-        target[size - 1] = source[size - 1];
     }
 }
 
@@ -75,7 +35,7 @@ static void encode_strings(HlVector column, size_t count, size_t offset, char *c
             HlRange range = {(uint32_t)ends[i], (uint32_t)string.length};
             ends[i] += string.length;
             memcpy(records[i] + offset, &range, sizeof range);
-            copy_bytes(records[i] + range.offset, string.data, string.length);
+            hl_copy_bytes(records[i] + range.offset, string.data, string.length);
         }
     }
 }
@@ -111,16 +71,16 @@ static void encode_column(const HlRecordLayout *layout, size_t index, const HlVe
     }
 }
 
-/* Lays out zeroed records for rows whose strings end at `ends`, and resets `ends` to their start.
- */
-static HlStatus place_records(const HlRecordLayout *layout, size_t *ends, size_t count,
-                              HlArena *arena, char **records, HlError *err) {
+/* Lays out zeroed records for rows whose strings end at `ends`, and resets those to their start. */
+static HlStatus place_records(const HlRecordLayout *layout, size_t *ends, const size_t *gaps,
+                              size_t count, HlArena *arena, char **records, HlError *err) {
     size_t total = 0;
     size_t any = 0;
     for (size_t i = 0; i < count; i++) {
-        ends[i] = hl_round_up(ends[i], WORD);
-        total += ends[i];
-        any |= ends[i];
+        ends[i] = hl_round_up(ends[i], HL_WORD);
+        size_t size = ends[i] + (gaps ? gaps[i] : 0);
+        total += size;
+        any |= size;
     }
     if (any > UINT32_MAX) {
         return hl_fail(err, HL_ERROR_RUNTIME, "a row is larger than the limit of 4 GB");
@@ -130,57 +90,60 @@ static HlStatus place_records(const HlRecordLayout *layout, size_t *ends, size_t
         return HL_FAILED;
     }
     memset(next, 0, total);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, fixed_size = layout->fixed_size; i < count; i++) {
+        next += gaps ? gaps[i] : 0;
         records[i] = memcpy(next, &(uint32_t){(uint32_t)ends[i]}, SIZE_BYTES);
         next += ends[i];
+        ends[i] = fixed_size;
+    }
+    return HL_OK;
+}
+
+HlStatus hl_records_encode_spaced(const HlRecordLayout *layout, const HlBatch *rows,
+                                  const size_t *gaps, HlArena *scratch, HlArena *arena,
+                                  char **records, HlError *err) {
+    size_t count = rows->row_count;
+    assert(count <= HL_BATCH_ROWS);
+    size_t ends[HL_BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
         ends[i] = layout->fixed_size;
+    }
+    HlVector *flat = hl_arena_allocate(scratch, layout->types.count * sizeof *flat);
+    for (size_t index = 0; index < layout->types.count; index++) {
+        HL_TRY(hl_vector_pack(&rows->columns[index], count, layout->is_key, scratch, &flat[index],
+                              err));
+        HlVector column = flat[index];
+        if (is_variable(column.type)) {
+            for (size_t i = 0; i < count; i++) {
+                ends[i] += hl_bit_get(column.validity, i) ? column.strings[i].length : 0;
+            }
+        }
+    }
+    HL_TRY(place_records(layout, ends, gaps, count, arena, records, err));
+    for (size_t index = 0; index < layout->types.count; index++) {
+        encode_column(layout, index, &flat[index], count, records, ends);
     }
     return HL_OK;
 }
 
 HlStatus hl_records_encode(const HlRecordLayout *layout, const HlVector *columns, size_t count,
                            HlArena *arena, const char **records, HlError *err) {
-    assert(count <= HL_BATCH_ROWS);
-    size_t ends[HL_BATCH_ROWS];
-    for (size_t i = 0; i < count; i++) {
-        ends[i] = layout->fixed_size;
-    }
-    HlVector *flat = hl_arena_allocate(arena, layout->types.count * sizeof *flat);
-    for (size_t index = 0; index < layout->types.count; index++) {
-        HlVector *column = &flat[index];
-        *column = hl_vector_flatten(&columns[index], count, arena);
-        if (hl_type_is_nested(column->type)) {
-            HL_TRY(pack_column(column, count, layout->is_key, arena, err));
-        }
-        for (size_t i = 0; is_variable(column->type) && i < count; i++) {
-            ends[i] += hl_bit_get(column->validity, i) ? column->strings[i].length : 0;
-        }
-    }
-    HL_TRY(place_records(layout, ends, count, arena, (char **)records, err));
-    for (size_t index = 0; index < layout->types.count; index++) {
-        encode_column(layout, index, &flat[index], count, (char *const *)records, ends);
-    }
-    return HL_OK;
+    HlBatch rows = {(HlVector *)columns, layout->types.count, count};
+    return hl_records_encode_spaced(layout, &rows, NULL, arena, arena, (char **)records, err);
 }
 
 /* ---- Decoding ---- */
-
-HL_INLINE HlString variable_part(const char *record, size_t offset) {
-    HlRange range;
-    memcpy(&range, record + offset, sizeof range);
-    return (HlString){record + range.offset, range.length};
-}
 
 /* A `width` of zero stands for a string. */
 HL_INLINE void decode_primitive(HlVector column, size_t index, size_t offset, size_t width,
                                 const char *const *records, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (width == 0) {
-            column.strings[i] = variable_part(records[i], offset);
+            column.strings[i] = hl_record_string(records[i], offset);
         } else {
             memcpy((char *)column.values + (i * width), records[i] + offset, width);
         }
-        if (is_null(records[i], index)) {
+        if (hl_record_is_null(records[i], index)) {
             hl_vector_set_null(&column, i);
         }
     }
@@ -208,10 +171,21 @@ HlStatus hl_records_decode(const HlRecordLayout *layout, const char *const *reco
             break;
         default:
             for (size_t i = 0; i < count; i++) {
-                const char *cursor = variable_part(records[i], offset).data;
+                const char *cursor = hl_record_string(records[i], offset).data;
                 HL_TRY(hl_vector_unpack(column, i, &cursor, arena, err));
             }
         }
     }
     return HL_OK;
+}
+
+HlStatus hl_records_decode_all(const HlRecordLayout *layout, HlString bytes, HlArena *arena,
+                               HlBatch *batch, HlError *err) {
+    const char *records[HL_BATCH_ROWS];
+    size_t count = 0;
+    for (; bytes.length > 0; bytes = hl_string_skip(bytes, hl_record_size(bytes.data))) {
+        records[count++] = bytes.data;
+    }
+    *batch = hl_batch_new(arena, layout->types.count, count);
+    return hl_records_decode(layout, records, count, arena, batch->columns, err);
 }

@@ -23,10 +23,28 @@ HL_INLINE size_t hl_record_size(const char *record) {
     return size;
 }
 
+HL_INLINE bool hl_record_is_null(const char *record, size_t column) {
+    return (record[sizeof(uint32_t) + (column / 8)] >> (column % 8)) & 1;
+}
+
+/* A string, or a packed nested value, given its column's offset. */
+HL_INLINE HlString hl_record_string(const char *record, size_t offset) {
+    HlRange range;
+    memcpy(&range, record + offset, sizeof range);
+    return (HlString){record + range.offset, range.length};
+}
+
 /* Encodes `count` rows end to end in the arena, and points `records` at them. */
 HlStatus hl_records_encode(const HlRecordLayout *layout, const HlVector *columns, size_t count,
                            HlArena *arena, const char **records, HlError *err);
+/* The same, with `gaps[i]` bytes, in whole words, left for the caller before each record. */
+HlStatus hl_records_encode_spaced(const HlRecordLayout *layout, const HlBatch *rows,
+                                  const size_t *gaps, HlArena *scratch, HlArena *arena,
+                                  char **records, HlError *err);
 
 /* Decodes every column into `columns`. Their strings point into the records. */
 HlStatus hl_records_decode(const HlRecordLayout *layout, const char *const *records, size_t count,
                            HlArena *arena, HlVector *columns, HlError *err);
+/* The same, for at most a batch of records that lie end to end. */
+HlStatus hl_records_decode_all(const HlRecordLayout *layout, HlString bytes, HlArena *arena,
+                               HlBatch *batch, HlError *err);

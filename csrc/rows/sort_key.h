@@ -2,7 +2,6 @@
  * of another, so the keys of several columns are simply joined. */
 #pragma once
 
-#include "base/buffer.h"
 #include "vector/vector.h"
 
 typedef struct HlOrder {
@@ -18,5 +17,17 @@ typedef enum HlRanking {
     HL_RANKING_DENSE_RANK
 } HlRanking;
 
-void hl_sort_key_append(HlCell cell, HlOrder order, HlBuffer *key);
-void hl_sort_key_append_unsigned(uint64_t value, HlBuffer *key);
+/* A batch's keys while they are written, a column at a time. Zeros follow each to a whole word. */
+typedef struct HlSortKeys {
+    size_t count;
+    char **starts;
+    char **ends;
+} HlSortKeys;
+
+/* Empty keys, with room for these flat columns. */
+HlStatus hl_sort_keys_new(const HlBatch *columns, HlArena *arena, HlSortKeys *keys, HlError *err);
+void hl_sort_keys_append(HlSortKeys *keys, const HlVector *column, HlOrder order);
+
+HL_INLINE size_t hl_sort_key_size(const HlSortKeys *keys, size_t row) {
+    return (size_t)(keys->ends[row] - keys->starts[row]);
+}

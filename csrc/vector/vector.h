@@ -103,6 +103,9 @@ HL_INLINE HlCell hl_cell_field(HlCell cell, size_t field) {
     return (HlCell){&cell.vector->children[field], cell.slot};
 }
 
+/* The rows that are not NULL, among the first `count`. */
+HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *arena);
+
 /* ---- Views, which share their source's buffers and must not be written ---- */
 
 HlVector hl_vector_null(HlArena *arena, const HlType *type);

@@ -20,6 +20,16 @@ HlSelection hl_selection_narrow(HlSelection selection, HlSelection kept, HlArena
     return (HlSelection){rows, kept.count};
 }
 
+HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *arena) {
+    uint32_t *rows = hl_arena_allocate(arena, count * sizeof *rows);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        rows[found] = (uint32_t)i;
+        found += !hl_cell_is_null(hl_vector_cell(vector, i));
+    }
+    return (HlSelection){found < count ? rows : NULL, found};
+}
+
 HlVector hl_vector_null(HlArena *arena, const HlType *type) {
     HlVector vector = hl_vector_new(arena, type, 1);
     memset(vector.values, 0, hl_type_width(type));

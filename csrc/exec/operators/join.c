@@ -142,14 +142,15 @@ static HlStatus find_candidates(Prober *prober, const HlBatch *input, HlArena *s
                                 HlError *err) {
     const Join *join = prober->join;
     const HlJoinTable *table = &join->table;
-    const char *keys[HL_BATCH_ROWS];
-    HL_TRY(hl_join_keys_encode(&table->keys, &prober->keys, input, scratch, scratch, keys, err));
-    hl_join_table_find(table, keys, input->row_count, prober->candidates);
+    HlJoinKeyBatch keys;
+    HL_TRY(hl_join_keys_evaluate(&table->keys, &prober->keys, input, scratch, scratch, &keys, err));
+    HL_TRY(hl_join_table_find(table, &keys.values, scratch, prober->candidates, err));
     memset(prober->outcomes, UNMATCHED, input->row_count);
     /* This is what makes NOT IN unknown where either side has a NULL. */
     for (size_t i = 0; join->has_test_as_key && table->chunks.count > 0 && i < input->row_count;
          i++) {
-        prober->outcomes[i] = !keys[i] || table->has_null_key ? UNKNOWN : UNMATCHED;
+        prober->outcomes[i] = !hl_bit_get(keys.can_match, i) || table->has_null_key ? UNKNOWN
+                                                                                    : UNMATCHED;
     }
     prober->next_row = 0;
     return HL_OK;

@@ -2,51 +2,35 @@
 
 #include <stdlib.h>
 
-HlStatus hl_join_keys_encode(const HlJoinKeys *keys, const HlEvaluatorList *evaluators,
-                             const HlBatch *batch, HlArena *scratch, HlArena *arena,
-                             const char **records, HlError *err) {
+HlStatus hl_join_keys_evaluate(const HlJoinKeys *keys, const HlEvaluatorList *evaluators,
+                               const HlBatch *batch, HlArena *scratch, HlArena *arena,
+                               HlJoinKeyBatch *result, HlError *err) {
     HlBatch values;
     size_t count = batch->row_count;
     HL_TRY(hl_evaluate_all(evaluators, batch, scratch, &values, err));
+    result->can_match =
+        memset(hl_arena_allocate(arena, hl_bits_size(count)), 0xFF, hl_bits_size(count));
     for (size_t i = 0; i < values.column_count; i++) {
         values.columns[i] = hl_vector_flatten(&values.columns[i], count, scratch);
+        if (!keys->is_null_safe.items[i]) {
+            hl_bits_intersect(result->can_match, values.columns[i].validity, count);
+        }
     }
-    HL_TRY(hl_records_encode(keys->layout, values.columns, count, arena, records, err));
-    for (size_t i = 0; i < values.column_count; i++) {
-        const uint64_t *validity = values.columns[i].validity;
-        if (keys->is_null_safe.items[i] || hl_bits_all_set(validity, count)) {
-            continue;
-        }
-        for (size_t row = 0; row < count; row++) {
-            records[row] = hl_bit_get(validity, row) ? records[row] : NULL;
-        }
+    HlBatch kept = values;
+    if (arena != scratch) {
+        HL_TRY(hl_batch_copy(&values, arena, &kept, err));
+    }
+    return hl_keys_prepare(keys->layout, kept.columns, count, arena, &result->values, err);
+}
+
+HlStatus hl_join_table_find(const HlJoinTable *table, const HlKeys *keys, HlArena *scratch,
+                            HlJoinRow **firsts, HlError *err) {
+    void *payloads[HL_BATCH_ROWS];
+    HL_TRY(hl_hash_table_find(&table->hashed, keys, scratch, payloads, err));
+    for (size_t i = 0; i < keys->batch.row_count; i++) {
+        firsts[i] = payloads[i] ? *(HlJoinRow **)payloads[i] : NULL;
     }
     return HL_OK;
-}
-
-/* Gathers the keys that are not null, and says which rows have them. */
-static size_t present_keys(const char *const *keys, size_t count, const char **present,
-                           uint32_t *rows) {
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        present[found] = keys[i];
-        rows[found] = (uint32_t)i;
-        found += keys[i] != NULL;
-    }
-    return found;
-}
-
-void hl_join_table_find(const HlJoinTable *table, const char *const *keys, size_t count,
-                        HlJoinRow **firsts) {
-    const char *present[HL_BATCH_ROWS];
-    uint32_t rows[HL_BATCH_ROWS];
-    void *payloads[HL_BATCH_ROWS];
-    size_t found = present_keys(keys, count, present, rows);
-    hl_hash_table_find(&table->hashed, present, found, payloads);
-    memset(firsts, 0, count * sizeof *firsts);
-    for (size_t i = 0; i < found; i++) {
-        firsts[rows[i]] = payloads[i] ? *(HlJoinRow **)payloads[i] : NULL;
-    }
 }
 
 /* ---- Building ---- */
@@ -79,12 +63,11 @@ static HlStatus builder_consume(void *state, const HlBatch *batch, uint64_t posi
     size_t count = batch->row_count;
     HlJoinChunk chunk = {.position = position, .count = count};
     chunk.rows = hl_arena_try_allocate(builder->arena, count * sizeof *chunk.rows, err);
-    chunk.keys = hl_arena_try_allocate(builder->key_arena, count * sizeof *chunk.keys, err);
-    if (!chunk.rows || !chunk.keys) {
+    if (!chunk.rows) {
         return HL_FAILED;
     }
-    HL_TRY(hl_join_keys_encode(&table->keys, &builder->keys, batch, scratch, builder->key_arena,
-                               chunk.keys, err));
+    HL_TRY(hl_join_keys_evaluate(&table->keys, &builder->keys, batch, scratch, builder->key_arena,
+                                 &chunk.keys, err));
     const char *records[HL_BATCH_ROWS];
     HlBatch kept = hl_batch_pick(batch, builder->positions, table->columns.count,
                                  hl_select_all(count), scratch);
@@ -96,18 +79,19 @@ static HlStatus builder_consume(void *state, const HlBatch *batch, uint64_t posi
     return HL_OK;
 }
 
-/* Rows go to the front of their chains, so the last go first. */
-static HlStatus link_chunk(HlJoinTable *table, const HlJoinChunk *chunk, HlError *err) {
-    const char *present[HL_BATCH_ROWS];
-    uint32_t rows[HL_BATCH_ROWS];
+/* Rows go to the front of their chains, so the last go first. A key that can match nothing is left
+ * with an empty chain. */
+static HlStatus link_chunk(HlJoinTable *table, const HlJoinChunk *chunk, HlArena *scratch,
+                           HlError *err) {
     void *payloads[HL_BATCH_ROWS];
-    size_t count = present_keys(chunk->keys, chunk->count, present, rows);
-    table->has_null_key |= count < chunk->count;
-    HL_TRY(hl_hash_table_insert(&table->hashed, present, count, payloads, err));
-    for (size_t i = count; i-- > 0;) {
+    table->has_null_key |= !hl_bits_all_set(chunk->keys.can_match, chunk->count);
+    HL_TRY(hl_hash_table_insert(&table->hashed, &chunk->keys.values, scratch, payloads, err));
+    for (size_t i = chunk->count; i-- > 0;) {
         HlJoinRow **first = payloads[i];
-        chunk->rows[rows[i]].next = *first;
-        *first = &chunk->rows[rows[i]];
+        if (hl_bit_get(chunk->keys.can_match, i)) {
+            chunk->rows[i].next = *first;
+            *first = &chunk->rows[i];
+        }
     }
     return HL_OK;
 }
@@ -143,9 +127,11 @@ HlStatus hl_join_table_build(HlJoinTable *table, HlExecution *execution, HlError
     if (table->chunks.count > 1) {
         qsort(table->chunks.items, table->chunks.count, sizeof(HlJoinChunk), compare_chunks);
     }
+    HlArena *scratch = hl_arena_new_child(arena);
     for (size_t i = table->chunks.count; i-- > 0;) {
+        hl_arena_reset(scratch);
         HL_TRY(hl_execution_poll(execution, false, err));
-        HL_TRY(link_chunk(table, &table->chunks.items[i], err));
+        HL_TRY(link_chunk(table, &table->chunks.items[i], scratch, err));
     }
     for (size_t i = 0; i < builders.count; i++) {
         hl_arena_reset(((Builder *)builders.items[i])->key_arena);

@@ -12,11 +12,16 @@ typedef struct HlJoinRow {
     atomic_bool is_matched;
 } HlJoinRow;
 
+typedef struct HlJoinKeyBatch {
+    HlKeys values;
+    uint64_t *can_match; /* Clear where a key has a NULL that equals nothing. */
+} HlJoinKeyBatch;
+
 /* The rows of one input batch. */
 typedef struct HlJoinChunk {
     uint64_t position;
     HlJoinRow *rows;
-    const char **keys; /* Until the table is built. Null where a key is NULL. */
+    HlJoinKeyBatch keys; /* Until the table is built. */
     size_t count;
 } HlJoinChunk;
 
@@ -40,10 +45,10 @@ typedef struct HlJoinTable {
 } HlJoinTable;
 
 HlStatus hl_join_table_build(HlJoinTable *table, HlExecution *execution, HlError *err);
-/* Encodes each row's key, or gives null where it can match nothing. */
-HlStatus hl_join_keys_encode(const HlJoinKeys *keys, const HlEvaluatorList *evaluators,
-                             const HlBatch *batch, HlArena *scratch, HlArena *arena,
-                             const char **records, HlError *err);
+/* The result lasts as long as `arena`, unless that is `scratch`: then it borrows from the batch. */
+HlStatus hl_join_keys_evaluate(const HlJoinKeys *keys, const HlEvaluatorList *evaluators,
+                               const HlBatch *batch, HlArena *scratch, HlArena *arena,
+                               HlJoinKeyBatch *result, HlError *err);
 /* The first row with each key, or null. */
-void hl_join_table_find(const HlJoinTable *table, const char *const *keys, size_t count,
-                        HlJoinRow **firsts);
+HlStatus hl_join_table_find(const HlJoinTable *table, const HlKeys *keys, HlArena *scratch,
+                            HlJoinRow **firsts, HlError *err);
