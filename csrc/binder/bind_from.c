@@ -1,71 +1,125 @@
-/* The FROM clause. */
+/* The FROM clause: joins, lateral views and subqueries. */
 #include "binder/scope.h"
 
-static void add_scan_column(HlBinder *binder, HlRelation *relation, HlNamedColumn column,
-                            const HlType *type) {
-    HlArena *arena = hl_binder_arena(binder);
-    column.symbol = hl_symbol_new(binder->planner, column.name, type);
-    HL_APPEND(arena, &relation->plan->scan.columns, {column.symbol, relation->columns.count});
-    HL_APPEND(arena, &relation->plan->output, column.symbol);
-    HL_APPEND(arena, &relation->columns, column);
-}
-
-HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alias) {
-    HlRelation relation = {.plan = hl_plan_new(binder->planner, HL_PLAN_SCAN, NULL)};
-    relation.plan->scan.table = table;
-    const HlColumnDefinitionList *lists[] = {&table->columns, &table->partition_columns};
-    for (size_t list = 0; list < HL_COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            add_scan_column(binder, &relation,
-                            (HlNamedColumn){.table = alias, .name = lists[list]->items[i].name},
-                            lists[list]->items[i].type);
+static HlStatus append_columns(HlArena *arena, HlNamedColumnList *columns,
+                               const HlNamedColumnList *more, HlSpan span, HlError *err) {
+    size_t count = columns->count;
+    for (size_t i = 0; i < more->count; i++) {
+        const char *alias = more->items[i].table;
+        for (size_t known = 0; (i == 0 || alias != more->items[i - 1].table) && known < count;
+             known++) {
+            if (hl_text_equals(columns->items[known].table, alias)) {
+                return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "Ambiguous table alias '%s'",
+                                  alias);
+            }
         }
+        HL_APPEND(arena, columns, more->items[i]);
     }
-    add_scan_column(binder, &relation,
-                    (HlNamedColumn){.table = alias, .name = "input__file__name", .is_hidden = true},
-                    hl_type(HL_STRING));
-    return relation;
-}
-
-static HlStatus bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
-                           HlError *err) {
-    HlTable *table = NULL;
-    HL_TRY(hl_catalog_get_table(binder->catalog, hl_binder_arena(binder), binder->database,
-                                syntax->table, &table, err));
-    *relation = hl_bind_scan(binder, table, syntax->alias ? syntax->alias : table->name);
     return HL_OK;
 }
 
-static HlStatus bind_derived(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
-                             HlError *err) {
-    HL_TRY(hl_bind_query(binder, syntax->query, relation, err));
-    if (syntax->columns.count > relation->columns.count) {
-        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
-                          "%s is given %zu column names, but has %zu columns", syntax->alias,
-                          syntax->columns.count, relation->columns.count);
-    }
-    for (size_t i = 0; i < relation->columns.count; i++) {
-        relation->columns.items[i].table = syntax->alias;
-        if (i < syntax->columns.count) {
-            relation->columns.items[i].name = syntax->columns.items[i];
+/* As in Hive, USING only spares a star the right side's column: the two are not coalesced. */
+static HlStatus bind_using(HlBinder *binder, const HlAstRelation *syntax, const HlRelation sides[2],
+                           HlNamedColumnList *columns, HlExpressionList *conditions, HlError *err) {
+    for (size_t i = 0; i < syntax->columns.count; i++) {
+        HlAstExpression name = {
+            .kind = HL_AST_NAME, .span = syntax->span, .name = syntax->columns.items[i]};
+        const HlExpression *operands[2];
+        for (size_t side = 0; side < 2; side++) {
+            HL_TRY(hl_bind_plain_expression(binder, &sides[side].columns, "USING", &name,
+                                            &operands[side], err));
         }
+        for (size_t column = 0; column < columns->count; column++) {
+            columns->items[column].is_repeat |= columns->items[column].symbol ==
+                                                operands[1]->symbol;
+        }
+        HL_APPEND(hl_binder_arena(binder), conditions, NULL);
+        HL_TRY(hl_bind_builtin(binder, "=", operands, 2, &conditions->items[i], err));
     }
     return HL_OK;
+}
+
+static HlStatus bind_join(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
+                          HlError *err) {
+    HlRelation sides[2];
+    HlNamedColumnList columns = {0};
+    HlExpressionList conditions = {0};
+    for (size_t side = 0; side < 2; side++) {
+        HL_TRY(hl_bind_from(binder, side ? syntax->right : syntax->left, &sides[side], err));
+        HL_TRY(append_columns(hl_binder_arena(binder), &columns, &sides[side].columns,
+                              syntax->right->span, err));
+    }
+    HL_TRY(bind_using(binder, syntax, sides, &columns, &conditions, err));
+    HL_TRY(hl_bind_condition(binder, (HlScope){.clause = "ON", .columns = &columns},
+                             syntax->expression, &conditions, err));
+    *relation = (HlRelation){
+        hl_plan_join(binder->planner, syntax->join, sides[0].plan, sides[1].plan, conditions),
+        hl_join_gives_columns(syntax->join, 1) ? columns : sides[0].columns};
+    return HL_OK;
+}
+
+static HlStatus bind_lateral_view(HlBinder *binder, const HlAstRelation *syntax,
+                                  HlRelation *relation, HlError *err) {
+    HlRelation input;
+    HL_TRY(hl_bind_from(binder, syntax->left, &input, err));
+    const HlAstExpression *function = syntax->expression;
+    const HlExpression *call = NULL;
+    bool is_table = false;
+    if (function->kind == HL_AST_CALL) {
+        HL_TRY(hl_bind_function(binder,
+                                &(HlScope){.clause = "LATERAL VIEW", .columns = &input.columns},
+                                function, &call, &is_table, err));
+    }
+    if (!is_table) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, function->span,
+                          "LATERAL VIEW needs a table function, such as explode");
+    }
+    HlRelation added = {.plan = input.plan};
+    HL_TRY(hl_bind_unnest(binder, call, &syntax->columns, syntax->alias, &added, err));
+    added.plan->unnest.is_outer = syntax->join == HL_JOIN_LEFT;
+    /* Hive lets a lateral view reuse an alias. */
+    *relation = (HlRelation){.plan = added.plan};
+    for (size_t i = 0; i < input.columns.count + added.columns.count; i++) {
+        HL_APPEND(hl_binder_arena(binder), &relation->columns,
+                  i < input.columns.count ? input.columns.items[i]
+                                          : added.columns.items[i - input.columns.count]);
+    }
+    return HL_OK;
+}
+
+static HlStatus bind_relation(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
+                              HlError *err) {
+    switch (syntax->kind) {
+    case HL_AST_TABLE:
+        return hl_bind_table(binder, syntax, relation, err);
+    case HL_AST_JOIN:
+        return bind_join(binder, syntax, relation, err);
+    case HL_AST_LATERAL_VIEW:
+        return bind_lateral_view(binder, syntax, relation, err);
+    default:
+        HL_TRY(hl_bind_query(binder, syntax->query, relation, err));
+        return hl_relation_rename(binder, relation, syntax->alias, &syntax->columns, syntax->span,
+                                  err);
+    }
 }
 
 HlStatus hl_bind_from(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                       HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
     if (!syntax) {
-        *relation = (HlRelation){.plan = hl_plan_new(binder->planner, HL_PLAN_VALUES, NULL)};
-        HL_APPEND(hl_binder_arena(binder), &relation->plan->rows, {0});
+        *relation = (HlRelation){.plan = hl_plan_single_row(binder->planner)};
         return HL_OK;
     }
-    if (syntax->kind == HL_AST_TABLE && syntax->sample.kind == HL_SAMPLE_NONE) {
-        return bind_table(binder, syntax, relation, err);
+    /* The branches of a multi-insert have one FROM clause between them. */
+    HlString key = {hl_arena_copy(arena, &syntax, sizeof syntax), sizeof syntax};
+    const HlRelation *known = binder->depth == 1 ? hl_map_get(&binder->sources, key) : NULL;
+    if (known) {
+        *relation = hl_relation_share(binder, known);
+        return HL_OK;
     }
-    if (syntax->kind == HL_AST_DERIVED) {
-        return bind_derived(binder, syntax, relation, err);
+    HL_TRY(bind_relation(binder, syntax, relation, err));
+    if (binder->depth == 1) {
+        hl_map_put(&binder->sources, arena, key, hl_arena_copy(arena, relation, sizeof *relation));
     }
-    return hl_fail_at(err, HL_ERROR_UNSUPPORTED, syntax->span,
-                      "hivelite does not support joins, lateral views or samples");
+    return HL_OK;
 }

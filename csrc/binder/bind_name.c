@@ -1,6 +1,7 @@
-/* Columns, aliases, struct fields and stars. */
+/* Columns, aliases, struct fields, stars and patterns. */
 #include "base/suggest.h"
 #include "binder/scope.h"
+#include "eval/evaluator.h"
 
 enum { MAX_LISTED_COLUMNS = 20 };
 
@@ -17,7 +18,7 @@ static HlStatus find_column(const HlScope *scope, const char *table, const HlAst
         if (!hl_text_equals(column->name, syntax->name) || !is_in_table(column, table)) {
             continue;
         }
-        if (*found && (*found)->is_hidden == column->is_hidden &&
+        if (*found && (*found)->is_hidden == column->is_hidden && !column->is_repeat &&
             (*found)->symbol != column->symbol) {
             return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "Ambiguous column reference %s",
                               syntax->name);
@@ -85,46 +86,134 @@ static HlStatus bind_field(HlBinder *binder, const HlScope *scope, const HlAstEx
                : hl_error_locate(err, syntax->span);
 }
 
-HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
-                      const HlExpression **bound, HlError *err) {
+/* Leaves `*bound` null if the scope has no such column or alias. */
+static HlStatus look_up(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
+                        const HlExpression **bound, HlError *err) {
     const char *table = syntax->kind == HL_AST_FIELD ? table_before_dot(scope, syntax) : NULL;
+    *bound = NULL;
     if (syntax->kind == HL_AST_FIELD && !table) {
-        return bind_field(binder, scope, syntax, bound, err);
+        return HL_OK;
     }
     size_t alias = scope->aliases && !table ? hl_names_find(&scope->aliases->names, syntax->name)
                                             : HL_NOT_FOUND;
-    if (alias != HL_NOT_FOUND) {
+    const HlNamedColumn *column = NULL;
+    if (find_column(scope, table, syntax, &column, err) != HL_OK && alias == HL_NOT_FOUND) {
+        return HL_FAILED;
+    }
+    *bound = column ? hl_expression_column(hl_binder_arena(binder), column->symbol, syntax->span)
+                    : NULL;
+    if (alias != HL_NOT_FOUND &&
+        !(*bound && scope->unshadowed &&
+          hl_expressions_find(scope->unshadowed, *bound) != HL_NOT_FOUND)) {
         *bound = scope->aliases->values.items[alias];
+    }
+    return HL_OK;
+}
+
+/* A column of an outer query reaches this one as a parameter of each subquery in between. */
+static HlStatus look_outwards(HlBinder *binder, const HlOuterQuery *outer,
+                              const HlAstExpression *syntax, const HlExpression **bound,
+                              HlError *err) {
+    if (!outer) {
         return HL_OK;
     }
-    const HlNamedColumn *column = NULL;
-    HL_TRY(find_column(scope, table, syntax, &column, err));
-    if (column) {
-        *bound = hl_expression_column(hl_binder_arena(binder), column->symbol, syntax->span);
+    HlArena *arena = hl_binder_arena(binder);
+    HlCorrelation *correlation = outer->correlation;
+    HL_TRY(look_up(binder, correlation->scope, syntax, bound, err));
+    if (!*bound) {
+        HL_TRY(look_outwards(binder, outer->next, syntax, bound, err));
+    }
+    if (!*bound) {
         return HL_OK;
+    }
+    size_t position =
+        hl_min(hl_expressions_find(&correlation->arguments, *bound), correlation->arguments.count);
+    if (position == correlation->arguments.count) {
+        HL_APPEND(arena, &correlation->arguments, *bound);
+        HL_APPEND(arena, &correlation->parameters,
+                  hl_symbol_new(binder->planner, syntax->name, (*bound)->type));
+    }
+    *bound = hl_expression_column(arena, correlation->parameters.items[position], syntax->span);
+    return HL_OK;
+}
+
+HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
+                      const HlExpression **bound, HlError *err) {
+    HL_TRY(look_up(binder, scope, syntax, bound, err));
+    if (!*bound) {
+        HL_TRY(look_outwards(binder, binder->outer, syntax, bound, err));
+    }
+    if (*bound) {
+        return HL_OK;
+    }
+    if (syntax->kind == HL_AST_NAME) {
+        return hl_text_equals(syntax->name, "grouping__id")
+                   ? hl_bind_grouping(binder, scope, syntax, bound, err)
+                   : fail_to_find(hl_binder_arena(binder), scope, NULL, syntax, err);
     }
     /* A struct column may share its table's name. */
+    const char *table = table_before_dot(scope, syntax);
+    const HlNamedColumn *column = NULL;
     if (table) {
         HL_TRY(find_column(scope, NULL, syntax->arguments.items[0], &column, err));
     }
-    return column ? bind_field(binder, scope, syntax, bound, err)
-                  : fail_to_find(hl_binder_arena(binder), scope, table, syntax, err);
+    return !table || column ? bind_field(binder, scope, syntax, bound, err)
+                            : fail_to_find(hl_binder_arena(binder), scope, table, syntax, err);
 }
 
-HlStatus hl_expand_star(HlBinder *binder, const HlScope *scope, const HlAstExpression *star,
-                        HlNamedColumnList *columns, HlError *err) {
+bool hl_is_column_pattern(const HlBinder *binder, const HlAstExpression *syntax) {
+    const HlProperties *settings = binder->planner->environment->settings;
+    bool is_name = syntax->kind == HL_AST_NAME || (syntax->kind == HL_AST_FIELD &&
+                                                   syntax->arguments.items[0]->kind == HL_AST_NAME);
+    return syntax->kind == HL_AST_STAR ||
+           (is_name && strpbrk(syntax->name, ".*+?|([{^$\\") &&
+            hl_string_equals_ignoring_case(
+                hl_string(hl_properties_get(settings, "hive.support.quoted.identifiers", "column")),
+                "none"));
+}
+
+static HlStatus matches(HlBinder *binder, const HlAstExpression *pattern, const char *name,
+                        bool *is_match, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    const HlExpression *operands[] = {
+        hl_expression_string(arena, hl_string(name)),
+        hl_expression_string(arena,
+                             hl_string(hl_arena_printf(arena, "(?i)^(?:%s)$", pattern->name)))};
+    const HlExpression *test = NULL;
+    HlVector outcome;
+    if (hl_bind_builtin(binder, "rlike", operands, 2, &test, err) != HL_OK ||
+        hl_evaluate_once(arena, test, &outcome, err) != HL_OK) {
+        return hl_error_locate(err, pattern->span);
+    }
+    *is_match = outcome.booleans[0];
+    return HL_OK;
+}
+
+HlStatus hl_expand_column_pattern(HlBinder *binder, const HlScope *scope,
+                                  const HlAstExpression *pattern, HlNamedColumnList *columns,
+                                  HlError *err) {
+    bool is_star = pattern->kind == HL_AST_STAR;
+    const char *table = pattern->kind == HL_AST_FIELD ? pattern->arguments.items[0]->name
+                                                      : (is_star ? pattern->name : NULL);
     size_t before = columns->count;
     for (size_t i = 0; i < scope->columns->count; i++) {
         const HlNamedColumn *column = &scope->columns->items[i];
-        if (is_in_table(column, star->name) && !column->is_hidden) {
+        bool is_wanted = is_in_table(column, table) && !column->is_hidden &&
+                         (table || !column->is_repeat);
+        if (is_wanted && !is_star) {
+            HL_TRY(matches(binder, pattern, column->name, &is_wanted, err));
+        }
+        if (is_wanted) {
             HL_APPEND(hl_binder_arena(binder), columns, *column);
         }
     }
     if (columns->count > before) {
         return HL_OK;
     }
-    return star->name ? hl_fail_at(err, HL_ERROR_NO_COLUMN, star->span, "Invalid table alias '%s'",
-                                   star->name)
-                      : hl_fail_at(err, HL_ERROR_SEMANTIC, star->span,
-                                   "there are no columns for * to stand for");
+    return table && !has_table(scope, table)
+               ? hl_fail_at(err, HL_ERROR_NO_COLUMN, pattern->span, "Invalid table alias '%s'",
+                            table)
+               : hl_fail_at(err, HL_ERROR_NO_COLUMN, pattern->span,
+                            "there are no columns for %s to stand for",
+                            is_star ? "*" : pattern->name);
 }

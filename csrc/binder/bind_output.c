@@ -1,7 +1,7 @@
 /* The end of a query block: its select list, DISTINCT, ordering and LIMIT. */
 #include "binder/block.h"
 
-static HlOrder order_of(const HlBinder *binder, const HlAstSortKey *key) {
+HlOrder hl_bind_order(const HlBinder *binder, const HlAstSortKey *key) {
     bool nulls_are_greatest = hl_binder_setting(binder, "hive.default.nulls.last", true);
     return (HlOrder){key->descending, key->nulls == HL_NULLS_DEFAULT
                                           ? key->descending == nulls_are_greatest
@@ -12,9 +12,22 @@ static HlOrder order_of(const HlBinder *binder, const HlAstSortKey *key) {
 HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
     const HlAstQuery *query = block->query;
     const HlAstSortKeyList *keys = query->order_by.count ? &query->order_by : &query->sort_by;
-    HlScope scope = {"ORDER BY", &block->input.columns, &block->items, &block->aggregates};
+    HlScope scope = {
+        .clause = "ORDER BY", .columns = &block->input.columns, .aliases = &block->items};
+    if (block->windowing.select) {
+        scope.aggregation = &block->aggregation;
+        scope.windowing = &block->windowing;
+    }
+    if (query->order_by.count > 0 && !query->has_limit && block->binder->depth == 1 &&
+        hl_binder_is_strict(block->binder, "hive.strict.checks.orderby.no.limit")) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, keys->items[0].expression->span,
+                          "ORDER BY without LIMIT is disabled by "
+                          "hive.strict.checks.orderby.no.limit or hive.mapred.mode");
+    }
+    HL_TRY(hl_bind_expressions(block->binder, &scope, &query->distribute_by, &(HlExpressionList){0},
+                               err));
     for (size_t i = 0; i < keys->count; i++) {
-        HlPendingSortKey key = {.order = order_of(block->binder, &keys->items[i])};
+        HlPendingSortKey key = {.order = hl_bind_order(block->binder, &keys->items[i])};
         HL_TRY(hl_block_item_at(block, keys->items[i].expression, "hive.orderby.position.alias",
                                 true, &key.value, err));
         if (!key.value) {
@@ -79,7 +92,7 @@ HlStatus hl_block_plan_output(HlBlock *block, HlRelation *relation, HlError *err
         block->sort_keys.items[i].value = hl_expression_rewrite(
             planner->arena, block->sort_keys.items[i].value, read_from_select, &reselection);
     }
-    if (query->select && query->select->distinct) {
+    if (block->windowing.select && block->windowing.select->distinct) {
         if (reselection.unselected) {
             return hl_fail_at(err, HL_ERROR_NO_COLUMN, reselection.unselected->span,
                               "with DISTINCT, only what is selected can be sorted by");
@@ -95,4 +108,17 @@ HlStatus hl_block_plan_output(HlBlock *block, HlRelation *relation, HlError *err
             hl_plan_limit(planner, relation->plan, (size_t)query->offset, (size_t)query->limit);
     }
     return HL_OK;
+}
+
+HlStatus hl_bind_final_clauses(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
+                               HlError *err) {
+    HlBlock block = {.binder = binder, .query = query, .input = *relation, .plan = relation->plan};
+    for (size_t i = 0; i < relation->columns.count; i++) {
+        const HlNamedColumn *column = &relation->columns.items[i];
+        hl_block_add_item(
+            &block, hl_expression_column(hl_binder_arena(binder), column->symbol, (HlSpan){0}),
+            column->name, column->label);
+    }
+    HL_TRY(hl_block_bind_sort_keys(&block, err));
+    return hl_block_plan_output(&block, relation, err);
 }

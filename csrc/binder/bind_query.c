@@ -2,6 +2,8 @@
 #include "binder/scope.h"
 #include "types/coercion.h"
 
+enum { MAX_QUERY_DEPTH = 500 };
+
 static HlStatus fail_on_count(HlSpan span, size_t wanted, size_t given, HlError *err) {
     return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "expected %zu columns, but there are %zu",
                       wanted, given);
@@ -66,26 +68,40 @@ static HlStatus bind_values(HlBinder *binder, const HlAstQuery *query, const HlT
         }
         const char *name = i < query->row_names.count ? query->row_names.items[i]
                                                       : hl_arena_printf(arena, "col%zu", i + 1);
-        HL_APPEND(arena, &values->output, hl_symbol_new(binder->planner, name, types.items[i]));
-        HL_APPEND(arena, &relation->columns,
-                  {.name = name, .symbol = values->output.items[i], .label = name});
+        hl_relation_add_column(binder, relation, NULL, name, types.items[i]);
     }
     return HL_OK;
 }
 
+static HlStatus bind_body(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
+                          HlError *err) {
+    HL_TRY(hl_binder_add_ctes(binder, &query->ctes, err));
+    if (query->kind == HL_AST_SELECT) {
+        return hl_bind_select(binder, query, relation, err);
+    }
+    HL_TRY(query->kind == HL_AST_VALUES ? bind_values(binder, query, NULL, relation, err)
+                                        : hl_bind_set_operation(binder, query, relation, err));
+    return hl_bind_final_clauses(binder, query, relation, err);
+}
+
 HlStatus hl_bind_query(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
                        HlError *err) {
-    if (query->ctes.count || query->kind > HL_AST_VALUES) {
-        return hl_fail_at(err, HL_ERROR_UNSUPPORTED, query->span,
-                          "hivelite does not support WITH or set operations");
+    if (binder->depth == MAX_QUERY_DEPTH) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, query->span,
+                          "queries and views nest more deeply than the limit of %d levels",
+                          MAX_QUERY_DEPTH);
     }
-    return query->kind == HL_AST_VALUES ? bind_values(binder, query, NULL, relation, err)
-                                        : hl_bind_select(binder, query, relation, err);
+    struct HlCteScope *ctes = binder->ctes;
+    binder->depth++;
+    HlStatus status = bind_body(binder, query, relation, err);
+    binder->depth--;
+    binder->ctes = ctes;
+    return status;
 }
 
 HlStatus hl_bind_query_as(HlBinder *binder, const HlAstQuery *query, const HlTypeList *types,
                           HlRelation *relation, HlError *err) {
-    if (query->kind == HL_AST_VALUES) {
+    if (query->kind == HL_AST_VALUES && query->order_by.count == 0 && !query->has_limit) {
         return bind_values(binder, query, types, relation, err);
     }
     HL_TRY(hl_bind_query(binder, query, relation, err));

@@ -1,53 +1,56 @@
+/* One SELECT: binds its clauses, then plans them in the order in which they apply. */
 #include "binder/block.h"
 
-static void add_item(HlBlock *block, const HlExpression *value, const char *name,
-                     const char *label) {
+void hl_block_add_item(HlBlock *block, const HlExpression *value, const char *name,
+                       const char *label) {
     HlArena *arena = hl_binder_arena(block->binder);
     HL_APPEND(arena, &block->items.values, value);
     HL_APPEND(arena, &block->items.names, name);
     HL_APPEND(arena, &block->labels, label);
 }
 
-static HlStatus bind_star(HlBlock *block, const HlScope *scope, const HlAstExpression *star,
-                          HlError *err) {
+static HlStatus bind_pattern(HlBlock *block, const HlScope *scope, const HlAstExpression *pattern,
+                             HlError *err) {
     HlArena *arena = hl_binder_arena(block->binder);
     bool qualifies =
         hl_binder_setting(block->binder, "hive.resultset.use.unique.column.names", true);
     HlNamedColumnList columns = {0};
-    HL_TRY(hl_expand_star(block->binder, scope, star, &columns, err));
+    HL_TRY(hl_expand_column_pattern(block->binder, scope, pattern, &columns, err));
     for (size_t i = 0; i < columns.count; i++) {
         const HlNamedColumn *column = &columns.items[i];
         const char *label = qualifies && column->table
                                 ? hl_arena_printf(arena, "%s.%s", column->table, column->name)
                                 : column->name;
-        add_item(block, hl_expression_column(arena, column->symbol, star->span), column->name,
-                 label);
+        hl_block_add_item(block, hl_expression_column(arena, column->symbol, pattern->span),
+                          column->name, label);
     }
     return HL_OK;
 }
 
-static HlStatus bind_items(HlBlock *block, HlError *err) {
+static HlStatus bind_items(HlBlock *block, const HlScope *scope, HlError *err) {
     const HlAstSelect *select = block->query->select;
-    HlScope scope = {
-        .clause = "SELECT", .columns = &block->input.columns, .aggregates = &block->aggregates};
     for (size_t i = 0; i < select->items.count; i++) {
         const HlAstSelectItem *item = &select->items.items[i];
         const HlAstExpression *syntax = item->expression;
-        if (syntax->kind == HL_AST_STAR) {
-            HL_TRY(bind_star(block, &scope, syntax, err));
+        if (hl_is_column_pattern(block->binder, syntax)) {
+            HL_TRY(bind_pattern(block, scope, syntax, err));
             continue;
         }
-        if (item->aliases.count > 1) {
+        const HlExpression *value = NULL;
+        bool may_be_table = select->items.count == 1 && !select->transform &&
+                            syntax->kind == HL_AST_CALL && !syntax->is_syntax;
+        HL_TRY(may_be_table ? hl_bind_function(block->binder, scope, syntax, &value,
+                                               &block->is_table_function, err)
+                            : hl_bind_expression(block->binder, scope, syntax, &value, err));
+        if (item->aliases.count > 1 && !block->is_table_function) {
             return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
                               "only a table function can have several aliases");
         }
-        const HlExpression *value = NULL;
-        HL_TRY(hl_bind_expression(block->binder, &scope, syntax, &value, err));
         bool has_name = syntax->kind == HL_AST_NAME || syntax->kind == HL_AST_FIELD;
         const char *name = has_name ? syntax->name
                                     : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i);
         name = item->aliases.count ? item->aliases.items[0] : name;
-        add_item(block, value, name, name);
+        hl_block_add_item(block, value, name, name);
     }
     return HL_OK;
 }
@@ -72,38 +75,124 @@ HlStatus hl_block_item_at(const HlBlock *block, const HlAstExpression *syntax, c
     return HL_OK;
 }
 
-HlStatus hl_bind_select(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
-                        HlError *err) {
-    const HlAstSelect *select = query->select;
-    if (select->transform || select->qualify || select->grouping != HL_GROUP_PLAIN) {
-        return hl_fail_at(err, HL_ERROR_UNSUPPORTED, query->span,
-                          "hivelite does not support TRANSFORM, QUALIFY or grouping sets");
-    }
-    HlBlock block = {.binder = binder, .query = query};
-    HL_TRY(hl_bind_from(binder, select->from, &block.input, err));
+static HlStatus plan_where(HlBlock *block, HlError *err) {
+    HlPendingSubqueryList subqueries = {0};
+    HlExpressionList conditions = {0};
+    HlScope scope = {
+        .clause = "WHERE", .columns = &block->input.columns, .subqueries = &subqueries};
+    HL_TRY(hl_bind_condition(block->binder, scope, block->query->select->where, &conditions, err));
+    block->plan = block->input.plan;
+    return hl_plan_conditions(block->binder, &conditions, &subqueries, &block->plan, err);
+}
 
-    HlExpressionList where = {0};
-    if (select->where) {
-        HL_TRY(hl_bind_condition(binder,
-                                 &(HlScope){.clause = "WHERE", .columns = &block.input.columns},
-                                 select->where, &where, err));
+/* An alias can bring a window to where none can be written. */
+static HlStatus bind_having(HlBlock *block, HlScope scope, HlError *err) {
+    HlArena *arena = hl_binder_arena(block->binder);
+    HlAliases aliases = {0};
+    HlSymbolList windows = {0};
+    for (size_t i = 0; i < block->windowing.calls.count; i++) {
+        HL_APPEND(arena, &windows, block->windowing.calls.items[i].function.result);
     }
-    HL_TRY(bind_items(&block, err));
-    HL_TRY(hl_block_bind_group_keys(&block, err));
+    for (size_t i = 0; i < block->items.values.count && !block->is_table_function; i++) {
+        if (!hl_expression_reads_any(block->items.values.items[i], &windows)) {
+            HL_APPEND(arena, &aliases.names, block->items.names.items[i]);
+            HL_APPEND(arena, &aliases.values, block->items.values.items[i]);
+        }
+    }
+    scope.clause = "HAVING";
+    scope.aliases = &aliases;
+    scope.unshadowed = &block->group_keys;
+    scope.windowing = NULL;
+    return hl_bind_condition(block->binder, scope, block->query->select->having, &block->having,
+                             err);
+}
+
+static HlStatus bind_clauses(HlBlock *block, HlError *err) {
+    const HlAstSelect *select = block->query->select;
+    HlScope scope = {.clause = "SELECT",
+                     .columns = &block->input.columns,
+                     .aggregation = &block->aggregation,
+                     .windowing = &block->windowing,
+                     .subqueries = &block->subqueries};
+    HL_TRY(bind_items(block, &scope, err));
+    HL_TRY(hl_block_bind_group_keys(block, err));
     if (select->having) {
-        HL_TRY(hl_bind_condition(
-            binder, &(HlScope){"HAVING", &block.input.columns, &block.items, &block.aggregates},
-            select->having, &block.having, err));
+        HL_TRY(bind_having(block, scope, err));
     }
-    HL_TRY(hl_block_bind_sort_keys(&block, err));
+    scope.clause = "QUALIFY";
+    scope.aliases = block->is_table_function ? NULL : &block->items;
+    HL_TRY(hl_bind_condition(block->binder, scope, select->qualify, &block->qualify, err));
+    return block->is_table_function || select->transform ? HL_OK
+                                                         : hl_block_bind_sort_keys(block, err);
+}
 
-    block.plan = hl_plan_filter(binder->planner, block.input.plan, where);
-    if (select->has_group_by || block.aggregates.count > 0) {
-        HL_TRY(hl_block_plan_aggregation(&block, err));
+static HlStatus plan_clauses(HlBlock *block, HlError *err) {
+    HlBinder *binder = block->binder;
+    const HlAstSelect *select = block->query->select;
+    if (select->has_group_by || block->aggregation.calls.count > 0 ||
+        block->aggregation.groupings.count > 0) {
+        HL_TRY(hl_block_plan_aggregation(block, err));
     } else if (select->having) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, select->having->span,
                           "HAVING needs GROUP BY or an aggregate");
     }
-    block.plan = hl_plan_filter(binder->planner, block.plan, block.having);
-    return hl_block_plan_output(&block, relation, err);
+    HL_TRY(hl_plan_conditions(binder, &block->having, &block->subqueries, &block->plan, err));
+    HL_TRY(hl_plan_subqueries(binder, &block->subqueries, &block->plan, err));
+    block->plan = hl_plan_filter(binder->planner,
+                                 hl_plan_windows(binder->planner, &block->windowing, block->plan),
+                                 block->qualify);
+    return HL_OK;
+}
+
+static HlStatus plan_table_function(const HlBlock *block, HlRelation *relation, HlError *err) {
+    const HlAstSelect *select = block->query->select;
+    if (select->has_group_by || select->distinct) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, select->items.items[0].expression->span,
+                          "%s is not supported with a UDTF in the SELECT clause",
+                          select->distinct ? "DISTINCT" : "GROUP BY");
+    }
+    *relation = (HlRelation){.plan = block->plan};
+    return hl_bind_unnest(block->binder, block->items.values.items[0],
+                          &select->items.items[0].aliases, NULL, relation, err);
+}
+
+/* Without AS, a script's line is a key, and a value that takes the rest. */
+static void plan_transform(const HlBlock *block, HlRelation *relation) {
+    HlPlanner *planner = block->binder->planner;
+    const HlAstTransform *script = block->query->select->transform;
+    HlPlan *inputs = hl_plan_project(planner, block->plan, NULL);
+    HlPlan *plan = hl_plan_new(planner, HL_PLAN_TRANSFORM, inputs);
+    plan->transform.script = script;
+    for (size_t i = 0; i < block->items.values.count; i++) {
+        HL_APPEND(planner->arena, &plan->transform.arguments,
+                  hl_project_value(planner, inputs, block->items.values.items[i]));
+    }
+    HlColumnDefinition unnamed[] = {{.name = "key", .type = hl_type(HL_STRING)},
+                                    {.name = "value", .type = hl_type(HL_STRING)}};
+    HlColumnDefinitionList columns = script->columns.count > 0
+                                         ? script->columns
+                                         : (HlColumnDefinitionList){.items = unnamed, .count = 2};
+    *relation = (HlRelation){.plan = plan};
+    for (size_t i = 0; i < columns.count; i++) {
+        HL_APPEND(planner->arena, &plan->transform.results,
+                  hl_relation_add_column(block->binder, relation, NULL, columns.items[i].name,
+                                         columns.items[i].type));
+    }
+}
+
+HlStatus hl_bind_select(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
+                        HlError *err) {
+    HlBlock block = {.binder = binder, .query = query, .windowing = {.select = query->select}};
+    HL_TRY(hl_bind_from(binder, query->select->from, &block.input, err));
+    HL_TRY(plan_where(&block, err));
+    HL_TRY(bind_clauses(&block, err));
+    HL_TRY(plan_clauses(&block, err));
+    if (block.is_table_function) {
+        HL_TRY(plan_table_function(&block, relation, err));
+    } else if (query->select->transform) {
+        plan_transform(&block, relation);
+    } else {
+        return hl_block_plan_output(&block, relation, err);
+    }
+    return hl_bind_final_clauses(binder, query, relation, err);
 }

@@ -1,17 +1,26 @@
 /* Turns syntax into plans: resolves names, chooses functions, and makes conversions explicit. */
 #pragma once
 
+#include "base/map.h"
 #include "functions/cast.h"
 #include "functions/registry.h"
 #include "plan/plan.h"
+
+/* The queries around a subquery, from the nearest outwards. */
+typedef struct HlOuterQuery {
+    struct HlCorrelation *correlation;
+    const struct HlOuterQuery *next;
+} HlOuterQuery;
 
 typedef struct HlBinder {
     HlPlanner *planner;
     HlCatalog *catalog;
     HlRegistry *registry;
     const char *database; /* Where unqualified tables are looked up. */
-    const struct HlCteScope *ctes;
-    size_t depth;
+    struct HlCteScope *ctes;
+    const HlOuterQuery *outer;
+    size_t depth;  /* Of the query being bound, counting views. */
+    HlMap sources; /* The outermost FROM clauses, by the address of their syntax. */
 } HlBinder;
 
 typedef struct HlNamedColumn {
@@ -19,6 +28,7 @@ typedef struct HlNamedColumn {
     const char *name;
     const HlSymbol *symbol;
     bool is_hidden;    /* Can be named, but a star leaves it out. */
+    bool is_repeat;    /* The right side's column in USING, which an unqualified star leaves out. */
     const char *label; /* In a result: the name, with its table if a star brought it in. */
 } HlNamedColumn;
 
@@ -30,7 +40,11 @@ typedef struct HlRelation {
     HlNamedColumnList columns;
 } HlRelation;
 
-/* The plan gives exactly the relation's columns, in order. */
+/* Makes the names visible to all that is bound from now on. */
+HlStatus hl_binder_add_ctes(HlBinder *binder, const HlAstCteList *ctes, HlError *err);
+
+/* Queries that have the very same FROM syntax share its rows, and must be optimized together.
+ * The plan gives exactly the relation's columns, in order. */
 HlStatus hl_bind_query(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,
                        HlError *err);
 /* The same, for rows that will be stored: column i is converted to types[i]. */

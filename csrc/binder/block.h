@@ -6,13 +6,6 @@
 
 #include "binder/scope.h"
 
-typedef struct HlPendingSortKey {
-    const HlExpression *value;
-    HlOrder order;
-} HlPendingSortKey;
-
-typedef HL_LIST(HlPendingSortKey) HlPendingSortKeyList;
-
 typedef struct HlBlock {
     HlBinder *binder;
     const HlAstQuery *query;
@@ -21,18 +14,29 @@ typedef struct HlBlock {
 
     HlAliases items;
     HlNameList labels;
+    bool is_table_function; /* The one item is a call of one. */
     HlExpressionList group_keys;
-    HlPendingAggregateList aggregates;
     HlExpressionList having;
+    HlExpressionList qualify;
     HlPendingSortKeyList sort_keys;
+    HlAggregation aggregation;
+    HlWindowing windowing;
+    HlPendingSubqueryList subqueries; /* Of the clauses that follow GROUP BY. */
 } HlBlock;
 
+void hl_block_add_item(HlBlock *block, const HlExpression *value, const char *name,
+                       const char *label);
 /* A select-list item, if `syntax` is a number that may stand for a position. Otherwise null. */
 HlStatus hl_block_item_at(const HlBlock *block, const HlAstExpression *syntax, const char *setting,
                           bool fallback, const HlExpression **item, HlError *err);
 
 HlStatus hl_block_bind_group_keys(HlBlock *block, HlError *err);
+/* Adds a key unless it is there already, and gives its position. */
+HlStatus hl_block_bind_group_key(HlBlock *block, const HlAstExpression *syntax, size_t *position,
+                                 HlError *err);
 HlStatus hl_block_plan_aggregation(HlBlock *block, HlError *err);
+/* Makes `block->plan`, a plain aggregate, do every set. */
+HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err);
 
 HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err);
 /* The select list, DISTINCT, ordering and LIMIT. */

@@ -1,0 +1,129 @@
+/* Calls by name: which kind of function the name means, and whether that may stand here. */
+#include "binder/scope.h"
+
+/* One name can be both: rank() is a window function, and an aggregate with WITHIN GROUP. */
+static HlOverloads aggregates_among(HlArena *arena, const HlOverloads *overloads) {
+    HlOverloads aggregates = {0};
+    for (size_t i = 0; i < overloads->count; i++) {
+        if (overloads->items[i].function->aggregate) {
+            HL_APPEND(arena, &aggregates, overloads->items[i]);
+        }
+    }
+    return aggregates;
+}
+
+HlStatus hl_bind_aggregate_arguments(HlBinder *binder, const HlScope *scope,
+                                     const HlAstExpression *syntax, const HlOverloads *overloads,
+                                     HlExpressionList *arguments, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    bool is_lone_star = syntax->arguments.count == 1 &&
+                        syntax->arguments.items[0]->kind == HL_AST_STAR;
+    if (!is_lone_star || syntax->distinct ||
+        !(overloads->items[0].function->flags & HL_FUNCTION_STAR_IS_EMPTY)) {
+        HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, arguments, err));
+    }
+    for (size_t i = 0; i < syntax->within_group.count; i++) {
+        const HlAstSortKey *key = &syntax->within_group.items[i];
+        HlOrder order = hl_bind_order(binder, key);
+        HL_APPEND(arena, arguments, NULL);
+        HL_TRY(hl_bind_expression(binder, scope, key->expression,
+                                  &arguments->items[arguments->count - 1], err));
+        HL_APPEND(arena, arguments, hl_expression_boolean(arena, order.descending));
+        HL_APPEND(arena, arguments, hl_expression_boolean(arena, order.nulls_first));
+    }
+    return HL_OK;
+}
+
+static const HlSymbol *add_aggregate(HlBinder *binder, HlAggregation *aggregation,
+                                     const HlExpression *call, bool distinct) {
+    for (size_t i = 0; i < aggregation->calls.count; i++) {
+        const HlPendingAggregate *known = &aggregation->calls.items[i];
+        if (known->distinct == distinct && hl_expression_equals(known->call, call)) {
+            return known->result;
+        }
+    }
+    const HlSymbol *result = hl_symbol_new(binder->planner, call->binding->name, call->type);
+    HL_APPEND(hl_binder_arena(binder), &aggregation->calls, {result, call, distinct});
+    return result;
+}
+
+static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
+                               const HlAstExpression *syntax, const HlOverloads *overloads,
+                               const HlExpression **bound, HlError *err) {
+    if (!scope->aggregation) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "the aggregate function %s is not allowed in %s", syntax->name,
+                          scope->clause);
+    }
+    HlScope inner = {.clause = "an aggregate's arguments", .columns = scope->columns};
+    HlExpressionList arguments = {0};
+    const HlExpression *call = NULL;
+    HL_TRY(hl_bind_aggregate_arguments(binder, &inner, syntax, overloads, &arguments, err));
+    HL_TRY(hl_bind_call(binder, overloads, syntax->name, arguments, syntax->span, &call, err));
+    *bound = hl_expression_column(hl_binder_arena(binder),
+                                  add_aggregate(binder, scope->aggregation, call, syntax->distinct),
+                                  syntax->span);
+    return HL_OK;
+}
+
+HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
+                          const HlExpression **bound, bool *is_table, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    HlOverloads overloads;
+    if (hl_registry_find(binder->registry, arena, binder->planner->environment, syntax->database,
+                         syntax->name, &overloads, err) != HL_OK) {
+        return hl_error_locate(err, syntax->span);
+    }
+    if (syntax->window) {
+        return hl_bind_window(binder, scope, syntax, &overloads, bound, err);
+    }
+    const HlFunction *function = overloads.items[0].function;
+    if (syntax->ignore_nulls || (function->window && syntax->within_group.count == 0)) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "Missing over clause for function %s", syntax->name);
+    }
+    HlOverloads aggregates = aggregates_among(arena, &overloads);
+    if (aggregates.count > 0) {
+        return bind_aggregate(binder, scope, syntax, &aggregates, bound, err);
+    }
+    if (syntax->distinct || syntax->within_group.count > 0) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "%s needs an aggregate function, which %s is not",
+                          syntax->distinct ? "DISTINCT" : "WITHIN GROUP", syntax->name);
+    }
+    if (is_table) {
+        *is_table = function->flags & HL_FUNCTION_TABLE;
+    } else if (function->flags & HL_FUNCTION_TABLE) {
+        return hl_fail_at(
+            err, HL_ERROR_SEMANTIC, syntax->span,
+            "the table function %s must be alone in the select list, or in a LATERAL VIEW",
+            syntax->name);
+    }
+    HlExpressionList arguments = {0};
+    HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, &arguments, err));
+    return hl_bind_call(binder, &overloads, syntax->name, arguments, syntax->span, bound, err);
+}
+
+HlStatus hl_bind_unnest(HlBinder *binder, const HlExpression *call, const HlNameList *names,
+                        const char *alias, HlRelation *relation, HlError *err) {
+    const HlType *row = call->type->children[0];
+    if (names->count > 0 && names->count != row->child_count) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, call->span,
+                          "%s gives %zu columns, but %zu aliases are supplied", call->binding->name,
+                          (size_t)row->child_count, names->count);
+    }
+    HlPlan *plan = relation->plan = hl_plan_new(binder->planner, HL_PLAN_UNNEST, relation->plan);
+    plan->unnest.call = call;
+    for (size_t i = 0; i < row->child_count; i++) {
+        const char *name = names->count > 0 ? names->items[i]
+                                            : hl_string_to_lower_text(hl_binder_arena(binder),
+                                                                      hl_string(row->names[i]));
+        if (names->count > 0 && hl_names_find(names, name) < i) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, call->span, "Column alias already exists: %s",
+                              name);
+        }
+        HL_APPEND(hl_binder_arena(binder), &plan->unnest.results,
+                  hl_relation_add_column(binder, relation, alias, name, row->children[i]));
+    }
+    return HL_OK;
+}

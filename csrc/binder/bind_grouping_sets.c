@@ -1,0 +1,150 @@
+/* GROUPING SETS, ROLLUP and CUBE: each row is repeated for each set, with NULL for the keys that
+ * the set lacks, and the set's number becomes one more key. */
+#include "binder/block.h"
+
+enum { MAX_KEY_COUNT = 64, MAX_SET_COUNT = 1 << 16 };
+
+/* Each has a bit for every key that it lacks. The last key has bit 0. */
+typedef HL_LIST(uint64_t) Sets;
+
+HlStatus hl_bind_grouping(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
+                          const HlExpression **bound, HlError *err) {
+    if (!scope->aggregation) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "grouping is not allowed in %s",
+                          scope->clause);
+    }
+    HlPendingGrouping grouping = {.span = syntax->span};
+    HL_TRY(hl_bind_expressions(binder, &(HlScope){.clause = "grouping", .columns = scope->columns},
+                               &syntax->arguments, &grouping.keys, err));
+    for (size_t i = 0; i < scope->aggregation->groupings.count && !grouping.result; i++) {
+        const HlPendingGrouping *known = &scope->aggregation->groupings.items[i];
+        bool is_same = known->keys.count == grouping.keys.count;
+        for (size_t key = 0; is_same && key < known->keys.count; key++) {
+            is_same = hl_expression_equals(known->keys.items[key], grouping.keys.items[key]);
+        }
+        grouping.result = is_same ? known->result : NULL;
+    }
+    if (!grouping.result) {
+        grouping.result = hl_symbol_new(binder->planner, "grouping", hl_type(HL_BIGINT));
+        HL_APPEND(hl_binder_arena(binder), &scope->aggregation->groupings, grouping);
+    }
+    *bound = hl_expression_column(hl_binder_arena(binder), grouping.result, syntax->span);
+    return HL_OK;
+}
+
+static uint64_t low_bits(size_t count) { return count < 64 ? (1ULL << count) - 1 : UINT64_MAX; }
+
+static HlStatus bind_listed_set(HlBlock *block, const HlAstExpressionList *keys, uint64_t *set,
+                                HlError *err) {
+    size_t key_count = block->group_keys.count;
+    *set = low_bits(key_count);
+    for (size_t i = 0; i < keys->count; i++) {
+        size_t position = 0;
+        HL_TRY(hl_block_bind_group_key(block, keys->items[i], &position, err));
+        if (position >= key_count) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, keys->items[i]->span,
+                              "Grouping sets expression is not in GROUP BY key");
+        }
+        *set &= ~(1ULL << (key_count - 1 - position));
+    }
+    return HL_OK;
+}
+
+static HlStatus bind_sets(HlBlock *block, Sets *sets, HlError *err) {
+    HlArena *arena = hl_binder_arena(block->binder);
+    const HlAstSelect *select = block->query->select;
+    size_t key_count = block->group_keys.count;
+    if (key_count > MAX_KEY_COUNT ||
+        (select->grouping == HL_GROUP_CUBE && low_bits(key_count) >= MAX_SET_COUNT)) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, block->query->span,
+                          "grouping sets are limited to %d keys and %d sets", MAX_KEY_COUNT,
+                          MAX_SET_COUNT);
+    }
+    for (size_t i = 0; select->grouping == HL_GROUP_ROLLUP && i <= key_count; i++) {
+        HL_APPEND(arena, sets, low_bits(i));
+    }
+    for (size_t i = 0; select->grouping == HL_GROUP_CUBE && i <= low_bits(key_count); i++) {
+        HL_APPEND(arena, sets, i);
+    }
+    for (size_t i = 0; i < select->grouping_sets.count; i++) {
+        uint64_t set = 0;
+        HL_TRY(bind_listed_set(block, &select->grouping_sets.items[i], &set, err));
+        bool is_new = true; /* Hive counts a repeated set once. */
+        for (size_t known = 0; known < sets->count; known++) {
+            is_new &= sets->items[known] != set;
+        }
+        if (is_new) {
+            HL_APPEND(arena, sets, set);
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus grouping_in(const HlBlock *block, const HlPendingGrouping *grouping, uint64_t set,
+                            uint64_t *value, HlError *err) {
+    *value = grouping->keys.count > 0 ? 0 : set;
+    for (size_t i = 0; i < grouping->keys.count; i++) {
+        size_t key = hl_expressions_find(&block->group_keys, grouping->keys.items[i]);
+        if (key == HL_NOT_FOUND) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, grouping->span,
+                              "Expression in GROUPING function not present in GROUP BY");
+        }
+        *value = (*value << 1) | ((set >> (block->group_keys.count - 1 - key)) & 1);
+    }
+    return HL_OK;
+}
+
+/* The values, in one set, of the written keys, the set's number and the groupings. */
+static HlStatus keys_in(const HlBlock *block, const HlSymbolList *written, uint64_t set,
+                        HlExpressionList *values, HlError *err) {
+    HlArena *arena = hl_binder_arena(block->binder);
+    *values = hl_expressions_of(arena, written);
+    for (size_t i = 0; i < written->count; i++) {
+        if ((set >> (written->count - 1 - i)) & 1) {
+            values->items[i] = hl_expression_null(arena, written->items[i]->type);
+        }
+    }
+    HL_APPEND(arena, values, hl_expression_integer(arena, HL_BIGINT, (int64_t)set));
+    for (size_t i = 0; i < block->aggregation.groupings.count; i++) {
+        uint64_t value = 0;
+        HL_TRY(grouping_in(block, &block->aggregation.groupings.items[i], set, &value, err));
+        HL_APPEND(arena, values, hl_expression_integer(arena, HL_BIGINT, (int64_t)value));
+    }
+    return HL_OK;
+}
+
+HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err) {
+    Sets sets = {0};
+    HL_TRY(bind_sets(block, &sets, err));
+    HlPlanner *planner = block->binder->planner;
+    const HlPlan *plain = block->plan;
+    const HlSymbolList *written = &plain->aggregate.keys;
+    HlSymbolList keys = {0};
+    for (size_t i = 0; i < written->count; i++) {
+        HL_APPEND(planner->arena, &keys,
+                  hl_symbol_new(planner, written->items[i]->name, written->items[i]->type));
+    }
+    HL_APPEND(planner->arena, &keys, hl_symbol_new(planner, "_set", hl_type(HL_BIGINT)));
+    for (size_t i = 0; i < block->aggregation.groupings.count; i++) {
+        HL_APPEND(planner->arena, &keys, block->aggregation.groupings.items[i].result);
+    }
+
+    HlPlan *expand = hl_plan_new(planner, HL_PLAN_EXPAND, hl_plan_input(plain));
+    HlExpressionList total = {0};
+    for (size_t i = 0; i < sets.count; i++) {
+        HlExpressionList row = hl_expressions_of(planner->arena, &expand->output);
+        HlExpressionList values;
+        HL_TRY(keys_in(block, written, sets.items[i], &values, err));
+        for (size_t key = 0; key < values.count; key++) {
+            HL_APPEND(planner->arena, &row, values.items[key]);
+        }
+        HL_APPEND(planner->arena, &expand->rows, row);
+        total = sets.items[i] == low_bits(written->count) ? values : total;
+    }
+    expand->output = hl_symbols_join(planner->arena, &expand->output, &keys);
+    block->plan = hl_plan_aggregate(planner, expand, keys, plain->aggregate.calls);
+    if (total.count > 0) {
+        hl_plan_ensure_groups(planner, block->plan, hl_plan_single_row(planner), &total);
+    }
+    return HL_OK;
+}

@@ -1,0 +1,137 @@
+/* What a name in FROM stands for, and TABLESAMPLE. */
+#include "binder/scope.h"
+
+HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alias) {
+    HlRelation relation = {.plan = hl_plan_new(binder->planner, HL_PLAN_SCAN, NULL)};
+    HlScan *scan = &relation.plan->scan;
+    scan->table = table;
+    const HlColumnDefinitionList *lists[] = {&table->columns, &table->partition_columns};
+    for (size_t list = 0; list < HL_COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            hl_relation_add_column(binder, &relation, alias, lists[list]->items[i].name,
+                                   lists[list]->items[i].type);
+        }
+    }
+    hl_relation_add_column(binder, &relation, alias, "input__file__name", hl_type(HL_STRING));
+    relation.columns.items[relation.columns.count - 1].is_hidden = true;
+    for (size_t i = 0; i < relation.columns.count; i++) {
+        HL_APPEND(hl_binder_arena(binder), &scan->columns, {relation.columns.items[i].symbol, i});
+    }
+    return relation;
+}
+
+/* ---- Views ---- */
+
+static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelation *relation,
+                                HlError *err) {
+    HlBinder inner = *binder;
+    inner.database = view->view_database;
+    inner.ctes = NULL;
+    inner.outer = NULL;
+    HlAstQuery *query = NULL;
+    HlRelation all;
+    HL_TRY(hl_parse_query_text(hl_binder_arena(binder), view->view_text, &query, err));
+    HL_TRY(hl_bind_query(&inner, query, &all, err));
+    *relation = (HlRelation){.plan = all.plan};
+    for (size_t i = 0; i < view->view_outputs.count; i++) {
+        const char *name = view->view_outputs.items[i];
+        size_t found = 0;
+        while (found < all.columns.count &&
+               !(all.columns.items[found].symbol &&
+                 hl_text_equals(all.columns.items[found].name, name))) {
+            found++;
+        }
+        if (found == all.columns.count) {
+            return hl_fail(err, HL_ERROR_NO_COLUMN, "Invalid column reference '%s'", name);
+        }
+        size_t own = view->columns.count;
+        HL_APPEND(hl_binder_arena(binder), &relation->columns,
+                  {.name = i < own ? view->columns.items[i].name
+                                   : view->partition_columns.items[i - own].name,
+                   .symbol = all.columns.items[found].symbol});
+        all.columns.items[found].symbol = NULL;
+    }
+    return HL_OK;
+}
+
+/* An error's position would be in the view's text, so it is given that of the view's name. */
+static HlStatus bind_view(HlBinder *binder, const HlTable *view, HlSpan span, HlRelation *relation,
+                          HlError *err) {
+    if (bind_view_query(binder, view, relation, err) == HL_OK) {
+        return HL_OK;
+    }
+    err->span = span;
+    return hl_error_append(err, " in the definition of view %s", view->name);
+}
+
+/* ---- Samples ---- */
+
+static HlStatus bind_sample_keys(HlBinder *binder, const HlAstRelation *syntax,
+                                 const HlTable *table, const HlRelation *relation,
+                                 HlExpressionList *keys, HlError *err) {
+    HL_TRY(hl_bind_expressions(binder,
+                               &(HlScope){.clause = "TABLESAMPLE", .columns = &relation->columns},
+                               &syntax->sample.keys, keys, err));
+    for (size_t i = 0; syntax->sample.keys.count == 0 && i < table->bucketing.columns.count; i++) {
+        size_t column = hl_columns_find(&table->columns, table->bucketing.columns.items[i]);
+        HL_APPEND(hl_binder_arena(binder), keys,
+                  hl_expression_column(hl_binder_arena(binder),
+                                       relation->columns.items[column].symbol, syntax->span));
+    }
+    return keys->count > 0
+               ? HL_OK
+               : hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                            "Sampling expression needed for non-bucketed table %s", table->name);
+}
+
+/* Hive samples by size in whole blocks, and never less than one; here that is the whole table. */
+static HlStatus apply_sample(HlBinder *binder, const HlAstRelation *syntax, const HlTable *table,
+                             HlRelation *relation, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    const HlAstSample *sample = &syntax->sample;
+    if (sample->kind == HL_SAMPLE_ROWS) {
+        relation->plan = hl_plan_limit(binder->planner, relation->plan, 0, (size_t)sample->number);
+    }
+    if (sample->kind != HL_SAMPLE_BUCKET) {
+        return HL_OK;
+    }
+    HlExpressionList keys = {0};
+    const HlExpression *value = NULL;
+    bool is_murmur =
+        hl_text_equals(hl_properties_get(&table->properties, "bucketing_version", "1"), "2");
+    HL_TRY(bind_sample_keys(binder, syntax, table, relation, &keys, err));
+    HL_TRY(hl_bind_builtin(binder, is_murmur ? "murmur_hash" : "hash", keys.items, keys.count,
+                           &value, err));
+    const char *operators[] = {"&", "%", "="};
+    int64_t operands[] = {INT32_MAX, sample->bucket_count, sample->number - 1};
+    for (size_t i = 0; i < HL_COUNT_OF(operators); i++) {
+        value = hl_builtin_call(
+            binder->planner, operators[i],
+            (const HlExpression *[]){value, hl_expression_integer(arena, HL_BIGINT, operands[i])},
+            2);
+    }
+    HlExpressionList conditions = {0};
+    HL_APPEND(arena, &conditions, value);
+    relation->plan = hl_plan_filter(binder->planner, relation->plan, conditions);
+    return HL_OK;
+}
+
+HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
+                       HlError *err) {
+    const char *alias = syntax->alias ? syntax->alias : syntax->table.name;
+    HlTable *table = NULL;
+    HL_TRY(hl_bind_cte(binder, syntax->table, relation, err));
+    if (!relation->plan) {
+        HL_TRY(hl_catalog_get_table(binder->catalog, hl_binder_arena(binder), binder->database,
+                                    syntax->table, &table, err));
+        if (!table->view_text) {
+            *relation = hl_bind_scan(binder, table, alias);
+            return apply_sample(binder, syntax, table, relation, err);
+        }
+        HL_TRY(bind_view(binder, table, syntax->table.span, relation, err));
+    }
+    if (syntax->sample.kind != HL_SAMPLE_NONE) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "only a table can be sampled");
+    }
+    return hl_relation_rename(binder, relation, alias, &(HlNameList){0}, syntax->span, err);
+}
