@@ -6,12 +6,11 @@
 
 /* Takes off the suffix. Without one, a number has the first type that holds it, from INT up. */
 static const HlType *type_of_number(HlArena *arena, HlString *text) {
-    static const char suffixes[] = "YSLFDfd";
-    static const HlTypeKind kinds[] = {HL_TINYINT, HL_SMALLINT, HL_BIGINT, HL_FLOAT,
-                                       HL_DOUBLE,  HL_FLOAT,    HL_DOUBLE};
+    static const char suffixes[] = "YSLDd";
+    static const HlTypeKind kinds[] = {HL_TINYINT, HL_SMALLINT, HL_BIGINT, HL_DOUBLE, HL_DOUBLE};
     const char *suffix = strchr(suffixes, text->data[text->length - 1]);
     if (suffix) {
-        bool is_decimal = text->length > 2 && hl_to_lower(text->data[text->length - 2]) == 'b';
+        bool is_decimal = hl_string_ends_with(*text, HL_LITERAL("BD"));
         text->length -= 1 + is_decimal;
         return is_decimal ? hl_type_of_decimal_text(arena, *text)
                           : hl_type(kinds[suffix - suffixes]);
@@ -47,7 +46,7 @@ HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
     }
     HlVector value = hl_vector_new(arena, type, 1);
     if (!hl_vector_parse_slot(&value, 0, text, HL_TEXT_CAST) ||
-        (hl_type_is_floating(type) && isinf(value.doubles[0]))) {
+        (type->kind == HL_DOUBLE && isinf(value.doubles[0]))) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "'%.*s' is not a valid %s",
                           HL_STRING_ARGS(text), hl_type_kind_name(type->kind));
     }

@@ -27,11 +27,14 @@ bool hl_cast_exists(const HlType *from, const HlType *to) {
     if (is_number_like(from)) {
         return is_number_like(to) || to->kind == HL_TIMESTAMP;
     }
+    if (from->kind == HL_DATE && to->kind == HL_DECIMAL) {
+        return false;
+    }
     return hl_type_is_datetime(from) && (hl_type_is_datetime(to) || is_number_like(to));
 }
 
-HlStatus hl_cast_check_strictness(const HlEnvironment *environment, const HlType *from,
-                                  const HlType *to, HlError *err) {
+static HlStatus check_strictness(const HlEnvironment *environment, const HlType *from,
+                                 const HlType *to, HlError *err) {
     /* Hive overlooks two of them: from BOOLEAN, and to DECIMAL. */
     bool is_checked = hl_type_is_datetime(from)
                           ? is_number_like(to) && to->kind != HL_DECIMAL
@@ -291,7 +294,7 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
                        "hivelite does not support conversions between time zones");
     }
     if (rules == HL_CAST_EXPLICIT) {
-        HL_TRY(hl_cast_check_strictness(environment, from, to, err));
+        HL_TRY(check_strictness(environment, from, to, err));
     }
     HlBinding cast = {
         .function = &functions[rules],

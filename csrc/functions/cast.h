@@ -8,10 +8,6 @@ typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT } HlCastRules;
 
 bool hl_cast_exists(const HlType *from, const HlType *to);
 
-/* Fails for a conversion between a time and a number, unless the settings allow those. */
-HlStatus hl_cast_check_strictness(const HlEnvironment *environment, const HlType *from,
-                                  const HlType *to, HlError *err);
-
 /* Converts the first `count` rows. The result may share the source's buffers. */
 HlStatus hl_cast_vector(const HlVector *source, size_t count, const HlType *to, HlCastRules rules,
                         const HlEnvironment *environment, HlArena *arena, HlVector *result,

@@ -1,6 +1,5 @@
 #include "functions/comparable.h"
 
-#include "functions/cast.h"
 #include "types/coercion.h"
 #include "vector/text.h"
 
@@ -13,11 +12,7 @@ HlStatus hl_binding_refuse_comparison(const HlBinding *binding, const HlType *le
 static HlStatus meet(const HlBinding *binding, const HlType *left, const HlType *right,
                      const HlType **common, HlError *err) {
     *common = hl_type_common_for_comparison(binding->arena, left, right);
-    if (!*common) {
-        return hl_binding_refuse_comparison(binding, left, right, err);
-    }
-    HL_TRY(hl_cast_check_strictness(binding->environment, left, *common, err));
-    return hl_cast_check_strictness(binding->environment, right, *common, err);
+    return *common ? HL_OK : hl_binding_refuse_comparison(binding, left, right, err);
 }
 
 HlStatus hl_binding_make_comparable(HlBinding *binding, HlSelection arguments, HlError *err) {
@@ -44,11 +39,16 @@ static const HlType *type_beside(const HlBinding *binding, size_t argument, size
     if (type->kind == HL_STRING && column->kind == HL_CHAR) {
         return hl_type(HL_CHAR);
     }
-    if (type->kind != HL_DOUBLE && !hl_type_is_text(type)) {
+    if (!hl_type_is_numeric(column) || (type->kind != HL_DOUBLE && !hl_type_is_text(type))) {
         return type;
     }
-    if (column->kind != HL_BIGINT && column->kind != HL_DECIMAL) {
-        return column->kind == HL_FLOAT ? column : type;
+    bool is_no_number = hl_type_is_text(type) &&
+                        !hl_parse_double(hl_cell_string(constant), false, &(double){0});
+    if (is_no_number || hl_type_is_floating(column)) {
+        return column;
+    }
+    if (column->kind < HL_BIGINT) {
+        return type; /* A DOUBLE holds both exactly. */
     }
     HlBuffer text = {.arena = binding->arena};
     hl_cell_write_text(constant, &text);

@@ -55,6 +55,8 @@ enum {
     HL_FUNCTION_STAR_IS_EMPTY = 1 << 6,
     /* Is true only where its two arguments are equal, so that a join can hash them. */
     HL_FUNCTION_EQUALITY = 1 << 7,
+    /* Its arguments are converted as by CAST; see HlCastRules. */
+    HL_FUNCTION_CASTS = 1 << 8,
 };
 
 /* The evaluator itself runs the forms that evaluate an argument only for the rows that need it. */

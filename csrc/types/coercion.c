@@ -140,14 +140,11 @@ const HlType *hl_type_common_for_comparison(HlArena *arena, const HlType *left,
     if (hl_type_is_text(low) && hl_type_is_datetime(high)) {
         return high;
     }
-    bool is_number = hl_type_is_numeric(low) || low->kind == HL_BOOLEAN;
-    if (is_number && (hl_type_is_text(high) || hl_type_is_datetime(high))) {
-        return hl_type(HL_DOUBLE);
+    if (hl_type_is_numeric(low) && (hl_type_is_text(high) || hl_type_is_datetime(high))) {
+        return hl_type(hl_type_is_text(high) || high->kind == HL_TIMESTAMP ? HL_DOUBLE : HL_STRING);
     }
-    if (low->kind == HL_BOOLEAN && hl_type_is_numeric(high)) {
-        return hl_type(HL_DOUBLE);
-    }
-    return hl_type_common(arena, left, right);
+    return low->kind == HL_BOOLEAN && high->kind != HL_BOOLEAN ? NULL
+                                                               : hl_type_common(arena, left, right);
 }
 
 const HlType *hl_type_common_for_arithmetic(HlArena *arena, const HlType *left,

@@ -16,8 +16,8 @@ BUILD = HERE.parents[1] / "build" / "oracle"
 
 # Hive's plan serializer and string interning reflect on these.
 OPENED_PACKAGES = [
-    "io", "lang", "net", "nio", "time", "util", "util.concurrent", "util.concurrent.atomic",
-    "util.regex",
+    "io", "lang", "lang.reflect", "net", "nio", "time", "util", "util.concurrent",
+    "util.concurrent.atomic", "util.regex",
 ]  # fmt: skip
 
 

@@ -56,14 +56,16 @@ static uint64_t digit_value(char digit) {
     return hl_is_digit(digit) ? (uint64_t)(digit - '0') : MAX_BASE;
 }
 
-/* Reads up to the first byte that is no digit. Too great a number has every bit set. */
+/* Reads up to the first byte that is no digit. Too great a number has every bit set, unless its
+ * top bit was set already: UDFConv then misses the overflow. */
 static uint64_t read_in_base(HlString digits, uint64_t base) {
     uint64_t value = 0;
     for (size_t i = 0; i < digits.length && digit_value(digits.data[i]) < base; i++) {
-        if (__builtin_mul_overflow(value, base, &value) ||
-            __builtin_add_overflow(value, digit_value(digits.data[i]), &value)) {
+        HlUint128 next = ((HlUint128)value * base) + digit_value(digits.data[i]);
+        if (next > UINT64_MAX && value <= INT64_MAX) {
             return UINT64_MAX;
         }
+        value = (uint64_t)next;
     }
     return value;
 }

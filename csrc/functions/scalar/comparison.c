@@ -9,6 +9,21 @@ static HlStatus bind_comparable(HlBinding *binding, HlError *err) {
     return hl_binding_make_comparable(binding, hl_select_all(binding->argument_count), err);
 }
 
+/* The operators, greatest and least compare a BOOLEAN with a number or a string, as doubles. */
+static bool take_boolean_as_double(HlBinding *binding) {
+    bool has_boolean = false;
+    bool has_other = false;
+    for (size_t i = 0; i < binding->argument_count; i++) {
+        const HlType *type = binding->argument_types[i];
+        has_boolean |= type->kind == HL_BOOLEAN;
+        has_other |= hl_type_is_numeric(type) || hl_type_is_text(type);
+    }
+    for (size_t i = 0; has_boolean && has_other && i < binding->argument_count; i++) {
+        binding->argument_types[i] = hl_type(HL_DOUBLE);
+    }
+    return has_boolean && has_other;
+}
+
 static HlStatus bind_operator(HlBinding *binding, HlError *err) {
     const HlType **types = binding->argument_types;
     const unsigned *accepted = binding->data;
@@ -17,6 +32,9 @@ static HlStatus bind_operator(HlBinding *binding, HlError *err) {
         if (!tests_equality || types[0]->kind == HL_UNION || !hl_type_equals(types[0], types[1])) {
             return hl_binding_refuse_comparison(binding, types[0], types[1], err);
         }
+    }
+    if (take_boolean_as_double(binding)) {
+        return HL_OK;
     }
     const HlType *common = NULL;
     HL_TRY(hl_binding_check_type_safety(binding, 0, 1, err));
@@ -87,10 +105,40 @@ static HlStatus extreme_row(HlRow *row) {
 static HlStatus extreme_batch(HlCall *call) { return hl_each_row(call, extreme_row); }
 
 static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
-    HL_TRY(bind_comparable(binding, err));
+    if (!take_boolean_as_double(binding)) {
+        HL_TRY(bind_comparable(binding, err));
+    }
     binding->result_type = binding->argument_types[0];
     return HL_OK;
 }
+
+/* ---- IN with rows. Hive spells out a short list with = and AND, so a NULL field equals nothing.
+ * ---- */
+
+enum { MAX_SPELLED_OUT = 16 };
+
+static HlStatus in_rows_row(HlRow *row) {
+    bool is_unknown = false;
+    for (size_t i = 1; i < hl_arg_count(row); i++) {
+        bool differs = false;
+        bool has_null = hl_arg_is_null(row, 0) || hl_arg_is_null(row, i);
+        size_t field_count = has_null ? 0 : hl_arg_type(row, 0)->child_count;
+        for (size_t field = 0; field < field_count && !differs; field++) {
+            HlCell left = hl_cell_field(hl_arg(row, 0), field);
+            HlCell right = hl_cell_field(hl_arg(row, i), field);
+            bool is_null = hl_cell_is_null(left) || hl_cell_is_null(right);
+            has_null |= is_null;
+            differs = !is_null && hl_cell_compare(left, right) != 0;
+        }
+        if (!differs && !has_null) {
+            return hl_return_boolean(row, true);
+        }
+        is_unknown |= !differs;
+    }
+    return is_unknown ? hl_return_null(row) : hl_return_boolean(row, false);
+}
+
+static HlStatus in_rows_batch(HlCall *call) { return hl_each_row(call, in_rows_row); }
 
 /* ---- IN with constants, which are hashed once ---- */
 
@@ -146,6 +194,11 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
     if (!is_uniform) {
         return HL_OK;
     }
+    if (binding->argument_types[0]->kind == HL_STRUCT &&
+        binding->argument_count <= MAX_SPELLED_OUT) {
+        binding->run = in_rows_batch;
+        return HL_OK;
+    }
     size_t slot_count = 16;
     for (size_t i = 1; i < binding->argument_count; i++) {
         if (!binding->constants[i]) {
@@ -178,7 +231,7 @@ const HlFunction hl_comparison_functions[] = {
     {
         .signature = "=(a any, b any) -> boolean",
         .aliases = "==",
-        .flags = HL_FUNCTION_EQUALITY,
+        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_EQUAL},
@@ -188,6 +241,7 @@ const HlFunction hl_comparison_functions[] = {
     {
         .signature = "<>(a any, b any) -> boolean",
         .aliases = "!=",
+        .flags = HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS | HL_GREATER},
@@ -196,6 +250,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<(a any, b any) -> boolean",
+        .flags = HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS},
@@ -204,6 +259,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<=(a any, b any) -> boolean",
+        .flags = HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS | HL_EQUAL},
@@ -212,6 +268,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = ">(a any, b any) -> boolean",
+        .flags = HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_GREATER},
@@ -220,6 +277,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = ">=(a any, b any) -> boolean",
+        .flags = HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_GREATER | HL_EQUAL},
@@ -229,7 +287,7 @@ const HlFunction hl_comparison_functions[] = {
     {
         .signature = "<=>(a any, b any) -> boolean",
         .aliases = "is_not_distinct_from",
-        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_SEES_NULLS,
+        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
         .bind = bind_operator,
         .run = same_batch,
         .data = &(const unsigned){HL_EQUAL},
@@ -238,7 +296,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "between(a primitive, low primitive, high primitive) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
         .bind = bind_comparable,
         .run = between_batch,
         .summary = "Whether a is at least low and at most high.",
@@ -246,7 +304,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "in(a any, candidate any, more any...) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
         .bind = bind_in,
         .run = in_batch,
         .summary = "Whether a equals a candidate; NULL if it equals none but one of them is NULL.",

@@ -34,7 +34,8 @@ static HlStatus width_bucket_row(HlRow *row) {
     }
     const HlType *type = hl_arg_type(row, VALUE);
     int64_t before = count;
-    if (direction * hl_cell_compare(hl_arg(row, VALUE), hl_arg(row, START)) < 0) {
+    bool is_nan = hl_type_is_floating(type) && isnan(hl_arg_double(row, VALUE));
+    if (is_nan || direction * hl_cell_compare(hl_arg(row, VALUE), hl_arg(row, START)) < 0) {
         before = -1;
     } else if (direction * hl_cell_compare(hl_arg(row, VALUE), hl_arg(row, END)) < 0) {
         before = hl_type_is_floating(type) ? buckets_before_double(row) : buckets_before_exact(row);
