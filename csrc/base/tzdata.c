@@ -11,7 +11,7 @@ enum { MAX_FILE_SIZE = 16384 }; /* The largest zone takes about 4 KB. */
 
 /* Every zone's name starts with a capital; the database's other files and folders do not. */
 static bool is_zone_name(HlString name) {
-    bool is_valid = name.length > 0 && name.length < NAME_MAX && name.data[0] >= 'A' &&
+    bool is_valid = name.length > 0 && name.length <= HL_MAX_ZONE_NAME && name.data[0] >= 'A' &&
                     name.data[0] <= 'Z';
     for (size_t i = 1; is_valid && i < name.length; i++) {
         char byte = name.data[i];

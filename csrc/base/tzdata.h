@@ -3,6 +3,8 @@
 
 #include "base/string.h"
 
+enum { HL_MAX_ZONE_NAME = 48 };
+
 /* The TZif file for a name such as Europe/Paris. Empty if there is none; no name leads elsewhere.
  */
 HlString hl_tzdata_read(HlArena *arena, HlString name);

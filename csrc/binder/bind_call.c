@@ -52,6 +52,8 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
     if (binding->function->bind) {
         HL_TRY(binding->function->bind(binding, err));
     }
+    binding->result_type =
+        hl_type_in_zone(binding->arena, binding->result_type, binding->environment->zone);
     HlCastRules rules = binding->flags & HL_FUNCTION_CASTS ? HL_CAST_EXPLICIT : HL_CAST_IMPLICIT;
     for (size_t i = 0; i < arguments->count; i++) {
         HL_TRY(hl_bind_cast(binder, &arguments->items[i], binding->argument_types[i], rules, err));

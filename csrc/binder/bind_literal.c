@@ -40,12 +40,9 @@ HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
         *bound = hl_expression_constant(arena, hl_vector_null(arena, hl_type_decimal(arena, 1, 0)));
         return HL_OK;
     }
-    if (type->kind == HL_TIMESTAMP_LOCAL) {
-        *bound = hl_expression_string(arena, text);
-        return hl_bind_cast(binder, bound, type, HL_CAST_EXPLICIT, err);
-    }
-    HlVector value = hl_vector_new(arena, type, 1);
-    if (!hl_vector_parse_slot(&value, 0, text, HL_TEXT_CAST) ||
+    HlVector value =
+        hl_vector_new(arena, hl_type_in_zone(arena, type, binder->planner->environment->zone), 1);
+    if (!hl_vector_parse_slot(&value, 0, text, HL_TEXT_LITERAL) ||
         (type->kind == HL_DOUBLE && isinf(value.doubles[0]))) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "'%.*s' is not a valid %s",
                           HL_STRING_ARGS(text), hl_type_kind_name(type->kind));

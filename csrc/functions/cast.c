@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "functions/cast_zoned.h"
 #include "functions/row.h"
 #include "types/zone.h"
 #include "vector/text.h"
@@ -30,7 +31,8 @@ bool hl_cast_exists(const HlType *from, const HlType *to) {
     if (from->kind == HL_DATE && to->kind == HL_DECIMAL) {
         return false;
     }
-    return hl_type_is_datetime(from) && (hl_type_is_datetime(to) || is_number_like(to));
+    return hl_type_is_datetime(from) &&
+           (hl_type_is_datetime(to) || (is_number_like(to) && from->kind != HL_TIMESTAMP_LOCAL));
 }
 
 static HlStatus check_strictness(const HlEnvironment *environment, const HlType *from,
@@ -173,6 +175,10 @@ static HlStatus cast_primitive(HlCall *call) {
         hl_vector_parse(call->result, source->strings, call->row_count, HL_TEXT_CAST);
         return HL_OK;
     }
+    if (to->kind == HL_TIMESTAMP_LOCAL ||
+        (source->type->kind == HL_TIMESTAMP_LOCAL && hl_type_is_datetime(to))) {
+        return hl_cast_zoned(call);
+    }
     if (source->type->kind == HL_DATE && is_number_like(to)) {
         memset(call->result->validity, 0, hl_bits_size(call->row_count));
         return HL_OK;
@@ -244,6 +250,7 @@ HlStatus hl_cast_vector(const HlVector *source, size_t count, const HlType *to, 
                         const HlEnvironment *environment, HlArena *arena, HlVector *result,
                         HlError *err) {
     HlVector flat = hl_vector_flatten(source, count, arena);
+    to = hl_type_in_zone(arena, to, environment->zone);
     if (shares_values(flat.type, to) || hl_type_is_nested(flat.type)) {
         *result = flat;
         result->type = to;
@@ -289,10 +296,6 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
         return hl_fail(err, HL_ERROR_SEMANTIC, "cannot convert %s to %s", hl_type_name(arena, from),
                        hl_type_name(arena, to));
     }
-    if (from->kind == HL_TIMESTAMP_LOCAL || to->kind == HL_TIMESTAMP_LOCAL) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED,
-                       "hivelite does not support conversions between time zones");
-    }
     if (rules == HL_CAST_EXPLICIT) {
         HL_TRY(check_strictness(environment, from, to, err));
     }
@@ -304,7 +307,7 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
         .argument_count = 1,
         .argument_types = hl_arena_copy(arena, &from, sizeof from),
         .evaluated_count = 1,
-        .result_type = to,
+        .result_type = hl_type_in_zone(arena, to, environment->zone),
         .run = cast_batch,
         .data = &all_rules[rules],
     };

@@ -46,6 +46,11 @@ HlStatus hl_call_run(HlCall *call, HlKernel kernel, HlVector *result) {
     return kernel(call);
 }
 
+HlStatus hl_call_return_argument(HlCall *call) {
+    *call->result = call->arguments[0];
+    return HL_OK;
+}
+
 static HlStatus fail_in(const HlBinding *binding, HlErrorKind kind, HlError *err,
                         const char *format, va_list arguments) {
     HlError cause;

@@ -4,6 +4,7 @@
  *
  *     any, primitive         as given
  *     numeric, integral, text   as given; `number` is `numeric`, or a string as a DOUBLE
+ *     datetime, temporal     DATE or either timestamp; those or an interval
  *     decimal, char, varchar, struct, uniontype     with any parameters; `decimal` takes integers
  *     T, K, V                the common type of all that stand for that letter: array<T>, map<K,V>
  *     ~string, ~int, ...     any primitive that CAST can convert, as GenericUDFs accept
@@ -159,6 +160,9 @@ void hl_call_set_arguments(HlCall *call, HlVector *arguments, size_t argument_co
                            size_t row_count, HlArena *arena, HlError *err);
 /* Runs a kernel that gives a result, on the batch that was set. */
 HlStatus hl_call_run(HlCall *call, HlKernel kernel, HlVector *result);
+
+/* A kernel whose result is its first argument. */
+HlStatus hl_call_return_argument(HlCall *call);
 
 /* For `bind`: a semantic error that names the function. */
 HlStatus hl_binding_fail(const HlBinding *binding, HlError *err, const char *format, ...)

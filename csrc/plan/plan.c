@@ -1,7 +1,8 @@
 #include "plan/plan.h"
 
 const HlSymbol *hl_symbol_new(HlPlanner *planner, const char *name, const HlType *type) {
-    HlSymbol symbol = {planner->symbol_count++, name, type};
+    HlSymbol symbol = {planner->symbol_count++, name,
+                       hl_type_in_zone(planner->arena, type, planner->environment->zone)};
     return hl_arena_copy(planner->arena, &symbol, sizeof symbol);
 }
 

@@ -140,6 +140,7 @@ static bool resolve_time(HlJavaFields *fields, HlJavaDialect dialect, HlTime *ti
     if (!hl_fields_have(fields, HL_FIELD_HOUR) || (has_second && !has_minute) ||
         (hl_fields_have(fields, HL_FIELD_NANOSECOND) && !has_second)) {
         *time = (HlTime){0};
+        fields->zone.region = fields->default_zone;
         fields->present &= ((uint64_t)1 << HL_FIELD_HALF_DAY) - 1;
         return true;
     }

@@ -8,6 +8,7 @@ typedef struct HlJavaFields {
     uint64_t present; /* A bit for each field. */
     int64_t values[HL_FIELD_COUNT];
     HlZoneMention zone;
+    const HlTimeZone *default_zone;
     bool has_offset; /* Which then counts for more than a zone's name. */
 } HlJavaFields;
 
@@ -21,7 +22,8 @@ HL_INLINE void hl_fields_set(HlJavaFields *fields, HlTimeField field, int64_t va
 }
 
 /* As java.time, to a clock's reading. False if the fields give no date, or disagree. A time of day
- * that they leave open is midnight, as in TimestampTZUtil. Uses up the fields. */
+ * that they leave open is midnight in the default zone, as in InstantDateTimeFormatter. Uses up the
+ * fields. */
 bool hl_java_fields_resolve(HlJavaFields *fields, HlJavaDialect dialect, HlTime *local);
 /* As a lenient GregorianCalendar, to an instant. Any fields will do. */
 HlTime hl_java_fields_resolve_simply(HlJavaFields *fields);

@@ -304,9 +304,10 @@ HlStatus hl_java_pattern_compile(HlArena *arena, HlString text, HlJavaDialect di
         return hl_fail(err, HL_ERROR_RUNTIME, "a pattern for times may have at most %d bytes",
                        MAX_PATTERN_LENGTH);
     }
-    *pattern = (HlJavaPattern){dialect, .first_short_year = dialect == HL_JAVA_SIMPLE_DATE_FORMAT
-                                                                ? hl_time_parts(now).date.year - 80
-                                                                : 2000};
+    bool is_simple = dialect == HL_JAVA_SIMPLE_DATE_FORMAT;
+    *pattern =
+        (HlJavaPattern){dialect, .is_hybrid = is_simple,
+                        .first_short_year = is_simple ? hl_time_parts(now).date.year - 80 : 2000};
     Compiler compiler = {arena, pattern, text, .adjacent_from = HL_NOT_FOUND};
     while (compiler.rest.length > 0) {
         if (add_next(&compiler, err) != HL_OK) {

@@ -122,7 +122,7 @@ size_t hl_java_pattern_format(const HlJavaPattern *pattern, HlTime instant, cons
     const HlZonePeriod *period = hl_zone_period(zone, instant);
     Moment moment = {hl_time_parts((HlTime){instant.nanoseconds, instant.seconds + period->offset}),
                      zone, period};
-    if (pattern->dialect == HL_JAVA_SIMPLE_DATE_FORMAT) {
+    if (pattern->is_hybrid) {
         moment.parts.date = hl_date_of_days(hl_days_from_hybrid(moment.parts.days));
     }
     char *next = out;

@@ -188,6 +188,7 @@ bool hl_java_pattern_parse(const HlJavaPattern *pattern, HlString text, const Hl
     HlJavaFields fields;
     fields.present = 0;
     fields.zone = (HlZoneMention){zone};
+    fields.default_zone = zone;
     fields.has_offset = false;
     HlTime local;
     if (pattern->dialect == HL_JAVA_SIMPLE_DATE_FORMAT) {

@@ -1,6 +1,7 @@
 #include "types/type.h"
 
 #include "base/buffer.h"
+#include "types/zone.h"
 
 static const struct {
     const char *name;
@@ -22,7 +23,8 @@ static const struct {
     {"binary", {.kind = HL_BINARY, .layout = HL_LAYOUT_STRING}},
     {"date", {.kind = HL_DATE, .layout = HL_LAYOUT_INT64}},
     {"timestamp", {.kind = HL_TIMESTAMP, .layout = HL_LAYOUT_INT128}},
-    {"timestamp with local time zone", {.kind = HL_TIMESTAMP_LOCAL, .layout = HL_LAYOUT_INT128}},
+    {"timestamp with local time zone",
+     {.kind = HL_TIMESTAMP_LOCAL, .layout = HL_LAYOUT_INT128, .zone = &hl_zone_utc}},
     {"interval_year_month", {.kind = HL_INTERVAL_MONTHS, .layout = HL_LAYOUT_INT64}},
     {"interval_day_time", {.kind = HL_INTERVAL_TIME, .layout = HL_LAYOUT_INT128}},
     {"array", {.kind = HL_ARRAY, .layout = HL_LAYOUT_LIST}},
@@ -69,6 +71,26 @@ const HlType *hl_type_array(HlArena *arena, const HlType *element) {
 
 const HlType *hl_type_map(HlArena *arena, const HlType *key, const HlType *value) {
     return hl_type_nested(arena, HL_MAP, (const HlType *[]){key, value}, NULL, 2);
+}
+
+const HlType *hl_type_in_zone(HlArena *arena, const HlType *type, const HlTimeZone *zone) {
+    if (type->kind == HL_TIMESTAMP_LOCAL && type->zone != zone) {
+        HlType *zoned = new_type(arena, HL_TIMESTAMP_LOCAL);
+        zoned->zone = zone;
+        return zoned;
+    }
+    const HlType **children = NULL;
+    for (size_t i = 0; i < type->child_count; i++) {
+        const HlType *child = hl_type_in_zone(arena, type->children[i], zone);
+        if (child != type->children[i]) {
+            children = children ? children
+                                : hl_arena_copy(arena, type->children,
+                                                type->child_count * sizeof *children);
+            children[i] = child;
+        }
+    }
+    return children ? hl_type_nested(arena, type->kind, children, type->names, type->child_count)
+                    : type;
 }
 
 bool hl_type_equals(const HlType *left, const HlType *right) {

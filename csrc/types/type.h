@@ -24,6 +24,10 @@ const HlType *hl_type_map(HlArena *arena, const HlType *key, const HlType *value
 const HlType *hl_type_nested(HlArena *arena, HlTypeKind kind, const HlType *const *children,
                              const char *const *names, size_t count);
 
+/* The same type, with each TIMESTAMP WITH LOCAL TIME ZONE in it read and shown in `zone`. */
+const HlType *hl_type_in_zone(HlArena *arena, const HlType *type, const HlTimeZone *zone);
+
+/* Zones do not count. */
 bool hl_type_equals(const HlType *left, const HlType *right);
 /* As Hive writes it: "map<string,decimal(10,2)>". */
 const char *hl_type_name(HlArena *arena, const HlType *type);

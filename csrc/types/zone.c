@@ -90,8 +90,6 @@ static const HlTimeZone *find_fixed(HlString prefix, int32_t offset) {
     return add_to_cache(offsets, arena, id, zone);
 }
 
-const HlTimeZone *hl_zone_at_offset(int32_t offset) { return find_fixed(HL_LITERAL(""), offset); }
-
 /* As ZoneOffset.of: +h, +hh, +hh:mm, +hhmm, +hh:mm:ss or +hhmmss. */
 static bool parse_offset(HlString text, int32_t *offset) {
     int sign = hl_take_sign(&text);
@@ -119,7 +117,7 @@ const HlTimeZone *hl_zone_find(HlString id) {
     static const char *const prefixes[] = {"", "GMT", "UTC", "UT"};
     static const char *const absent_from_java[] = {"EST", "MST", "HST", "ROC", "Factory"};
     if (hl_string_equals(id, HL_LITERAL("Z"))) {
-        return hl_zone_at_offset(0);
+        return find_fixed(HL_LITERAL(""), 0);
     }
     size_t length = 0;
     while (length < id.length && id.data[length] != '+' && id.data[length] != '-') {
@@ -135,7 +133,7 @@ const HlTimeZone *hl_zone_find(HlString id) {
     return is_one_of(id, absent_from_java, HL_COUNT_OF(absent_from_java)) ? NULL : find_region(id);
 }
 
-/* ---- The names of java.util.TimeZone ---- */
+/* ---- ZoneId.SHORT_IDS ---- */
 
 static const char *const short_ids[][2] = {
     {"ACT", "Australia/Darwin"},
@@ -168,37 +166,13 @@ static const char *const short_ids[][2] = {
     {"VST", "Asia/Ho_Chi_Minh"},
 };
 
-/* What follows GMT: +h, +hh, +hmm, +hhmm, +h:mm or +hh:mm. */
-static const HlTimeZone *find_custom(int sign, HlString text) {
-    int64_t hours = 0;
-    int64_t minutes = 0;
-    size_t digits = hl_take_digits(&text, 4, &hours);
-    bool is_valid = digits > 0;
-    if (digits > 2) {
-        minutes = hours % 100;
-        hours /= 100;
-    } else if (hl_take_byte(&text, ':')) {
-        is_valid &= hl_take_digits(&text, 2, &minutes) == 2;
-    }
-    int64_t size = (hours * 3600) + (minutes * 60);
-    is_valid &= text.length == 0 && minutes < 60 && size <= HL_MAX_ZONE_OFFSET;
-    return find_fixed(HL_LITERAL("GMT"), is_valid ? (int32_t)(sign * size) : 0);
-}
-
-const HlTimeZone *hl_zone_find_legacy(HlString id) {
+const HlTimeZone *hl_zone_find_any(HlString id) {
     for (size_t i = 0; id.length == 3 && i < HL_COUNT_OF(short_ids); i++) {
         if (hl_string_equals(id, hl_string(short_ids[i][0]))) {
-            const HlTimeZone *zone = hl_zone_find(hl_string(short_ids[i][1]));
-            return zone ? zone : &hl_zone_utc;
+            return hl_zone_find(hl_string(short_ids[i][1]));
         }
     }
-    if (hl_string_starts_with(id, HL_LITERAL("GMT"))) {
-        HlString rest = hl_string_skip(id, strlen("GMT"));
-        int sign = hl_take_sign(&rest);
-        return find_custom(sign, rest);
-    }
-    const HlTimeZone *zone = find_region(id);
-    return zone ? zone : find_fixed(HL_LITERAL("GMT"), 0);
+    return hl_zone_find(id);
 }
 
 const HlTimeZone *hl_zone_of_process(void) {

@@ -30,10 +30,8 @@ extern const HlTimeZone hl_zone_utc;
 
 /* As ZoneId.of: a region, an offset, or an offset after GMT, UTC or UT. Null if it is none. */
 const HlTimeZone *hl_zone_find(HlString id);
-/* As TimeZone.getTimeZone: a region, a short name such as PST, or GMT+8. All else is GMT. */
-const HlTimeZone *hl_zone_find_legacy(HlString id);
-/* At most HL_MAX_ZONE_OFFSET either way. */
-const HlTimeZone *hl_zone_at_offset(int32_t offset);
+/* The same, or one of Java's short names, such as PST. */
+const HlTimeZone *hl_zone_find_any(HlString id);
 /* UTC if the system names no zone that is known. */
 const HlTimeZone *hl_zone_of_process(void);
 

@@ -135,14 +135,26 @@ bool hl_take_offset(HlString *text, bool has_colons, size_t least_parts, size_t 
     return is_valid;
 }
 
+/* TimestampTZUtil also takes an hour of one digit. */
+static bool take_id_offset(HlString *text, int32_t *offset) {
+    const char *bytes = text->data;
+    if (text->length < strlen("+8:00") || bytes[2] != ':') {
+        return hl_take_offset(text, true, 2, 3, offset);
+    }
+    const char padded[] = {bytes[0], '0', bytes[1], ':', bytes[3], bytes[4]};
+    bool is_valid = hl_take_offset(&(HlString){padded, sizeof padded}, true, 2, 2, offset);
+    *text = hl_string_skip(*text, is_valid ? strlen("+8:00") : 0);
+    return is_valid;
+}
+
 bool hl_take_zone_id(HlString *text, HlZoneMention *mention) {
     *mention = (HlZoneMention){0};
     if (hl_take_word(text, HL_LITERAL("GMT")) || hl_take_word(text, HL_LITERAL("UTC")) ||
         hl_take_word(text, HL_LITERAL("UT"))) {
-        hl_take_offset(text, true, 2, 3, &mention->offset);
+        take_id_offset(text, &mention->offset);
         return true;
     }
-    if (hl_take_offset(text, true, 2, 3, &mention->offset)) {
+    if (take_id_offset(text, &mention->offset)) {
         return true;
     }
     size_t length = 0;

@@ -55,9 +55,15 @@ HL_INLINE bool parse(HlTypeKind kind, HlVector *target, size_t slot, HlString te
         target->strings[slot] = hl_text_fit(text, type);
         return true;
     case HL_DATE:
-        return hl_parse_date(text, &target->integers[slot]);
+        return rules == HL_TEXT_CAST ? hl_parse_any_date(text, &target->integers[slot])
+                                     : hl_parse_date(text, &target->integers[slot]);
     case HL_TIMESTAMP:
-        return hl_parse_timestamp(text, &target->times[slot]);
+        return rules == HL_TEXT_CAST ? hl_parse_any_timestamp(text, &target->times[slot])
+                                     : hl_parse_timestamp(text, &target->times[slot]);
+    case HL_TIMESTAMP_LOCAL:
+        return hl_parse_zoned_timestamp(text, rules == HL_TEXT_CAST,
+                                        rules == HL_TEXT_LITERAL ? NULL : type->zone,
+                                        &target->times[slot]);
     case HL_INTERVAL_MONTHS:
         return hl_parse_interval_months(text, &target->integers[slot]);
     case HL_INTERVAL_TIME:

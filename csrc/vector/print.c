@@ -12,8 +12,9 @@ static size_t format_scalar(HlCell cell, char *out) {
     case HL_DATE:
         return hl_format_date(hl_cell_integer(cell), out);
     case HL_TIMESTAMP:
-    case HL_TIMESTAMP_LOCAL:
         return hl_format_timestamp(hl_cell_time(cell), out);
+    case HL_TIMESTAMP_LOCAL:
+        return hl_format_zoned_timestamp(hl_cell_time(cell), type->zone, out);
     case HL_INTERVAL_MONTHS:
         return hl_format_interval_months(hl_cell_integer(cell), out);
     case HL_INTERVAL_TIME:

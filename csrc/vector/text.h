@@ -4,8 +4,8 @@
 #include "base/buffer.h"
 #include "vector/vector.h"
 
-/* Hive reads a file's fields and a CAST's operand by slightly different rules. */
-typedef enum HlTextRules { HL_TEXT_FIELD, HL_TEXT_CAST } HlTextRules;
+/* Hive reads a file's fields, a CAST's operand and a literal by slightly different rules. */
+typedef enum HlTextRules { HL_TEXT_FIELD, HL_TEXT_CAST, HL_TEXT_LITERAL } HlTextRules;
 
 /* Stores what `text` means in a vector of a primitive type, or NULL and returns false if it is
  * malformed. A string stays borrowed. */

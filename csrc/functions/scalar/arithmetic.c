@@ -302,11 +302,6 @@ static HlStatus bind_operation(HlBinding *binding, HlError *) {
     return HL_OK;
 }
 
-static HlStatus identity_batch(HlCall *call) {
-    *call->result = call->arguments[0];
-    return HL_OK;
-}
-
 const HlFunction hl_arithmetic_functions[] = {
     {
         .signature = "+(a number, b number) -> ?",
@@ -370,7 +365,8 @@ const HlFunction hl_arithmetic_functions[] = {
     {
         .signature = "positive(a number) -> ?",
         .bind = bind_operation,
-        .data = &(const Operation){identity_batch, identity_batch, identity_batch, NULL},
+        .data = &(const Operation){hl_call_return_argument, hl_call_return_argument,
+                                   hl_call_return_argument, NULL},
         .summary = "a, unchanged.",
         .example = {"positive(-4)", "-4"},
     },
