@@ -2,8 +2,14 @@
 
 enum { COST_OF_OPENING = 32 << 10 };
 
-HlFileSchema hl_table_schema(const HlTable *table, const HlEnvironment *environment) {
-    return (HlFileSchema){&table->format, &table->properties, table->columns, environment};
+HlFileSchema hl_table_schema(const HlTable *table, const HlPlanner *planner) {
+    HlFileSchema schema = {&table->format, &table->properties, .environment = planner->environment};
+    for (size_t i = 0; i < table->columns.count; i++) {
+        HlColumnDefinition column = table->columns.items[i];
+        column.type = hl_type_in_zone(planner->arena, column.type, planner->environment->zone);
+        HL_APPEND(planner->arena, &schema.columns, column);
+    }
+    return schema;
 }
 
 static void cut_into_morsels(HlArena *arena, HlTableFiles *snapshot, const HlFileList *files) {
@@ -36,8 +42,8 @@ static HlStatus list_scan(HlWarehouse *warehouse, HlPlanner *planner, HlScan *sc
         return hl_fail(err, HL_ERROR_REBIND, "table %s keeps changing", scan->table->name);
     }
     HlTableFiles *snapshot = HL_NEW(planner->arena, HlTableFiles);
-    *snapshot = (HlTableFiles){.warehouse = warehouse,
-                               .schema = hl_table_schema(scan->table, planner->environment)};
+    *snapshot =
+        (HlTableFiles){.warehouse = warehouse, .schema = hl_table_schema(scan->table, planner)};
     HlFileList files = {0};
     HL_TRY(hl_format_find(&scan->table->format, &snapshot->format, err));
     HL_TRY(hl_warehouse_list_data(

@@ -30,4 +30,4 @@ HlStatus hl_table_reader_next(HlTableReader *reader, HlArena *scratch, size_t *r
 HlStatus hl_table_reader_column(HlTableReader *reader, size_t position, HlSelection rows,
                                 HlArena *scratch, HlVector *values, HlError *err);
 
-HlFileSchema hl_table_schema(const HlTable *table, const HlEnvironment *environment);
+HlFileSchema hl_table_schema(const HlTable *table, const HlPlanner *planner);

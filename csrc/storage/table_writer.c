@@ -79,7 +79,7 @@ HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, con
         .scratch = hl_arena_new_child(planner->arena),
         .folder = hl_warehouse_path_of(hl_transaction_warehouse(transaction), planner->arena,
                                        table->location),
-        .schema = hl_table_schema(table, planner->environment),
+        .schema = hl_table_schema(table, planner),
         .def = format.writer,
     };
     return writer->def->bind_encoder ? add_encoder(planner, writer, plan, err) : HL_OK;
