@@ -157,7 +157,7 @@ static HlStatus to_date_row(HlRow *row) {
 
 static HlStatus to_text_row(HlRow *row) {
     const HlType *from = hl_arg_type(row, 0);
-    if (from->kind == HL_BOOLEAN && is_explicit(row->call)) {
+    if (from->kind == HL_BOOLEAN) {
         HL_TRY(hl_return_string(row,
                                 hl_arg_boolean(row, 0) ? HL_LITERAL("TRUE") : HL_LITERAL("FALSE")));
     } else {
@@ -171,6 +171,9 @@ static HlStatus to_text_row(HlRow *row) {
 static HlStatus cast_primitive(HlCall *call) {
     const HlVector *source = &call->arguments[0];
     const HlType *to = call->result->type;
+    if (source->type->kind == HL_CHAR && to->kind == HL_BINARY) {
+        return hl_each_row(call, to_text_row); /* With its padding. */
+    }
     if (source->type->layout == HL_LAYOUT_STRING) {
         hl_vector_parse(call->result, source->strings, call->row_count, HL_TEXT_CAST);
         return HL_OK;
@@ -211,7 +214,7 @@ static bool shares_values(const HlType *from, const HlType *to) {
         return false;
     }
     if (from->layout == HL_LAYOUT_STRING && (to->kind == HL_STRING || to->kind == HL_BINARY)) {
-        return true;
+        return from->kind != HL_CHAR || to->kind == HL_STRING;
     }
     bool widens = (hl_type_is_integer(from) && hl_type_is_integer(to)) ||
                   (hl_type_is_floating(from) && hl_type_is_floating(to));
@@ -251,7 +254,7 @@ HlStatus hl_cast_vector(const HlVector *source, size_t count, const HlType *to, 
                         HlError *err) {
     HlVector flat = hl_vector_flatten(source, count, arena);
     to = hl_type_in_zone(arena, to, environment->zone);
-    if (shares_values(flat.type, to) || hl_type_is_nested(flat.type)) {
+    if (shares_values(flat.type, to) || (hl_type_is_nested(flat.type) && hl_type_is_nested(to))) {
         *result = flat;
         result->type = to;
         return hl_type_is_nested(to)
@@ -292,7 +295,7 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
     static const HlCastRules all_rules[] = {HL_CAST_EXPLICIT, HL_CAST_IMPLICIT};
     static const HlFunction functions[] = {{.signature = "cast(value any) -> ?"},
                                            {.signature = "convert(value any) -> ?"}};
-    if (!hl_cast_exists(from, to)) {
+    if (!hl_cast_exists(from, to) && !(rules == HL_CAST_EXPLICIT && to->kind == HL_STRING)) {
         return hl_fail(err, HL_ERROR_SEMANTIC, "cannot convert %s to %s", hl_type_name(arena, from),
                        hl_type_name(arena, to));
     }

@@ -3,7 +3,8 @@
 
 #include "functions/function.h"
 
-/* Hive's CAST and its argument converters disagree in places: TRUE becomes 'TRUE', or 'true'. */
+/* Hive's CAST and its argument converters disagree about times as numbers: only CAST heeds
+ * hive.strict.timestamp.conversion and the session's zone. Only it writes nested values as text. */
 typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT } HlCastRules;
 
 bool hl_cast_exists(const HlType *from, const HlType *to);

@@ -56,8 +56,17 @@ static const HlType *type_beside(const HlBinding *binding, size_t argument, size
     return exact ? exact : type;
 }
 
+static bool meet_as_doubles(const HlType *first, const HlType *second) {
+    return first->kind == HL_BOOLEAN && (hl_type_is_numeric(second) || hl_type_is_text(second));
+}
+
 HlStatus hl_binding_pair_type(const HlBinding *binding, size_t left, size_t right,
                               const HlType **type, HlError *err) {
+    const HlType **types = binding->argument_types;
+    if (meet_as_doubles(types[left], types[right]) || meet_as_doubles(types[right], types[left])) {
+        *type = hl_type(HL_DOUBLE);
+        return HL_OK;
+    }
     return meet(binding, type_beside(binding, left, right), type_beside(binding, right, left), type,
                 err);
 }

@@ -7,7 +7,7 @@
 HlStatus hl_binding_make_comparable(HlBinding *binding, HlSelection arguments, HlError *err);
 
 /* The type in which `=` compares two of the arguments. Unlike the above, it reads a constant in the
- * light of what it is compared with. */
+ * light of what it is compared with, and takes a BOOLEAN as a number. */
 HlStatus hl_binding_pair_type(const HlBinding *binding, size_t left, size_t right,
                               const HlType **type, HlError *err);
 

@@ -9,21 +9,6 @@ static HlStatus bind_comparable(HlBinding *binding, HlError *err) {
     return hl_binding_make_comparable(binding, hl_select_all(binding->argument_count), err);
 }
 
-/* The operators, greatest and least compare a BOOLEAN with a number or a string, as doubles. */
-static bool take_boolean_as_double(HlBinding *binding) {
-    bool has_boolean = false;
-    bool has_other = false;
-    for (size_t i = 0; i < binding->argument_count; i++) {
-        const HlType *type = binding->argument_types[i];
-        has_boolean |= type->kind == HL_BOOLEAN;
-        has_other |= hl_type_is_numeric(type) || hl_type_is_text(type);
-    }
-    for (size_t i = 0; has_boolean && has_other && i < binding->argument_count; i++) {
-        binding->argument_types[i] = hl_type(HL_DOUBLE);
-    }
-    return has_boolean && has_other;
-}
-
 static HlStatus bind_operator(HlBinding *binding, HlError *err) {
     const HlType **types = binding->argument_types;
     const unsigned *accepted = binding->data;
@@ -32,9 +17,6 @@ static HlStatus bind_operator(HlBinding *binding, HlError *err) {
         if (!tests_equality || types[0]->kind == HL_UNION || !hl_type_equals(types[0], types[1])) {
             return hl_binding_refuse_comparison(binding, types[0], types[1], err);
         }
-    }
-    if (take_boolean_as_double(binding)) {
-        return HL_OK;
     }
     const HlType *common = NULL;
     HL_TRY(hl_binding_check_type_safety(binding, 0, 1, err));
@@ -105,9 +87,7 @@ static HlStatus extreme_row(HlRow *row) {
 static HlStatus extreme_batch(HlCall *call) { return hl_each_row(call, extreme_row); }
 
 static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
-    if (!take_boolean_as_double(binding)) {
-        HL_TRY(bind_comparable(binding, err));
-    }
+    HL_TRY(bind_comparable(binding, err));
     binding->result_type = binding->argument_types[0];
     return HL_OK;
 }
@@ -175,6 +155,9 @@ static HlStatus type_candidates(HlBinding *binding, bool *is_uniform, HlError *e
     const HlType *common = hl_type(HL_VOID);
     *is_uniform = true;
     for (size_t i = 1; i < binding->argument_count; i++) {
+        if (!hl_type_common_for_comparison(binding->arena, types[0], types[i])) {
+            return hl_binding_refuse_comparison(binding, types[0], types[i], err);
+        }
         HL_TRY(hl_binding_pair_type(binding, 0, i, &types[i], err));
         *is_uniform &= i == 1 || types[i]->kind == common->kind ||
                        (is_exact(types[i]) && is_exact(common)) ||

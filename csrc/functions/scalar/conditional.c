@@ -179,7 +179,7 @@ const HlFunction hl_conditional_functions[] = {
     {
         .signature = "when(condition boolean, result any, more any...) -> ?",
         .form = HL_FORM_CASE,
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS,
         .bind = bind_when,
         .summary = "The result that follows the first true condition, else the ELSE result.",
         .example = {"CASE WHEN 1 > 2 THEN 'a' ELSE 'b' END", "b"},
@@ -195,7 +195,7 @@ const HlFunction hl_conditional_functions[] = {
     {
         .signature = "if(condition boolean, a T, b T) -> T",
         .form = HL_FORM_CASE,
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS,
         .summary = "a if the condition is true, otherwise b.",
         .example = {"if(NULL, 1, 2)", "2"},
     },
@@ -203,7 +203,7 @@ const HlFunction hl_conditional_functions[] = {
         .signature = "coalesce(a T, more T...) -> T",
         .aliases = "nvl",
         .form = HL_FORM_COALESCE,
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS,
         .summary = "The first argument that is not NULL.",
         .example = {"coalesce(NULL, 2, 3)", "2"},
     },

@@ -149,7 +149,7 @@ static HlStatus size_batch(HlCall *call) { return hl_each_row(call, size_row); }
 const HlFunction hl_nested_functions[] = {
     {
         .signature = "array(elements any...) -> ?",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS,
         .bind = bind_array,
         .run = array_batch,
         .summary = "An array of the arguments.",
@@ -157,7 +157,7 @@ const HlFunction hl_nested_functions[] = {
     },
     {
         .signature = "map(keys_and_values any...) -> ?",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS,
         .bind = bind_map,
         .run = map_batch,
         .summary = "A map of the arguments, which are keys and values in turn.",
