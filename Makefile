@@ -4,6 +4,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BUILD_TYPE ?= Release
 ORACLE ?= ask
+export SUITE ?= ../shared/hive-suite
 BIN := $(abspath $(VENV))/bin
 CMAKE := cmake -S . -G Ninja -DPython_EXECUTABLE=$(BIN)/python $(if $(CI),-DHIVELITE_WERROR=ON)
 C_FILES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cpp')
@@ -19,6 +20,9 @@ test: build
 
 bench: build $(VENV)/has-bench
 	$(BIN)/python -m benchmarks $(BENCH)
+
+suite: build
+	$(BIN)/python tools/check_suite.py $(SUITE)
 
 # Real Hive, which needs Java 17 and Maven. See docs/oracle.rst.
 oracle: build build/oracle/Oracle.class

@@ -1,12 +1,14 @@
 """Puts statements to Apache Hive 4.1. Exits with 1 if a difference is found."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
 from . import scripts
 from .engines import open_hive
 from .expressions import compare_expressions
+from .replay import replay_cases
 
 
 def parse_arguments():
@@ -30,6 +32,11 @@ def parse_arguments():
     expressions.add_argument("--count", type=int, default=1000)
     expressions.add_argument("--matching", default="", help="only templates that match this regex")
     expressions.add_argument("--depth", type=int, default=2, help="of nesting")
+    replay = command("replay", replay_cases, "run cases of Hive's query tests on both engines")
+    replay.add_argument("cases", nargs="+", metavar="GROUP/NAME")
+    replay.add_argument(
+        "--suite", type=Path, default=os.environ.get("SUITE"), required="SUITE" not in os.environ
+    )
     return vars(parser.parse_args())
 
 
