@@ -25,6 +25,12 @@ bool hl_partition_parse_name(HlArena *arena, HlString folder_name, HlProperty *p
 /* One that is made now, in the usual place, with the table's layout. It keeps `values`. */
 HlPartition *hl_partition_new(HlArena *arena, const HlTable *table, const char **values);
 
+/* With no partition, the table's. */
+static inline HlTableLayout hl_partition_layout(const HlTable *table,
+                                                const HlPartition *partition) {
+    return partition && partition->layout ? *partition->layout : hl_table_layout(table);
+}
+
 /* In order of name. */
 HlStatus hl_catalog_list_partitions(HlCatalog *catalog, HlArena *arena, const HlTable *table,
                                     HlPartitionList *partitions, HlError *err);

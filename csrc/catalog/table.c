@@ -26,6 +26,16 @@ HlNameList hl_columns_names(HlArena *arena, const HlColumnDefinitionList *column
     return names;
 }
 
+bool hl_columns_equal(const HlColumnDefinitionList *left, const HlColumnDefinitionList *right) {
+    for (size_t i = 0; i < hl_min(left->count, right->count); i++) {
+        if (!hl_text_equals(left->items[i].name, right->items[i].name) ||
+            !hl_type_equals(left->items[i].type, right->items[i].type)) {
+            return false;
+        }
+    }
+    return left->count == right->count;
+}
+
 HlColumnDefinitionList hl_table_all_columns(HlArena *arena, const HlTable *table) {
     HlColumnDefinitionList all = {0};
     for (size_t i = 0; i < table->columns.count; i++) {
@@ -197,10 +207,20 @@ static HlStatus add_constraints(HlStore *store, HlArena *arena, const HlTable *t
     return HL_OK;
 }
 
-static HlStatus remove_definition(HlStore *store, int64_t table_id, HlError *err) {
-    HlStoreValue id = hl_store_integer(table_id);
-    HL_TRY(hl_store_change(store, "DELETE FROM constraints WHERE table_id = ?", &id, err));
-    return hl_store_change(store, "DELETE FROM tables WHERE id = ?", &id, err);
+static HlStatus remove_constraints(HlStore *store, const HlTable *table, HlError *err) {
+    return hl_store_change(store, "DELETE FROM constraints WHERE table_id = ?",
+                           (HlStoreValue[]){hl_store_integer(table->id)}, err);
+}
+
+/* The foreign keys that reference a table follow it when it is renamed. */
+static HlStatus redirect_references(HlStore *store, const HlTable *table, HlError *err) {
+    HlStoreValue row[] = {hl_store_text(table->database), hl_store_text(table->name),
+                          hl_store_integer(table->id)};
+    return hl_store_change(
+        store,
+        "UPDATE constraints SET parent_database = ?, parent_table = ? WHERE (parent_database, "
+        "parent_table) = (SELECT database, name FROM tables WHERE id = ?)",
+        row, err);
 }
 
 HlStatus hl_catalog_put_table(HlCatalog *catalog, HlArena *arena, HlTable *table, HlError *err) {
@@ -209,8 +229,12 @@ HlStatus hl_catalog_put_table(HlCatalog *catalog, HlArena *arena, HlTable *table
     }
     HlStore *store = hl_catalog_store(catalog, table->is_temporary);
     HlTableLayout layout = hl_table_layout(table);
-    HL_TRY(table->id ? remove_definition(store, table->id, err)
-                     : hl_store_query_integer(store, "SELECT random() | 1", NULL, &table->id, err));
+    if (table->id == 0) {
+        HL_TRY(hl_store_query_integer(store, "SELECT random() | 1", NULL, &table->id, err));
+    }
+    HL_TRY(remove_constraints(store, table, err));
+    HL_TRY(add_constraints(store, arena, table, err));
+    HL_TRY(redirect_references(store, table, err));
     HL_TRY(hl_layout_store(store, arena, table->id, &layout, &table->layout_number, err));
     HlStoreValue row[] = {
         hl_store_text(table->database),
@@ -232,10 +256,9 @@ HlStatus hl_catalog_put_table(HlCatalog *catalog, HlArena *arena, HlTable *table
         hl_store_text(table->view_database),
         hl_store_names(arena, &table->view_outputs),
     };
-    HL_TRY(hl_store_change(
-        store, "INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        row, err));
-    return add_constraints(store, arena, table, err);
+    return hl_store_change(
+        store, "REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        row, err);
 }
 
 HlStatus hl_catalog_remove_table(HlCatalog *catalog, const HlTable *table, HlError *err) {
@@ -247,5 +270,6 @@ HlStatus hl_catalog_remove_table(HlCatalog *catalog, const HlTable *table, HlErr
     HL_TRY(hl_store_change(store,
                            "DELETE FROM constraints WHERE parent_database = ? AND parent_table = ?",
                            name, err));
-    return remove_definition(store, table->id, err);
+    HL_TRY(remove_constraints(store, table, err));
+    return hl_store_change(store, "DELETE FROM tables WHERE id = ?", &id, err);
 }

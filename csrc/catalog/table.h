@@ -84,3 +84,5 @@ HlColumnDefinitionList hl_table_all_columns(HlArena *arena, const HlTable *table
 /* The position of a column, or HL_NOT_FOUND. */
 size_t hl_columns_find(const HlColumnDefinitionList *columns, const char *name);
 HlNameList hl_columns_names(HlArena *arena, const HlColumnDefinitionList *columns);
+/* In names and types. */
+bool hl_columns_equal(const HlColumnDefinitionList *left, const HlColumnDefinitionList *right);

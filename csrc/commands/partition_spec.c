@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "eval/evaluator.h"
+#include "functions/regex.h"
 #include "vector/text.h"
 
 static HlStatus find_column(HlArena *arena, const HlTable *table, const HlAstPartitionValue *item,
@@ -80,6 +81,28 @@ HlStatus hl_partition_spec_values(HlStatement *statement, const HlTable *table,
         const char *value = NULL;
         HL_TRY(hl_partition_spec_value(statement, table, item, &column, &value, err));
         (*values)[column] = value;
+    }
+    return HL_OK;
+}
+
+HlStatus hl_partition_check_values(HlStatement *statement, const HlTable *table,
+                                   const char *const *values, HlError *err) {
+    static const char *const setting = "hive.metastore.partition.name.whitelist.pattern";
+    const char *pattern = hl_properties_get(statement->environment.settings, setting, "");
+    if (pattern[0] == '\0') {
+        return HL_OK;
+    }
+    HlRegex *regex = hl_regex_new(statement->arena);
+    HL_TRY(hl_regex_compile(
+        regex, hl_string(hl_arena_printf(statement->arena, "\\A(?:%s)\\z", pattern)), err));
+    for (size_t i = 0; i < table->partition_columns.count; i++) {
+        bool matches = false;
+        HL_TRY(hl_regex_search(regex, hl_string(values[i]), 0, &matches, err));
+        if (!matches) {
+            return hl_fail(err, HL_ERROR_SEMANTIC,
+                           "partition value '%s' does not match %s, which is %s", values[i],
+                           setting, pattern);
+        }
     }
     return HL_OK;
 }

@@ -14,3 +14,7 @@ HlStatus hl_partition_spec_values(HlStatement *statement, const HlTable *table,
 HlStatus hl_partition_spec_value(HlStatement *statement, const HlTable *table,
                                  const HlAstPartitionValue *item, size_t *column,
                                  const char **value, HlError *err);
+/* For a new partition: fails if hive.metastore.partition.name.whitelist.pattern rules a value out.
+ */
+HlStatus hl_partition_check_values(HlStatement *statement, const HlTable *table,
+                                   const char *const *values, HlError *err);

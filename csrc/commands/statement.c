@@ -77,11 +77,25 @@ HlStatus hl_statement_get_table(HlStatement *statement, HlQualifiedName name, Hl
                                 statement->session->database, name, table, err);
 }
 
+HlNamedColumnList hl_statement_name_columns(HlStatement *statement, const char *table,
+                                            const HlColumnDefinitionList *columns) {
+    HlNamedColumnList named = {0};
+    for (size_t i = 0; i < columns->count; i++) {
+        const HlColumnDefinition *column = &columns->items[i];
+        HL_APPEND(statement->arena, &named,
+                  {.table = table,
+                   .name = column->name,
+                   .symbol = hl_symbol_new(&statement->planner, column->name, column->type)});
+    }
+    return named;
+}
+
 static HlStatus run_explain(HlStatement *statement, const HlAstStatement *explained, HlError *err) {
     HlNameList lines = {0};
     HlCursor *unopened = NULL;
     statement->explanation = &lines;
-    if (explained->kind == HL_STATEMENT_QUERY || explained->kind == HL_STATEMENT_INSERT) {
+    if (explained->kind == HL_STATEMENT_QUERY || explained->kind == HL_STATEMENT_DEFINITION ||
+        explained->kind == HL_STATEMENT_INSERT) {
         HL_TRY(hl_statement_run(statement, explained, err));
     }
     if (statement->result.plan) {
@@ -102,6 +116,8 @@ HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, 
         return hl_run_insert(statement, syntax->insert, err);
     case HL_STATEMENT_LOAD:
         return hl_run_load(statement, syntax->load, err);
+    case HL_STATEMENT_SHOW:
+        return hl_run_show_command(statement, syntax->show, err);
     case HL_STATEMENT_DEFINITION:
         return hl_run_definition(statement, syntax->definition, err);
     case HL_STATEMENT_FUNCTION:

@@ -51,6 +51,20 @@ void hl_statement_show(HlStatement *statement, const char *const *column_names, 
 HlStatus hl_statement_get_table(HlStatement *statement, HlQualifiedName name, HlTable **table,
                                 HlError *err);
 
+/* New symbols for some columns, so that an expression can be bound over them. `table` may be null.
+ */
+HlNamedColumnList hl_statement_name_columns(HlStatement *statement, const char *table,
+                                            const HlColumnDefinitionList *columns);
+
+/* A location from the catalog, as a path and as users see it. */
+static inline const char *hl_location_path(const HlStatement *statement, const char *location) {
+    return hl_warehouse_path_of(statement->session->warehouse, statement->arena, location);
+}
+static inline const char *hl_location_uri(const HlStatement *statement, const char *location) {
+    return hl_warehouse_uri_of(statement->session->warehouse, statement->arena,
+                               hl_location_path(statement, location));
+}
+
 /* ---- The commands, one family to a file ---- */
 
 HlStatus hl_run_session_command(HlStatement *statement, const HlAstSessionCommand *command,
@@ -59,6 +73,7 @@ HlStatus hl_run_resource_command(HlStatement *statement, const HlAstResourceComm
                                  HlError *err);
 HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionCommand *command,
                                  HlError *err);
+HlStatus hl_run_show_command(HlStatement *statement, const HlAstShow *show, HlError *err);
 HlStatus hl_run_definition(HlStatement *statement, const HlAstDefinition *definition, HlError *err);
 HlStatus hl_run_insert(HlStatement *statement, const HlAstInsert *insert, HlError *err);
 HlStatus hl_run_load(HlStatement *statement, const HlAstLoad *load, HlError *err);

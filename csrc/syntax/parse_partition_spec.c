@@ -9,12 +9,16 @@ static bool is_literal(const HlAstExpression *value) {
 }
 
 static HlAstPartitionValue parse_value(HlParser *parser, bool is_filter) {
-    static const char *const comparisons[] = {"=", "==", "!=", "<>", "<", "<=", ">", ">=", "LIKE"};
+    static const struct {
+        const char *words;
+        const char *function;
+    } comparisons[] = {{"=", "="},   {"==", "="}, {"!=", "<>"}, {"<>", "<>"},    {"<", "<"},
+                       {"<=", "<="}, {">", ">"},  {">=", ">="}, {"LIKE", "like"}};
     HlAstPartitionValue item = {.span = hl_peek(parser, 0).span};
     item.column = hl_parse_name(parser, "a partition column");
     for (size_t i = 0; !item.comparison && i < (is_filter ? HL_COUNT_OF(comparisons) : 2); i++) {
-        if (hl_accept(parser, comparisons[i])) {
-            item.comparison = i < 2 ? "=" : comparisons[i];
+        if (hl_accept(parser, comparisons[i].words)) {
+            item.comparison = comparisons[i].function;
         }
     }
     if (item.comparison) {

@@ -112,17 +112,6 @@ static void parse_show(HlParser *parser, HlAstShow *show) {
     }
 }
 
-/* $elem$, $key$ and $value$ lead into arrays and maps. */
-static const char *parse_field(HlParser *parser) {
-    static const char *const steps[] = {"$ELEM$", "$KEY$", "$VALUE$"};
-    for (size_t i = 0; i < HL_COUNT_OF(steps); i++) {
-        if (hl_accept(parser, steps[i])) {
-            return hl_string_to_lower_text(parser->arena, hl_string(steps[i]));
-        }
-    }
-    return hl_parse_name(parser, "a field name");
-}
-
 static void parse_describe(HlParser *parser, HlAstShow *show) {
     bool is_database = hl_accept(parser, "DATABASE") ||
                        (hl_peek(parser, 1).kind != HL_TOKEN_END && hl_accept(parser, "SCHEMA"));
@@ -136,7 +125,7 @@ static void parse_describe(HlParser *parser, HlAstShow *show) {
     parse_table(parser, show, HL_DESCRIBE_TABLE);
     show->partition = hl_parse_partition_spec(parser);
     for (bool has_more = hl_at_name(parser, 0); has_more; has_more = hl_accept(parser, ".")) {
-        HL_APPEND(parser->arena, &show->column_path, parse_field(parser));
+        HL_APPEND(parser->arena, &show->column_path, hl_parse_name(parser, "a column or a field"));
     }
 }
 

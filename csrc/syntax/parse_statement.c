@@ -15,8 +15,7 @@ static const char *const unsupported[] = {
     "CREATE ROLE",
     "CREATE SCHEDULED",
     "DELETE",
-    "DESC",
-    "DESCRIBE",
+
     "DROP CONNECTOR",
     "DROP MATERIALIZED",
     "DROP RESOURCE",
@@ -33,7 +32,17 @@ static const char *const unsupported[] = {
     "REPL",
     "REVOKE",
     "ROLLBACK",
-    "SHOW",
+    "SHOW COMPACTIONS",
+    "SHOW CONF",
+    "SHOW CONNECTORS",
+    "SHOW CURRENT ROLES",
+    "SHOW GRANT",
+    "SHOW LOCKS",
+    "SHOW PRINCIPALS",
+    "SHOW RESOURCE",
+    "SHOW ROLE",
+    "SHOW ROLES",
+    "SHOW TRANSACTIONS",
     "START",
     "UNLOCK",
     "UPDATE",
@@ -63,6 +72,9 @@ static HlAstStatement parse_plain_statement(HlParser *parser) {
     }
     if (hl_accept(parser, "LOAD")) {
         return (HlAstStatement){HL_STATEMENT_LOAD, .load = hl_parse_load(parser)};
+    }
+    if (hl_at_show_command(parser)) {
+        return (HlAstStatement){HL_STATEMENT_SHOW, .show = hl_parse_show_command(parser)};
     }
     if (hl_at_definition(parser)) {
         return (HlAstStatement){HL_STATEMENT_DEFINITION, .definition = hl_parse_definition(parser)};

@@ -4,6 +4,7 @@
 #include "syntax/definition.h"
 #include "syntax/function_command.h"
 #include "syntax/session_command.h"
+#include "syntax/show_command.h"
 #include "syntax/write_command.h"
 
 typedef enum HlAstStatementKind {
@@ -12,6 +13,7 @@ typedef enum HlAstStatementKind {
     HL_STATEMENT_INSERT,
     HL_STATEMENT_LOAD,
     HL_STATEMENT_DEFINITION,
+    HL_STATEMENT_SHOW,
     HL_STATEMENT_FUNCTION,
     HL_STATEMENT_RESOURCE,
     HL_STATEMENT_SESSION,
@@ -25,6 +27,7 @@ typedef struct HlAstStatement {
         HlAstInsert *insert;
         HlAstLoad *load;
         HlAstDefinition *definition;
+        HlAstShow *show;
         HlAstFunctionCommand *function;
         HlAstResourceCommand *resource;
         HlAstSessionCommand *session;

@@ -36,13 +36,7 @@ static HlStatus check_expression(HlStatement *statement, const HlTable *table,
                        "it must be an unsigned literal, NULL, CURRENT_DATE, CURRENT_TIMESTAMP, "
                        "CURRENT_USER() or SURROGATE_KEY(), or a CAST of one");
     }
-    HlNamedColumnList columns = {0};
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const HlColumnDefinition *column = &table->columns.items[i];
-        HL_APPEND(arena, &columns,
-                  {.name = column->name,
-                   .symbol = hl_symbol_new(&statement->planner, column->name, column->type)});
-    }
+    HlNamedColumnList columns = hl_statement_name_columns(statement, NULL, &table->columns);
     const HlExpression *bound = NULL;
     HL_TRY(hl_bind_plain_expression(&statement->binder, &columns,
                                     hl_constraint_kind_name(constraint->kind), syntax, &bound,

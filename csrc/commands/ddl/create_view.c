@@ -40,17 +40,6 @@ static HlStatus define_columns(HlStatement *statement, const HlAstCreateView *cr
     return HL_OK;
 }
 
-static bool are_same_columns(const HlColumnDefinitionList *left,
-                             const HlColumnDefinitionList *right) {
-    for (size_t i = 0; i < hl_min(left->count, right->count); i++) {
-        if (!hl_text_equals(left->items[i].name, right->items[i].name) ||
-            !hl_type_equals(left->items[i].type, right->items[i].type)) {
-            return false;
-        }
-    }
-    return left->count == right->count;
-}
-
 static HlStatus take_over(HlStatement *statement, const HlAstCreateView *create, const HlTable *old,
                           HlTable *view, HlError *err) {
     HlPartitionList partitions = {0};
@@ -65,7 +54,7 @@ static HlStatus take_over(HlStatement *statement, const HlAstCreateView *create,
     HL_TRY(hl_catalog_list_partitions(statement->binder.catalog, statement->arena, old, &partitions,
                                       err));
     if (partitions.count > 0 &&
-        !are_same_columns(&old->partition_columns, &view->partition_columns)) {
+        !hl_columns_equal(&old->partition_columns, &view->partition_columns)) {
         return hl_fail(err, HL_ERROR_SEMANTIC,
                        "view %s has partitions, so its partition columns cannot change", old->name);
     }

@@ -12,6 +12,7 @@ HlStatus hl_run_database_command(HlStatement *statement, const HlAstDatabaseComm
                                  HlError *err);
 HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *create, HlError *err);
 HlStatus hl_run_create_view(HlStatement *statement, const HlAstCreateView *create, HlError *err);
+HlStatus hl_run_alter_table(HlStatement *statement, const HlAstAlterTable *alter, HlError *err);
 HlStatus hl_run_drop_table(HlStatement *statement, const HlAstDropTable *drop, HlError *err);
 
 /* ---- Definitions: table.c ---- */
@@ -57,11 +58,10 @@ HlStatus hl_location_default(HlStatement *statement, const HlTable *table, const
                              HlError *err);
 HlStatus hl_location_create(HlStatement *statement, const char *location, HlError *err);
 
+/* To a place that must be free. A folder that is missing stays so. */
+HlStatus hl_location_move(HlStatement *statement, const char *from, const char *to, HlError *err);
+
 /* Whether dropping it, or one of its partitions, removes files. */
 bool hl_table_owns_files(const HlTable *table);
 /* Whether they then skip the trash. */
 bool hl_table_purges(const HlTable *table);
-
-static inline const char *hl_location_path(const HlStatement *statement, const char *location) {
-    return hl_warehouse_path_of(statement->session->warehouse, statement->arena, location);
-}

@@ -24,7 +24,8 @@ HlStatus hl_run_definition(HlStatement *statement, const HlAstDefinition *defini
                       definition->create_view->name.span, err);
     }
     if (definition->alter_table) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support ALTER");
+        return locate(hl_run_alter_table(statement, definition->alter_table, err),
+                      definition->alter_table->name.span, err);
     }
     return hl_run_drop_table(statement, definition->drop_table, err);
 }

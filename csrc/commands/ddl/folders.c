@@ -33,6 +33,25 @@ HlStatus hl_location_create(HlStatement *statement, const char *location, HlErro
                                         hl_location_path(statement, location), err);
 }
 
+HlStatus hl_location_move(HlStatement *statement, const char *from, const char *to, HlError *err) {
+    HlFileInfo source;
+    HlFileInfo target;
+    from = hl_location_path(statement, from);
+    to = hl_location_path(statement, to);
+    HL_TRY(hl_transaction_inspect(statement->transaction, from, &source, err));
+    HL_TRY(hl_transaction_inspect(statement->transaction, to, &target, err));
+    if (target.exists) {
+        return hl_fail(err, HL_ERROR_SEMANTIC, "cannot move the files to %s, which exists already",
+                       to);
+    }
+    if (source.exists) {
+        HL_TRY(hl_transaction_create_folder(statement->transaction,
+                                            hl_path_parent(statement->arena, to), err));
+        hl_transaction_move(statement->transaction, from, to);
+    }
+    return HL_OK;
+}
+
 /* ---- Temporary tables ---- */
 
 static void remove_folder(void *path) {

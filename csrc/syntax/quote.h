@@ -1,0 +1,10 @@
+/* Names and strings as HiveQL text, which the lexer reads back as they were. */
+#pragma once
+
+#include "base/string.h"
+
+const char *hl_quote_name(HlArena *arena, const char *name);
+const char *hl_quote_names(HlArena *arena, const HlNameList *names, const char *separator);
+const char *hl_quote_string(HlArena *arena, const char *text);
+/* With control characters, backslashes and `quote` escaped as Java would, but not put in quotes. */
+const char *hl_escape_text(HlArena *arena, const char *text, char quote);
