@@ -92,12 +92,14 @@ HlStatus hl_partition_check_values(HlStatement *statement, const HlTable *table,
     if (pattern[0] == '\0') {
         return HL_OK;
     }
-    HlRegex *regex = hl_regex_new(statement->arena);
+    HlRegex *regex = hl_regex_new(statement->arena, 0);
     HL_TRY(hl_regex_compile(
         regex, hl_string(hl_arena_printf(statement->arena, "\\A(?:%s)\\z", pattern)), err));
     for (size_t i = 0; i < table->partition_columns.count; i++) {
         bool matches = false;
-        HL_TRY(hl_regex_search(regex, hl_string(values[i]), 0, &matches, err));
+        HlString value = hl_string(values[i]);
+        HL_TRY(hl_regex_start(regex, &value, statement->arena, err));
+        HL_TRY(hl_regex_find(regex, &matches, err));
         if (!matches) {
             return hl_fail(err, HL_ERROR_SEMANTIC,
                            "partition value '%s' does not match %s, which is %s", values[i],

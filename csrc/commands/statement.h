@@ -17,6 +17,7 @@ typedef struct HlSession {
     HlWarehouse *warehouse;
     HlRegistry *registry;
     HlProperties settings;
+    HlProperties variables; /* With their namespaces: "hivevar:day". */
     const char *database;
     HL_LIST(HlResource) resources;
     const char *temporary_folder; /* For temporary tables; null until the first. */
@@ -78,5 +79,5 @@ HlStatus hl_run_definition(HlStatement *statement, const HlAstDefinition *defini
 HlStatus hl_run_insert(HlStatement *statement, const HlAstInsert *insert, HlError *err);
 HlStatus hl_run_load(HlStatement *statement, const HlAstLoad *load, HlError *err);
 
-/* Fails, changing nothing, if the setting cannot have that value. */
+/* Sets a setting or a variable. Fails, changing nothing, if it cannot have that value. */
 HlStatus hl_session_set(HlSession *session, const char *key, const char *value, HlError *err);

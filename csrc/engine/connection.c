@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "commands/variables.h"
 #include "engine/result.h"
 
 /* Each function whose result type is unknown may ask for one, and so may each concurrent ALTER. */
@@ -6,6 +7,7 @@ enum { MAX_BINDINGS = 256, EXCERPT_MARGIN = 60 };
 
 struct HlConnection {
     HlSession session;
+    HlArena *substituted; /* Holds the last result of hl_connection_substitute. */
 };
 
 HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnection **opened,
@@ -14,6 +16,7 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
     HlConnection *connection = HL_NEW(arena, HlConnection);
     connection->session = (HlSession){
         .arena = arena, .host = *host, .registry = hl_registry_new(arena), .database = "default"};
+    connection->substituted = hl_arena_new_child(arena);
     HlSession *session = &connection->session;
     HlWarehouseClient client = {&session->host, &session->settings, &session->is_cancelled};
     if (hl_warehouse_open(arena, warehouse, client, &session->warehouse, err) != HL_OK) {
@@ -33,6 +36,11 @@ const char *hl_connection_warehouse(const HlConnection *connection) {
 HlStatus hl_connection_set(HlConnection *connection, const char *key, const char *value,
                            HlError *err) {
     return hl_session_set(&connection->session, key, value, err);
+}
+
+HlStatus hl_connection_substitute(HlConnection *connection, HlString *text, HlError *err) {
+    hl_arena_reset(connection->substituted);
+    return hl_session_substitute(&connection->session, connection->substituted, text, err);
 }
 
 HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
@@ -89,15 +97,13 @@ static void describe_position(HlString sql, HlError *err) {
                      (int)hl_utf8_length(before) + 1, "^");
 }
 
-HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult **result,
-                               HlError *err) {
-    connection->session.is_cancelled = false;
+static HlStatus execute(HlSession *session, HlString sql, HlResult **result, HlError *err) {
     HlStatus status = HL_FAILED;
     size_t attempts = 0;
     do {
         HlArena *memory = hl_arena_new(NULL);
         *result = NULL;
-        status = execute_in(&connection->session, memory, sql, result, err);
+        status = execute_in(session, memory, sql, result, err);
         if (status != HL_OK || !*result) {
             hl_arena_free(memory);
         }
@@ -105,5 +111,18 @@ HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult 
     if (status != HL_OK && err->span.length > 0) {
         describe_position(sql, err);
     }
+    return status;
+}
+
+HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult **result,
+                               HlError *err) {
+    HlSession *session = &connection->session;
+    HlArena *text = hl_arena_new(NULL);
+    session->is_cancelled = false;
+    *result = NULL;
+    HlStatus status = hl_session_substitute(session, text, &sql, err) == HL_OK
+                          ? execute(session, sql, result, err)
+                          : HL_FAILED;
+    hl_arena_free(text);
     return status;
 }

@@ -82,16 +82,24 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
 /* Close its results first. */
 void hl_connection_close(HlConnection *connection);
 const char *hl_connection_warehouse(const HlConnection *connection);
+/* As SET does, so "hivevar:day" is a variable. The value is taken as it is. */
 HlStatus hl_connection_set(HlConnection *connection, const char *key, const char *value,
                            HlError *err);
+/* Replaces the ${...} in a text. The result is borrowed from it, or until the next call. */
+HlStatus hl_connection_substitute(HlConnection *connection, HlString *text, HlError *err);
 /* Makes a temporary function. The connection takes the handle, even if this fails. */
 HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
                                     HlError *err);
-/* Runs one statement. `*result` is null if it has no rows to show. */
+/* Runs one statement. `*result` is null if it has no rows to show. Variables are substituted even
+ * inside strings, so a host that quotes a value writes its "${" as "$\{". */
 HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult **result,
                                HlError *err);
 /* Stops the statement or fetch in progress, if there is one. */
 void hl_connection_cancel(HlConnection *connection);
+
+/* The next statement at or after `*position`, which starts as 0, with no semicolon and no comment
+ * before it. It is a slice of the script. False if there are no more. */
+bool hl_script_next(HlString script, size_t *position, HlString *statement);
 
 /* ---- Results ---- */
 

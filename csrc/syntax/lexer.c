@@ -46,9 +46,7 @@ size_t hl_skip_blanks(HlString text, size_t position) {
     return position;
 }
 
-/* Each of these gives the end of the token that starts at `start`, or `start` if there is none. */
-
-static size_t scan_quoted(HlString text, size_t start) {
+size_t hl_skip_quoted(HlString text, size_t start) {
     char quote = text.data[start];
     for (size_t i = start + 1; i < text.length; i++) {
         bool escapes_next = quote == '`' ? text.data[i] == '`' && byte_at(text, i + 1) == '`'
@@ -61,6 +59,8 @@ static size_t scan_quoted(HlString text, size_t start) {
     }
     return start;
 }
+
+/* Each of these gives the end of the token that starts at `start`, or `start` if there is none. */
 
 /* A name may start with digits, so "1st" is not a number. */
 static size_t scan_number(HlString text, size_t start) {
@@ -127,7 +127,7 @@ static size_t scan_token(HlString text, size_t start, HlTokenKind *kind) {
     char first = text.data[start];
     if (first == '\'' || first == '"' || first == '`') {
         *kind = first == '`' ? HL_TOKEN_QUOTED_NAME : HL_TOKEN_STRING;
-        return scan_quoted(text, start);
+        return hl_skip_quoted(text, start);
     }
     bool follows_name = start > 0 &&
                         (is_word_byte(text.data[start - 1]) || text.data[start - 1] == '`');

@@ -25,6 +25,8 @@ typedef HL_LIST(HlToken) HlTokenList;
 HlStatus hl_tokenize(HlArena *arena, HlString text, HlTokenList *tokens, HlError *err);
 /* Where the first token at or after `position` starts. */
 size_t hl_skip_blanks(HlString text, size_t position);
+/* What follows the string or name whose quote is at `start`; or `start`, if it is never closed. */
+size_t hl_skip_quoted(HlString text, size_t start);
 
 /* What a token, given with its quotes, stands for. The result has a terminator. */
 HlString hl_unescape_string(HlArena *arena, HlString token);

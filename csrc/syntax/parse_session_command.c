@@ -2,6 +2,14 @@
 #include "syntax/session_command.h"
 
 static void parse_set(HlArena *arena, HlString rest, HlAstSessionCommand *command) {
+    HlRawCommand first = hl_raw_command(rest);
+    HlRawCommand second = hl_raw_command(first.rest);
+    if (hl_string_equals_ignoring_case(first.verb, "time") &&
+        hl_string_equals_ignoring_case(second.verb, "zone")) {
+        command->key = "hive.local.time.zone";
+        command->value = hl_string_to_text(arena, hl_string_trim(second.rest));
+        return;
+    }
     size_t equals = hl_string_find(rest, HL_LITERAL("="), 0);
     HlString key = hl_string_trim(hl_string_slice(rest, 0, hl_min(equals, rest.length)));
     if (equals != HL_NOT_FOUND) {
