@@ -66,6 +66,12 @@ HlStatus hl_binding_fail(const HlBinding *binding, HlError *err, const char *for
     return status;
 }
 
+HlStatus hl_binding_refuse(const HlBinding *binding, size_t argument, const char *wanted,
+                           HlError *err) {
+    return hl_binding_fail(binding, err, "argument %zu must be %s, not %s", argument + 1, wanted,
+                           hl_type_name(binding->arena, binding->given_types[argument]));
+}
+
 HlStatus hl_call_fail(const HlCall *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

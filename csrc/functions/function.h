@@ -167,5 +167,8 @@ HlStatus hl_call_return_argument(HlCall *call);
 /* For `bind`: a semantic error that names the function. */
 HlStatus hl_binding_fail(const HlBinding *binding, HlError *err, const char *format, ...)
     HL_PRINTF(3);
+/* For `bind`: refuses an argument for its type, saying what it must be. */
+HlStatus hl_binding_refuse(const HlBinding *binding, size_t argument, const char *wanted,
+                           HlError *err);
 /* For `bind`: a constant argument. False if it is absent, not a constant, or NULL. */
 bool hl_binding_constant(const HlBinding *binding, size_t argument, HlCell *value);

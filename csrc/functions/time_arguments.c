@@ -1,11 +1,5 @@
 #include "functions/time_arguments.h"
 
-HlStatus hl_binding_refuse(const HlBinding *binding, size_t argument, const char *wanted,
-                           HlError *err) {
-    return hl_binding_fail(binding, err, "argument %zu must be %s, not %s", argument + 1, wanted,
-                           hl_type_name(binding->arena, binding->given_types[argument]));
-}
-
 HlStatus hl_bind_times(HlBinding *binding, HlError *err) {
     for (size_t i = 0; i < binding->argument_count; i++) {
         const HlType *given = binding->given_types[i];

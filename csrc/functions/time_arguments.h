@@ -9,10 +9,6 @@
 HlStatus hl_bind_times(HlBinding *binding, HlError *err);
 HlStatus hl_bind_times_strictly(HlBinding *binding, HlError *err);
 
-/* For `bind`: refuses an argument for its type, saying what it must be. */
-HlStatus hl_binding_refuse(const HlBinding *binding, size_t argument, const char *wanted,
-                           HlError *err);
-
 HL_INLINE HlStatus hl_return_date_text(HlRow *row, int64_t days) {
     char text[HL_SCALAR_TEXT_SIZE];
     return hl_return_copy(row, (HlString){text, hl_format_date(days, text)});

@@ -1,7 +1,7 @@
 /* Building arrays, maps and structs, and taking them apart. */
 #include "functions/collection.h"
 #include "types/coercion.h"
-#include "vector/compare.h"
+#include "vector/text.h"
 
 /* Converts every `step`-th argument from `first` to their common type; NULLs alone are strings. */
 static HlStatus unify(HlBinding *binding, size_t first, size_t step, const HlType **common,
@@ -55,23 +55,15 @@ static HlStatus bind_map(HlBinding *binding, HlError *err) {
                : HL_OK;
 }
 
-/* The map's length if the key is absent. */
-static size_t find_key(HlCell map, HlCell key) {
-    size_t index = 0;
-    while (index < hl_cell_length(map) && hl_cell_compare(hl_cell_element(map, index), key) != 0) {
-        index++;
-    }
-    return index;
-}
-
 /* A repeated key keeps its first place and its last value. */
 static HlStatus map_row(HlRow *row) {
     size_t first = 0;
     HL_TRY(hl_return_list(row, 0, &first));
     HlCell map = {row->call->result, row->index};
     for (size_t i = 0; i < hl_arg_count(row); i += 2) {
-        size_t entry = first + find_key(map, hl_arg(row, i));
-        if (entry == first + hl_cell_length(map)) {
+        size_t index = hl_list_find(map, hl_arg(row, i));
+        size_t entry = first + index;
+        if (index == HL_NOT_FOUND) {
             HL_TRY(hl_return_entry(row, &entry));
         }
         HL_TRY(hl_return_child(row, 0, entry, hl_arg(row, i)));
@@ -97,13 +89,14 @@ static HlStatus bind_named_struct(HlBinding *binding, HlError *err) {
     HlTypeList types = {0};
     for (size_t i = 0; i < binding->argument_count; i += 2) {
         HlCell name;
-        if (i + 1 == binding->argument_count || !hl_type_is_text(binding->argument_types[i]) ||
-            !hl_binding_constant(binding, i, &name)) {
+        if (i + 1 == binding->argument_count || !hl_binding_constant(binding, i, &name)) {
             return hl_binding_fail(binding, err,
                                    "the arguments must be pairs of a constant name and a value");
         }
+        HlBuffer text = {.arena = binding->arena};
+        hl_cell_write_text(name, &text);
         HL_APPEND(binding->arena, &names,
-                  hl_string_to_lower_text(binding->arena, hl_cell_string(name)));
+                  hl_string_to_lower_text(binding->arena, hl_string(hl_buffer_text(&text))));
         HL_APPEND(binding->arena, &types, binding->argument_types[i + 1]);
     }
     binding->result_type =
@@ -114,8 +107,8 @@ static HlStatus bind_named_struct(HlBinding *binding, HlError *err) {
 /* The fields are every argument, or with names between them every second one. */
 static HlStatus struct_batch(HlCall *call) {
     size_t count = call->result->type->child_count;
-    size_t step = call->argument_count / count;
     for (size_t i = 0; i < count; i++) {
+        size_t step = call->argument_count / count;
         call->result->children[i] = call->arguments[(step * i) + step - 1];
     }
     return HL_OK;
@@ -130,9 +123,20 @@ static HlStatus element_row(HlRow *row) {
 
 static HlStatus element_batch(HlCall *call) { return hl_each_row(call, element_row); }
 
+/* It is the key that is converted, never the map. */
+static HlStatus bind_look_up(HlBinding *binding, HlError *err) {
+    const HlType *key = binding->argument_types[1] = binding->argument_types[0]->children[0];
+    return hl_type_converts_implicitly(binding->given_types[1], key)
+               ? HL_OK
+               : hl_binding_refuse(binding, 1,
+                                   hl_arena_printf(binding->arena, "of the keys' type, %s",
+                                                   hl_type_name(binding->arena, key)),
+                                   err);
+}
+
 static HlStatus look_up_row(HlRow *row) {
     HlCell map = hl_arg(row, 0);
-    size_t index = find_key(map, hl_arg(row, 1));
+    size_t index = hl_list_find(map, hl_arg(row, 1));
     return index < hl_cell_length(map) ? hl_return_cell(row, hl_cell_map_value(map, index))
                                        : hl_return_null(row);
 }
@@ -164,7 +168,7 @@ const HlFunction hl_nested_functions[] = {
         .example = {"map('a', 1, 'b', 2)", "{\"a\":1,\"b\":2}"},
     },
     {
-        .signature = "struct(field any, more any...) -> ?",
+        .signature = "struct(fields any...) -> ?",
         .flags = HL_FUNCTION_SEES_NULLS,
         .bind = bind_struct,
         .run = struct_batch,
@@ -172,7 +176,7 @@ const HlFunction hl_nested_functions[] = {
         .example = {"struct(1, 'x')", "{\"col1\":1,\"col2\":\"x\"}"},
     },
     {
-        .signature = "named_struct(name any, value any, more any...) -> ?",
+        .signature = "named_struct(names_and_values any...) -> ?",
         .flags = HL_FUNCTION_SEES_NULLS,
         .bind = bind_named_struct,
         .run = struct_batch,
@@ -181,12 +185,15 @@ const HlFunction hl_nested_functions[] = {
     },
     {
         .signature = "index(elements array<T>, position int) -> T",
+        .bind = hl_bind_collection,
         .run = element_batch,
         .summary = "What a[b] gives: an array's element, counted from 0, or a map's value; NULL if "
                    "there is none.",
         .example = {"array('a', 'b')[1]", "b"},
     },
-    {.signature = "index(entries map<K,V>, key K) -> V", .run = look_up_batch},
+    {.signature = "index(entries map<K,V>, key primitive) -> V",
+     .bind = bind_look_up,
+     .run = look_up_batch},
     {
         .signature = "size(elements array<any>) -> int",
         .flags = HL_FUNCTION_SEES_NULLS,

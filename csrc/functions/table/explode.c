@@ -7,21 +7,11 @@ static void set_columns(HlBinding *binding, const HlType *const *types, const ch
         binding->arena, hl_type_nested(binding->arena, HL_STRUCT, types, names, count));
 }
 
-/* A bare NULL passes for any list in a signature, but not in Hive. */
-static HlStatus require_list(const HlBinding *binding, HlError *err) {
-    HlTypeKind kind = binding->argument_types[0]->kind;
-    return kind == HL_ARRAY || kind == HL_MAP
-               ? HL_OK
-               : hl_binding_fail(binding, err, "the argument must be an array or a map, not %s",
-                                 hl_type_name(binding->arena, binding->argument_types[0]));
-}
-
 static HlStatus bind_explode(HlBinding *binding, HlError *err) {
-    HL_TRY(require_list(binding, err));
     const HlType *list = binding->argument_types[0];
     set_columns(binding, list->children,
                 (const char *[]){list->kind == HL_MAP ? "key" : "col", "value"}, list->child_count);
-    return HL_OK;
+    return hl_bind_collection(binding, err);
 }
 
 /* Rows whose columns are `columns`, with the ranges of the argument. */
@@ -40,14 +30,10 @@ static HlStatus explode_batch(HlCall *call) {
 }
 
 static HlStatus bind_posexplode(HlBinding *binding, HlError *err) {
-    HL_TRY(require_list(binding, err));
-    const HlType *list = binding->argument_types[0];
     set_columns(binding,
-                (const HlType *[]){hl_type(HL_INT), list->children[0],
-                                   list->children[list->child_count - 1]},
-                (const char *[]){"pos", list->kind == HL_MAP ? "key" : "val", "val"},
-                list->child_count + 1);
-    return HL_OK;
+                (const HlType *[]){hl_type(HL_INT), binding->argument_types[0]->children[0]},
+                (const char *[]){"pos", "val"}, 2);
+    return hl_bind_collection(binding, err);
 }
 
 /* Lists may share entries at different positions, so positions cannot be laid over them. */
@@ -61,10 +47,6 @@ static HlStatus posexplode_row(HlRow *row) {
         columns[0].integers[first + i] = (int64_t)i;
         HL_TRY(hl_vector_set(&columns[1], first + i, hl_cell_element(list, i), call->arena,
                              call->err));
-        if (list.vector->type->kind == HL_MAP) {
-            HL_TRY(hl_vector_set(&columns[2], first + i, hl_cell_map_value(list, i), call->arena,
-                                 call->err));
-        }
     }
     return HL_OK;
 }
@@ -87,19 +69,24 @@ static HlStatus inline_batch(HlCall *call) {
 
 const HlFunction hl_explode_functions[] = {
     {
-        .signature = "explode(collection any) -> ?",
+        .signature = "explode(elements array<any>) -> ?",
         .flags = HL_FUNCTION_TABLE,
         .bind = bind_explode,
         .run = explode_batch,
         .summary = "A row for each element of an array, or for each key and value of a map.",
         .example = {"explode(map('a', 1))", "a\t1"},
     },
+    {.signature = "explode(entries map<any,any>) -> ?",
+     .flags = HL_FUNCTION_TABLE,
+     .bind = bind_explode,
+     .run = explode_batch},
     {
-        .signature = "posexplode(collection any) -> ?",
+        .signature = "posexplode(elements array<any>) -> ?",
         .flags = HL_FUNCTION_TABLE,
         .bind = bind_posexplode,
         .run = posexplode_batch,
-        .summary = "The rows of explode, each after its position, counted from 0.",
+        .summary =
+            "A row for each element of an array, after its position, which is counted from 0.",
         .example = {"posexplode(array('a'))", "0\ta"},
     },
     {
