@@ -14,6 +14,8 @@ HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alia
     }
     hl_relation_add_column(binder, &relation, alias, "input__file__name", hl_type(HL_STRING));
     relation.columns.items[relation.columns.count - 1].is_hidden = true;
+    hl_relation_add_column(binder, &relation, alias, HL_ROW_ID_COLUMN, hl_type(HL_BIGINT));
+    relation.columns.items[relation.columns.count - 1].is_hidden = true;
     for (size_t i = 0; i < relation.columns.count; i++) {
         HL_APPEND(hl_binder_arena(binder), &scan->columns, {relation.columns.items[i].symbol, i});
     }

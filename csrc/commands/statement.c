@@ -95,7 +95,7 @@ static HlStatus run_explain(HlStatement *statement, const HlAstStatement *explai
     HlCursor *unopened = NULL;
     statement->explanation = &lines;
     if (explained->kind == HL_STATEMENT_QUERY || explained->kind == HL_STATEMENT_DEFINITION ||
-        explained->kind == HL_STATEMENT_INSERT) {
+        explained->kind == HL_STATEMENT_WRITE) {
         HL_TRY(hl_statement_run(statement, explained, err));
     }
     if (statement->result.plan) {
@@ -112,12 +112,10 @@ HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, 
         return hl_bind_query(&statement->binder, syntax->query, &statement->result, err);
     case HL_STATEMENT_EXPLAIN:
         return run_explain(statement, syntax->explained, err);
-    case HL_STATEMENT_INSERT:
-        return hl_run_insert(statement, syntax->insert, err);
-    case HL_STATEMENT_LOAD:
-        return hl_run_load(statement, syntax->load, err);
     case HL_STATEMENT_SHOW:
         return hl_run_show_command(statement, syntax->show, err);
+    case HL_STATEMENT_WRITE:
+        return hl_run_write_command(statement, syntax->write, err);
     case HL_STATEMENT_DEFINITION:
         return hl_run_definition(statement, syntax->definition, err);
     case HL_STATEMENT_FUNCTION:

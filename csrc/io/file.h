@@ -9,6 +9,10 @@ typedef struct HlFileIdentity {
     uint64_t inode;
 } HlFileIdentity;
 
+static inline bool hl_file_identity_equals(HlFileIdentity left, HlFileIdentity right) {
+    return left.device == right.device && left.inode == right.inode;
+}
+
 typedef struct HlFile {
     const char *path;
     int descriptor;

@@ -16,6 +16,11 @@ typedef struct HlFileInfo {
 
 typedef HL_LIST(HlFileInfo) HlFileList;
 
+static inline bool hl_file_is_unchanged(const HlFileInfo *then, const HlFileInfo *now) {
+    return now->exists && hl_file_identity_equals(then->identity, now->identity) && then->size == now->size &&
+           then->modified == now->modified && hl_text_equals(then->path, now->path);
+}
+
 /* Follows symbolic links. A missing path is no error. */
 HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err);
 /* True for a dangling link too. */

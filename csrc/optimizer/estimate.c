@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "storage/table_reader.h"
+#include "storage/snapshot.h"
 
 double hl_estimate_selectivity(const HlExpression *condition) {
     if (condition->kind != HL_EXPRESSION_CALL) {

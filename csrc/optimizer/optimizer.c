@@ -1,7 +1,7 @@
 #include "optimizer/optimizer.h"
 
 #include "optimizer/rules.h"
-#include "storage/table_reader.h"
+#include "storage/snapshot.h"
 
 static HlRoots find_roots(HlArena *arena, HlPlanList *plans) {
     HlRoots roots = {0};

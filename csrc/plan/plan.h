@@ -12,9 +12,12 @@ typedef HL_LIST(HlPlan *) HlPlanList;
 
 #define HL_NO_LIMIT SIZE_MAX
 
+/* A hidden BIGINT that tells apart the rows that one statement scans. */
+#define HL_ROW_ID_COLUMN "hivelite__row__id"
+
 typedef struct HlScanColumn {
     const HlSymbol *symbol;
-    /* Among the table's columns, then its partition columns, then INPUT__FILE__NAME. */
+    /* Among the table's columns, then its partition columns, INPUT__FILE__NAME and the row's id. */
     size_t position;
 } HlScanColumn;
 

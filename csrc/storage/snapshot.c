@@ -1,3 +1,4 @@
+#include "functions/cast.h"
 #include "storage/table_files.h"
 
 enum { COST_OF_OPENING = 32 << 10 };
@@ -12,79 +13,166 @@ HlFileSchema hl_table_schema(const HlTable *table, const HlPlanner *planner) {
     return schema;
 }
 
-static void cut_into_morsels(HlArena *arena, HlTableFiles *snapshot, const HlFileList *files) {
-    size_t morsel_size = snapshot->schema.environment->options.morsel_size;
-    const HlReaderDef *reader = snapshot->format.reader;
-    uint64_t weight = morsel_size;
-    for (size_t i = 0; i < files->count; i++) {
-        const HlFileInfo *file = &files->items[i];
-        uint64_t step = !reader->can_split || reader->can_split(&snapshot->schema, file->path)
-                            ? hl_min(morsel_size, file->size)
-                            : file->size;
-        for (uint64_t start = 0; start < file->size; start += step) {
-            HlFilePart part = {file, start, hl_min(start + step, file->size)};
-            if (weight + (part.end - part.start) > morsel_size) {
-                HL_APPEND(arena, &snapshot->morsel_ends, 0);
-                weight = 0;
-            }
-            HL_APPEND(arena, &snapshot->parts, part);
-            snapshot->morsel_ends.items[snapshot->morsel_ends.count - 1] = snapshot->parts.count;
-            weight += part.end - part.start + COST_OF_OPENING;
-        }
-        snapshot->size += file->size;
+/* ---- Listing ---- */
+
+/* Hive reads text by the columns that the partition was made with, and then converts the values by
+ * position. Files that describe themselves are read by the table's columns. */
+static HlColumnDefinitionList columns_to_read(HlArena *arena, const HlFileLayout *layout) {
+    const HlColumnDefinitionList *current = &layout->schema.columns;
+    if (!layout->stored || (layout->format.kind != HL_FILE_TEXT && !layout->format.is_kept_as_parquet)) {
+        return *current;
     }
+    HlColumnDefinitionList columns = {0};
+    for (size_t i = 0; i < layout->stored->columns.count; i++) {
+        HlColumnDefinition column = layout->stored->columns.items[i];
+        const HlType *wanted = i < current->count ? current->items[i].type : column.type;
+        bool is_converted = !hl_type_is_nested(column.type) && column.type->kind != HL_TIMESTAMP_LOCAL && hl_cast_exists(column.type, wanted);
+        column.type = is_converted ? column.type : wanted;
+        HL_APPEND(arena, &columns, column);
+    }
+    return columns;
 }
 
-static HlStatus list_scan(HlWarehouse *warehouse, HlPlanner *planner, HlScan *scan, HlError *err) {
-    bool is_current = false;
-    HL_TRY(hl_catalog_table_is_current(warehouse->catalog, scan->table, &is_current, err));
-    if (!is_current) {
-        return hl_fail(err, HL_ERROR_REBIND, "table %s keeps changing", scan->table->name);
+static HlStatus find_layout(HlTableFiles *files, HlPlanner *planner, const HlTableLayout *stored, size_t *index, HlError *err) {
+    for (*index = 0; *index < files->layouts.count; ++*index) {
+        if (files->layouts.items[*index].stored == stored) return HL_OK;
     }
-    HlTableFiles *snapshot = HL_NEW(planner->arena, HlTableFiles);
-    *snapshot =
-        (HlTableFiles){.warehouse = warehouse, .schema = hl_table_schema(scan->table, planner)};
-    HlFileList files = {0};
-    HL_TRY(hl_format_find(&scan->table->format, &snapshot->format, err));
-    HL_TRY(hl_warehouse_list_data(
-        warehouse, planner->arena,
-        hl_warehouse_path_of(warehouse, planner->arena, scan->table->location), &files, err));
-    cut_into_morsels(planner->arena, snapshot, &files);
-    scan->files = snapshot;
+    HlFileLayout layout = {.stored = stored, .schema = hl_table_schema(files->scan.table, planner)};
+    layout.schema.storage = stored ? &stored->format : layout.schema.storage;
+    HL_TRY(hl_format_find(layout.schema.storage, &layout.format, err));
+    layout.schema.columns = columns_to_read(planner->arena, &layout);
+    HL_APPEND(planner->arena, &files->layouts, layout);
     return HL_OK;
 }
 
-static void find_scans(HlArena *arena, const HlPlanList *plans, HlPlanList *scans) {
-    for (size_t i = 0; i < plans->count; i++) {
-        if (plans->items[i]->kind == HL_PLAN_SCAN) {
-            HL_APPEND(arena, scans, plans->items[i]);
-        }
-        find_scans(arena, &plans->items[i]->inputs, scans);
+static HlStatus add_files(HlTableFiles *files, HlPlanner *planner, const HlPartition *partition, const HlFileList *listed, HlError *err) {
+    size_t layout = 0;
+    if (listed->count > 0) HL_TRY(find_layout(files, planner, partition ? partition->layout : NULL, &layout, err));
+    for (size_t i = 0; i < listed->count; i++) {
+        HL_APPEND(planner->arena, &files->files, {listed->items[i], partition, layout});
     }
+    return HL_OK;
 }
 
-HlStatus hl_snapshot_take(HlTransaction *transaction, HlPlanner *planner, const HlPlanList *plans,
-                          HlError *err) {
-    HlPlanList scans = {0};
-    find_scans(planner->arena, plans, &scans);
-    if (scans.count == 0) {
-        return HL_OK;
+/* A null `partition` is the whole of a table that has none. */
+static HlStatus list_partition(HlTableFiles *files, HlPlanner *planner, HlArena *scratch, const HlPartition *partition, HlError *err) {
+    const HlWarehouse *warehouse = files->warehouse;
+    const char *location = partition ? partition->location : files->scan.table->location;
+    HlFileList listed = {0};
+    hl_arena_reset(scratch);
+    HL_TRY(hl_warehouse_list_data(warehouse, scratch, hl_warehouse_path_of(warehouse, scratch, location), &listed, err));
+    for (size_t i = 0; i < listed.count; i++) {
+        listed.items[i].path = hl_string_to_text(planner->arena, hl_string(listed.items[i].path));
     }
-    HlWarehouse *warehouse = hl_transaction_warehouse(transaction);
-    HlArena *lock = hl_arena_new_child(planner->arena);
-    HL_TRY(hl_transaction_retain_files(transaction, err));
-    HL_TRY(hl_lock_commits(warehouse, lock, false, err));
-    for (size_t i = 0; i < scans.count; i++) {
-        HL_TRY(list_scan(warehouse, planner, &scans.items[i]->scan, err));
+    return add_files(files, planner, partition, &listed, err);
+}
+
+static HlStatus list_table(HlTransaction *transaction, HlTableFiles *files, HlPlanner *planner, HlError *err) {
+    HlArena *scratch = hl_arena_new_child(planner->arena);
+    HL_TRY(hl_transaction_check_table(transaction, files->scan.table, err));
+    if (files->scan.table->partition_columns.count == 0) return list_partition(files, planner, scratch, NULL, err);
+    HlPartitionList partitions = {0};
+    HL_TRY(hl_prune_partitions(files->warehouse->catalog, planner, &files->scan, &partitions, err));
+    for (size_t i = 0; i < partitions.count; i++) {
+        HL_TRY(hl_warehouse_poll(files->warehouse, err));
+        HL_TRY(list_partition(files, planner, scratch, &partitions.items[i], err));
     }
-    hl_arena_reset(lock);
     return HL_OK;
+}
+
+/* ---- Morsels ---- */
+
+void hl_table_files_add_part(HlTableFiles *files, HlPlanner *planner, HlFilePart part) {
+    uint64_t size = part.end - part.start;
+    if (files->parts.count == 0 || files->last_morsel_weight + size > planner->environment->options.morsel_size) {
+        HL_APPEND(planner->arena, &files->morsel_ends, 0);
+        files->last_morsel_weight = 0;
+    }
+    HL_APPEND(planner->arena, &files->parts, part);
+    files->morsel_ends.items[files->morsel_ends.count - 1] = files->parts.count;
+    files->last_morsel_weight += size + COST_OF_OPENING;
+    files->size += size;
+    files->needs_calling_thread |= hl_path_is_remote(part.file->info.path) ||
+                                   files->layouts.items[part.file->layout].format.reader->needs_calling_thread;
+}
+
+static void cut_into_parts(HlTransaction *transaction, HlTableFiles *files, HlPlanner *planner) {
+    HlSnapshot *snapshot = hl_transaction_snapshot(transaction);
+    for (size_t i = 0; i < files->files.count; i++) {
+        const HlTableFile *file = &files->files.items[i];
+        const HlFileLayout *layout = &files->layouts.items[file->layout];
+        const HlReaderDef *reader = layout->format.reader;
+        uint64_t size = file->info.size;
+        bool can_split = !reader->can_split || reader->can_split(&layout->schema, file->info.path);
+        uint64_t step = can_split ? hl_min(planner->environment->options.morsel_size, size) : size;
+        for (uint64_t start = 0; start < size; start += step) {
+            hl_table_files_add_part(files, planner, (HlFilePart){file, snapshot->part_count++, start, hl_min(start + step, size)});
+        }
+    }
+    HL_APPEND(planner->arena, &snapshot->scans, files);
 }
 
 size_t hl_table_files_morsel_count(const HlTableFiles *files) { return files->morsel_ends.count; }
 
 uint64_t hl_table_files_size(const HlTableFiles *files) { return files->size; }
 
-bool hl_table_files_need_calling_thread(const HlTableFiles *files) {
-    return files->format.reader->needs_calling_thread;
+bool hl_table_files_need_calling_thread(const HlTableFiles *files) { return files->needs_calling_thread; }
+
+/* ---- Snapshots ---- */
+
+static HlTableFiles *new_files(HlTransaction *transaction, HlArena *arena, const HlScan *scan) {
+    HlTableFiles files = {.warehouse = hl_transaction_warehouse(transaction), .scan = *scan};
+    return hl_arena_copy(arena, &files, sizeof files);
+}
+
+static void find_scans(HlArena *arena, const HlPlanList *plans, HlPlanList *scans) {
+    for (size_t i = 0; i < plans->count; i++) {
+        if (plans->items[i]->kind == HL_PLAN_SCAN && !plans->items[i]->scan.files) HL_APPEND(arena, scans, plans->items[i]);
+        find_scans(arena, &plans->items[i]->inputs, scans);
+    }
+}
+
+HlStatus hl_snapshot_take(HlTransaction *transaction, HlPlanner *planner, const HlPlanList *plans, HlError *err) {
+    HlPlanList scans = {0};
+    find_scans(planner->arena, plans, &scans);
+    if (scans.count == 0) return HL_OK;
+    HlArena *lock = hl_arena_new_child(planner->arena);
+    HL_TRY(hl_transaction_retain_files(transaction, err));
+    HL_TRY(hl_lock_commits(hl_transaction_warehouse(transaction), lock, false, err));
+    for (size_t i = 0; i < scans.count; i++) {
+        HlTableFiles *files = new_files(transaction, planner->arena, &scans.items[i]->scan);
+        HL_TRY(list_table(transaction, files, planner, err));
+        cut_into_parts(transaction, files, planner);
+        scans.items[i]->scan.files = files;
+    }
+    hl_arena_reset(lock);
+    return HL_OK;
+}
+
+HlStatus hl_snapshot_give(HlTransaction *transaction, HlPlanner *planner, HlScan *scan, const HlFileList *given, HlError *err) {
+    HlTableFiles *files = new_files(transaction, planner->arena, scan);
+    HL_TRY(add_files(files, planner, NULL, given, err));
+    cut_into_parts(transaction, files, planner);
+    scan->files = files;
+    return HL_OK;
+}
+
+static bool hold_same_files(const HlTableFiles *left, const HlTableFiles *right) {
+    bool is_same = left->files.count == right->files.count;
+    for (size_t i = 0; is_same && i < left->files.count; i++) {
+        is_same = hl_file_is_unchanged(&left->files.items[i].info, &right->files.items[i].info);
+    }
+    return is_same;
+}
+
+HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const HlTable *table, HlError *err) {
+    const HlSnapshot *snapshot = hl_transaction_snapshot(transaction);
+    for (size_t i = 0; i < snapshot->scans.count; i++) {
+        const HlTableFiles *then = snapshot->scans.items[i];
+        if (then->scan.table->id != table->id || then->scan.table->is_temporary != table->is_temporary) continue;
+        HlTableFiles *now = new_files(transaction, planner->arena, &then->scan);
+        HL_TRY(list_table(transaction, now, planner, err));
+        if (!hold_same_files(then, now)) return hl_transaction_conflict(table, err);
+    }
+    return HL_OK;
 }

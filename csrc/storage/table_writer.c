@@ -1,55 +1,254 @@
+/* Rows are encoded by every thread, as part of the plan, and written in order by the calling one.
+ * The first few files are written as their rows arrive; rows for the others wait in bins. */
 #include "storage/table_writer.h"
 
-#include "base/map.h"
-#include "storage/table_reader.h"
+#include <limits.h>
 
-static const char *unused_name(HlArena *arena, const HlMap *taken, const char *name) {
-    const char *dot = strrchr(name, '.');
-    int stem = (int)(dot ? (size_t)(dot - name) : strlen(name));
-    const char *candidate = name;
-    for (size_t copy = 1; hl_map_get(taken, hl_string(candidate)); copy++) {
-        candidate = hl_arena_printf(arena, "%.*s_copy_%zu%s", stem, name, copy, name + stem);
-    }
-    return candidate;
-}
+#include "rows/hash_table.h"
+#include "storage/row_bins.h"
+#include "storage/snapshot.h"
+#include "vector/hash_code.h"
+#include "vector/text.h"
 
-HlStatus hl_add_files(HlTransaction *transaction, HlArena *arena, const char *folder,
-                      const HlNewFileList *files, bool overwrite, HlError *err) {
-    HlNameList present = {0};
-    HlMap taken = {0};
-    HL_TRY(hl_transaction_create_folder(transaction, folder, err));
-    HL_TRY(hl_folder_list(arena, folder, &present, err));
-    for (size_t i = 0; i < present.count; i++) {
-        if (overwrite && !hl_name_is_hidden(present.items[i])) {
-            HL_TRY(hl_transaction_discard(
-                transaction, hl_path_join(arena, folder, present.items[i]), false, err));
-        } else {
-            hl_map_put(&taken, arena, hl_string(present.items[i]), &taken);
-        }
-    }
-    for (size_t i = 0; i < files->count; i++) {
-        const char *name = unused_name(arena, &taken, files->items[i].name);
-        hl_map_put(&taken, arena, hl_string(name), &taken);
-        hl_transaction_move(transaction, files->items[i].path, hl_path_join(arena, folder, name));
-    }
-    return HL_OK;
-}
+enum { MAX_OPEN_FILES = 32, MEMORY_PER_OPEN_FILE = 8 << 20, MAX_BINS_SIZE = 32 << 20 };
+
+typedef struct {
+    HlTableWriter *writer;
+    size_t number;
+    const char *path;
+    HlArena *arena; /* While it is open. */
+    void *state;
+} NewFile;
 
 struct HlTableWriter {
     HlTransaction *transaction;
     HlArena *arena;
     HlArena *scratch;
-    const char *folder;
+    HlWriteTarget target;
     HlFileSchema schema;
     const HlWriterDef *def;
-    void *state; /* Null until there is a row to write. */
-    HlNewFileList files;
+
+    /* A batch holds what the format takes, the dynamic partition columns, and the bucket columns. */
+    size_t content_count;
+    size_t dynamic_count;
+    const HlRecordLayout *key_layout; /* The dynamic values and the bucket's number, or null. */
+    HlHashTable files_by_key;
+    HlMap files_by_name; /* NULL and '' are two keys, and one partition. */
+    HlMap deliveries_by_name;
+
+    HlDeliveryList deliveries;
+    HL_LIST(NewFile *) files;
+    size_t open_limit;
+    HlRowBins *bins;
 };
 
-static HlStatus add_encoder(HlPlanner *planner, const HlTableWriter *writer, HlPlan **plan,
-                            HlError *err) {
+static bool is_dynamic(const HlWriteTarget *target, size_t column) { return !target->values || !target->values[column]; }
+
+HlColumnDefinitionList hl_target_columns(HlArena *arena, const HlWriteTarget *target) {
+    HlColumnDefinitionList columns = target->table->columns;
+    columns.items = hl_arena_copy(arena, columns.items, columns.count * sizeof *columns.items);
+    columns.capacity = columns.count;
+    for (size_t i = 0; i < target->table->partition_columns.count; i++) {
+        if (is_dynamic(target, i)) HL_APPEND(arena, &columns, target->table->partition_columns.items[i]);
+    }
+    return columns;
+}
+
+/* ---- Choosing a row's file ---- */
+
+static HlStatus find_delivery(HlTableWriter *writer, const char **values, HlDelivery **found, HlError *err) {
+    const HlWriteTarget *target = &writer->target;
+    const char *name = values ? hl_partition_name(writer->arena, target->table, values) : "";
+    *found = hl_map_get(&writer->deliveries_by_name, hl_string(name));
+    if (*found) return HL_OK;
+    if (target->max_partitions > 0 && writer->deliveries.count == target->max_partitions) {
+        return hl_fail(err, HL_ERROR_RUNTIME, "the statement writes more than %zu dynamic partitions; raise hive.exec.max.dynamic.partitions and hive.exec.max.dynamic.partitions.pernode", target->max_partitions);
+    }
+    *found = HL_NEW(writer->arena, HlDelivery);
+    HL_TRY(hl_delivery_start(hl_transaction_warehouse(writer->transaction), writer->arena, target->table, values, target->overwrite, *found, err));
+    hl_map_put(&writer->deliveries_by_name, writer->arena, hl_string(name), *found);
+    HL_APPEND(writer->arena, &writer->deliveries, *found);
+    if (writer->dynamic_count > 0 && !hl_storage_format_equals((*found)->format, writer->schema.storage)) {
+        return hl_fail(err, HL_ERROR_RUNTIME, "partition %s has another format than its table; name it in PARTITION (...) to add to it, or overwrite it", name);
+    }
+    return HL_OK;
+}
+
+static HlStatus partition_values(HlTableWriter *writer, const HlVector *dynamic, size_t row, const char ***values, HlError *err) {
+    const HlColumnDefinitionList *columns = &writer->target.table->partition_columns;
+    *values = columns->count > 0 ? HL_NEW_ARRAY(writer->arena, const char *, columns->count) : NULL;
+    for (size_t i = 0; i < columns->count; i++) {
+        if (!is_dynamic(&writer->target, i)) {
+            (*values)[i] = writer->target.values[i];
+            continue;
+        }
+        HlCell cell = hl_vector_cell(dynamic++, row);
+        HlBuffer buffer = {.arena = writer->scratch};
+        HlString text;
+        if (!hl_cell_is_null(cell)) hl_cell_write_text(cell, &buffer);
+        if (buffer.length > 0 && cell.vector->type->kind == HL_DECIMAL && cell.vector->type->scale > 0) {
+            for (; buffer.data[buffer.length - 1] == '0'; buffer.length--) {}
+            buffer.length -= buffer.data[buffer.length - 1] == '.';
+        }
+        HL_TRY(hl_buffer_finish(&buffer, &text, err));
+        if (text.length > NAME_MAX || (text.length > 0 && memchr(text.data, '\0', text.length))) {
+            return hl_fail(err, HL_ERROR_RUNTIME, "a value for partition column %s cannot name a folder: it is too long, or holds a NUL", columns->items[i].name);
+        }
+        (*values)[i] = text.length > 0 ? hl_string_to_text(writer->arena, text) : HL_DEFAULT_PARTITION;
+    }
+    return HL_OK;
+}
+
+static HlStatus open_file(NewFile *file, HlError *err) {
+    const HlTableWriter *writer = file->writer;
+    file->arena = hl_arena_new(hl_arena_budget(writer->arena));
+    file->state = hl_arena_allocate_zeroed(file->arena, writer->def->state_size);
+    return writer->def->open(file->state, &writer->schema, file->path, file->arena, err);
+}
+
+static void close_file(void *resource) {
+    NewFile *file = resource;
+    if (file->arena) hl_arena_free(file->arena);
+    file->arena = NULL;
+}
+
+static HlStatus find_file(HlTableWriter *writer, HlDelivery *delivery, size_t bucket, NewFile **found, HlError *err) {
+    HlArena *arena = writer->arena;
+    HlNewFile new_file = {.name = hl_arena_printf(arena, "%06zu_0%s", bucket, hl_format_file_suffix(&writer->schema))};
+    const char *destination = hl_path_join(arena, delivery->folder, new_file.name);
+    *found = hl_map_get(&writer->files_by_name, hl_string(destination));
+    if (*found) return HL_OK;
+    HL_TRY(hl_transaction_stage(writer->transaction, destination, &new_file.path, err));
+    NewFile *file = *found = HL_NEW(arena, NewFile);
+    *file = (NewFile){.writer = writer, .number = writer->files.count, .path = new_file.path};
+    hl_arena_defer(arena, close_file, file);
+    hl_map_put(&writer->files_by_name, arena, hl_string(destination), file);
+    HL_APPEND(arena, &writer->files, file);
+    HL_APPEND(arena, &delivery->files, new_file);
+    return file->number < writer->open_limit ? open_file(file, err) : HL_OK;
+}
+
+static HlVector bucket_numbers(const HlTableWriter *writer, const HlVector *columns, size_t row_count) {
+    const HlTable *table = writer->target.table;
+    HlVector numbers = hl_vector_new(writer->scratch, hl_type(HL_BIGINT), row_count);
+    int32_t *codes = HL_NEW_ARRAY(writer->scratch, int32_t, row_count);
+    if (table->bucketing.count > 0) {
+        bool is_murmur = hl_text_equals(hl_properties_get(&table->properties, "bucketing_version", "1"), "2");
+        hl_hash_codes(columns, table->bucketing.columns.count, row_count, is_murmur ? HL_HASH_MURMUR : HL_HASH_JAVA, codes);
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        numbers.integers[row] = codes[row] ? (int64_t)hl_hash_code_bucket(codes[row], table->bucketing.count) : 0;
+    }
+    return numbers;
+}
+
+static HlStatus route_rows(HlTableWriter *writer, const HlBatch *batch, size_t *numbers, HlError *err) {
+    const HlVector *dynamic = &batch->columns[writer->content_count];
+    HlVector *keys = HL_NEW_ARRAY(writer->scratch, HlVector, writer->dynamic_count + 1);
+    memcpy(keys, dynamic, writer->dynamic_count * sizeof *keys);
+    HlVector *buckets = &keys[writer->dynamic_count];
+    *buckets = bucket_numbers(writer, &dynamic[writer->dynamic_count], batch->row_count);
+
+    HlKeys prepared;
+    void *payloads[HL_BATCH_ROWS];
+    HL_TRY(hl_keys_prepare(writer->key_layout, keys, batch->row_count, writer->scratch, &prepared, err));
+    HL_TRY(hl_hash_table_insert(&writer->files_by_key, &prepared, writer->scratch, payloads, err));
+    for (size_t row = 0; row < batch->row_count; row++) {
+        NewFile **file = payloads[row];
+        if (HL_UNLIKELY(!*file)) {
+            const char **values = NULL;
+            HlDelivery *delivery = NULL;
+            HL_TRY(partition_values(writer, dynamic, row, &values, err));
+            HL_TRY(find_delivery(writer, values, &delivery, err));
+            HL_TRY(find_file(writer, delivery, (size_t)buckets->integers[row], file, err));
+        }
+        numbers[row] = (*file)->number;
+    }
+    return HL_OK;
+}
+
+/* ---- Writing ---- */
+
+static HlStatus write_to_file(void *context, const HlBatch *batch, HlError *err) {
+    NewFile *file = context;
+    HlArena *scratch = file->writer->scratch;
+    HlArenaMark mark = hl_arena_mark(scratch);
+    HL_TRY(file->writer->def->write(file->state, batch, scratch, err));
+    hl_arena_rewind(scratch, mark);
+    return HL_OK;
+}
+
+static HlStatus scatter_rows(HlTableWriter *writer, const HlBatch *content, size_t *numbers, HlError *err) {
+    uint32_t *rows[MAX_OPEN_FILES + 1] = {0};
+    size_t counts[MAX_OPEN_FILES + 1] = {0};
+    size_t *binned = &counts[writer->open_limit];
+    for (size_t row = 0; row < content->row_count; row++) {
+        size_t group = hl_min(numbers[row], writer->open_limit);
+        if (!rows[group]) rows[group] = hl_arena_allocate(writer->scratch, content->row_count * sizeof **rows);
+        numbers[*binned] = numbers[row]; /* Kept only if the row is binned. */
+        rows[group][counts[group]++] = (uint32_t)row;
+    }
+    for (size_t group = 0; group <= writer->open_limit; group++) {
+        if (counts[group] > 0) {
+            HlBatch part = hl_batch_slice(content, (HlSelection){rows[group], counts[group]}, writer->scratch);
+            HL_TRY(group < writer->open_limit ? write_to_file(writer->files.items[group], &part, err)
+                                              : hl_row_bins_add(writer->bins, &part, numbers, err));
+        }
+    }
+    return HL_OK;
+}
+
+HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlError *err) {
+    HlBatch content = {batch->columns, writer->content_count, batch->row_count};
+    hl_arena_reset(writer->scratch);
+    if (writer->key_layout) {
+        size_t *numbers = hl_arena_allocate(writer->scratch, batch->row_count * sizeof *numbers);
+        HL_TRY(route_rows(writer, batch, numbers, err));
+        return scatter_rows(writer, &content, numbers, err);
+    }
+    NewFile *file = NULL;
+    if (writer->files.count == 0) HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
+    return write_to_file(writer->files.items[0], &content, err);
+}
+
+HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
+    NewFile *file = NULL;
+    if (writer->target.is_directory) HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
+    for (size_t i = 0; i < writer->files.count; i++) {
+        file = writer->files.items[i];
+        if (i >= writer->open_limit) {
+            HL_TRY(hl_warehouse_poll(hl_transaction_warehouse(writer->transaction), err));
+            HL_TRY(open_file(file, err));
+            HL_TRY(hl_row_bins_read(writer->bins, i, write_to_file, file, err));
+        }
+        HL_TRY(writer->def->finish(file->state, err));
+        close_file(file);
+    }
+    return HL_OK;
+}
+
+const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer) { return &writer->deliveries; }
+
+HlStatus hl_table_writer_publish(HlTableWriter *writer, HlError *err) {
+    for (size_t i = 0; i < writer->deliveries.count; i++) {
+        HL_TRY(hl_warehouse_poll(hl_transaction_warehouse(writer->transaction), err));
+        HL_TRY(hl_delivery_publish(writer->transaction, writer->arena, writer->target.table, writer->deliveries.items[i], writer->target.overwrite, err));
+    }
+    return HL_OK;
+}
+
+/* ---- Planning ---- */
+
+static void project(HlPlanner *planner, HlPlan *projection, const HlExpression *value) {
+    hl_project_add(planner, projection, hl_symbol_new(planner, value->kind == HL_EXPRESSION_COLUMN ? value->symbol->name : "row", value->type), value);
+}
+
+static HlStatus project_content(HlPlanner *planner, const HlTableWriter *writer, HlExpressionList columns, HlPlan *projection, HlError *err) {
     static const HlFunction function = {.signature = "encode_row(values any...) -> binary"};
-    HlExpressionList columns = hl_plan_project(planner, *plan, &(*plan)->output)->expressions;
+    if (!writer->def->bind_encoder) {
+        for (size_t i = 0; i < columns.count; i++) project(planner, projection, columns.items[i]);
+        return HL_OK;
+    }
     HlBinding *binding = HL_NEW(planner->arena, HlBinding);
     *binding = (HlBinding){
         .function = &function,
@@ -62,48 +261,73 @@ static HlStatus add_encoder(HlPlanner *planner, const HlTableWriter *writer, HlP
         .flags = HL_FUNCTION_SEES_NULLS,
     };
     HL_TRY(writer->def->bind_encoder(&writer->schema, binding, err));
-    *plan = hl_plan_project(planner, *plan, NULL);
-    hl_project_value(planner, *plan,
-                     hl_expression_call(planner->arena, binding, columns, (HlSpan){0}));
+    project(planner, projection, hl_expression_call(planner->arena, binding, columns, (HlSpan){0}));
     return HL_OK;
 }
 
-HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, const HlTable *table,
+static HlPlan *sort_for_buckets(HlPlanner *planner, const HlTable *table, HlPlan *rows) {
+    if (table->bucketing.sort_columns.count == 0) return rows;
+    HlPlan *sort = hl_plan_new(planner, HL_PLAN_SORT, rows);
+    sort->sort.limit = HL_NO_LIMIT;
+    for (size_t i = 0; i < table->bucketing.sort_columns.count; i++) {
+        HlSortColumn column = table->bucketing.sort_columns.items[i];
+        HL_APPEND(planner->arena, &sort->sort.keys,
+                  {rows->output.items[hl_columns_find(&table->columns, column.name)], {.descending = column.descending, .nulls_first = !column.descending}});
+    }
+    return sort;
+}
+
+static HlStatus plan_batches(HlPlanner *planner, HlTableWriter *writer, HlPlan **plan, HlError *err) {
+    const HlTable *table = writer->target.table;
+    HlExpressionList given = hl_plan_project(planner, *plan, &(*plan)->output)->expressions;
+    HlPlan *projection = *plan = hl_plan_project(planner, sort_for_buckets(planner, table, *plan), NULL);
+    HL_TRY(project_content(planner, writer, (HlExpressionList){given.items, table->columns.count, 0}, projection, err));
+    HlTypeList content_types = hl_symbols_types(planner->arena, &projection->output);
+    HlTypeList key_types = {0};
+    size_t next = table->columns.count;
+    for (; key_types.count < writer->dynamic_count; next++) {
+        project(planner, projection, given.items[next]);
+        HL_APPEND(planner->arena, &key_types, given.items[next]->type);
+    }
+    for (size_t i = 0; i < table->bucketing.columns.count; i++) {
+        project(planner, projection, given.items[hl_columns_find(&table->columns, table->bucketing.columns.items[i])]);
+    }
+    for (; next < given.count; next++) project(planner, projection, given.items[next]);
+
+    size_t memory = planner->environment->options.memory_limit;
+    writer->content_count = content_types.count;
+    /* Formats without an encoder hold much memory for each file, and are slow with small batches. */
+    writer->open_limit = writer->def->bind_encoder ? hl_max(1, hl_min(MAX_OPEN_FILES, memory / MEMORY_PER_OPEN_FILE)) : 1;
+    if (writer->dynamic_count > 0 || table->bucketing.count > 0) {
+        HL_APPEND(planner->arena, &key_types, hl_type(HL_BIGINT));
+        writer->key_layout = hl_record_layout_new(planner->arena, key_types, true);
+        writer->files_by_key = hl_hash_table_new(planner->arena, sizeof(NewFile *));
+        writer->bins = hl_row_bins_new(planner->arena, content_types, hl_min(MAX_BINS_SIZE, memory / 8));
+    }
+    return HL_OK;
+}
+
+HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlWriteTarget target,
                              HlPlan **plan, HlTableWriter **created, HlError *err) {
-    HlFormat format;
-    HL_TRY(hl_format_find(&table->format, &format, err));
-    HlTableWriter *writer = *created = HL_NEW(planner->arena, HlTableWriter);
+    HlArena *arena = planner->arena;
+    HlTableWriter *writer = *created = HL_NEW(arena, HlTableWriter);
     *writer = (HlTableWriter){
         .transaction = transaction,
-        .arena = planner->arena,
-        .scratch = hl_arena_new_child(planner->arena),
-        .folder = hl_warehouse_path_of(hl_transaction_warehouse(transaction), planner->arena,
-                                       table->location),
-        .schema = hl_table_schema(table, planner),
-        .def = format.writer,
+        .arena = arena,
+        .scratch = hl_arena_new_child(arena),
+        .target = target,
+        .schema = hl_table_schema(target.table, planner),
+        .dynamic_count = hl_target_columns(arena, &target).count - target.table->columns.count,
     };
-    return writer->def->bind_encoder ? add_encoder(planner, writer, plan, err) : HL_OK;
-}
-
-HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlError *err) {
-    if (!writer->state) {
-        HlNewFile file = {.name = "000000_0"};
-        HL_TRY(hl_transaction_stage(writer->transaction,
-                                    hl_path_join(writer->arena, writer->folder, file.name),
-                                    &file.path, err));
-        HL_APPEND(writer->arena, &writer->files, file);
-        writer->state = hl_arena_allocate_zeroed(writer->arena, writer->def->state_size);
-        HL_TRY(writer->def->open(writer->state, &writer->schema, file.path, writer->arena, err));
+    writer->schema.writes_raw = target.is_directory;
+    if (writer->dynamic_count == 0) {
+        /* It is made, or emptied, even if no row comes. */
+        HlDelivery *delivery = NULL;
+        HL_TRY(find_delivery(writer, target.table->partition_columns.count > 0 ? target.values : NULL, &delivery, err));
+        writer->schema.storage = delivery->format;
     }
-    hl_arena_reset(writer->scratch);
-    return writer->def->write(writer->state, batch, writer->scratch, err);
-}
-
-HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
-    return writer->state ? writer->def->finish(writer->state, err) : HL_OK;
-}
-
-HlStatus hl_table_writer_publish(HlTableWriter *writer, bool overwrite, HlError *err) {
-    return hl_add_files(writer->transaction, writer->arena, writer->folder, &writer->files,
-                        overwrite, err);
+    HlFormat format;
+    HL_TRY(hl_format_find(writer->schema.storage, &format, err));
+    writer->def = format.writer;
+    return plan_batches(planner, writer, plan, err);
 }

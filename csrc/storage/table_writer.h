@@ -1,29 +1,32 @@
-/* Putting files into a table's folder, as Hive names and places them. */
+/* Writing rows to staged files: one for each partition and bucket that gets any. */
 #pragma once
 
 #include "formats/format.h"
 #include "plan/plan.h"
-#include "storage/transaction.h"
+#include "storage/publish.h"
 
-typedef struct HlNewFile {
-    const char *path; /* Where it is now. */
-    const char *name; /* What it should be called. */
-} HlNewFile;
+typedef struct HlWriteTarget {
+    const HlTable *table;
+    /* For each partition column its value, or null if each row has its own. Null if all do. */
+    const char **values;
+    bool overwrite;
+    bool is_directory; /* The table only describes INSERT OVERWRITE DIRECTORY's files. */
+    size_t max_partitions; /* Or 0 for no limit. */
+} HlWriteTarget;
 
-typedef HL_LIST(HlNewFile) HlNewFileList;
-
-/* Plans the files' moves into a folder, in a locked transaction. A name that is taken gets a
- * "_copy_N"; with `overwrite`, what the folder holds is discarded first. */
-HlStatus hl_add_files(HlTransaction *transaction, HlArena *arena, const char *folder,
-                      const HlNewFileList *files, bool overwrite, HlError *err);
+/* The table's columns, and then the partition columns that have no value. */
+HlColumnDefinitionList hl_target_columns(HlArena *arena, const HlWriteTarget *target);
 
 typedef struct HlTableWriter HlTableWriter;
+typedef HL_LIST(HlDelivery *) HlDeliveryList;
 
-/* `*plan` gives the table's columns, and is replaced by one whose batches the writer takes. */
-HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, const HlTable *table,
+/* `*plan` gives the target's columns, and is replaced by one whose batches the writer takes. Any
+ * further columns stay at the end of those batches. */
+HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlWriteTarget target,
                              HlPlan **plan, HlTableWriter **writer, HlError *err);
 HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlError *err);
 /* Finishes the staged files. */
 HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err);
-/* Plans their moves, in a locked transaction. */
-HlStatus hl_table_writer_publish(HlTableWriter *writer, bool overwrite, HlError *err);
+const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer);
+/* Publishes them all, in a locked transaction. */
+HlStatus hl_table_writer_publish(HlTableWriter *writer, HlError *err);

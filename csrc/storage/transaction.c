@@ -12,6 +12,7 @@ struct HlTransaction {
     HlWarehouse *warehouse;
     HlArena *activity; /* Each of these holds a lock, or is null. */
     HlArena *writing;
+    HlSnapshot snapshot;
     HL_LIST(WorkFolder) work_folders;
     size_t name_count;
     HlNameList staged;
@@ -56,6 +57,8 @@ HlTransaction *hl_transaction_new(HlArena *arena, HlWarehouse *warehouse) {
 HlWarehouse *hl_transaction_warehouse(const HlTransaction *transaction) {
     return transaction->warehouse;
 }
+
+HlSnapshot *hl_transaction_snapshot(HlTransaction *transaction) { return &transaction->snapshot; }
 
 HlStatus hl_transaction_retain_files(HlTransaction *transaction, HlError *err) {
     if (transaction->activity) {
@@ -160,14 +163,17 @@ HlStatus hl_transaction_lock(HlTransaction *transaction, HlError *err) {
     return hl_catalog_begin(transaction->warehouse->catalog, err);
 }
 
+HlStatus hl_transaction_conflict(const HlTable *table, HlError *err) {
+    return hl_fail(err, HL_ERROR_REBIND, "other statements keep changing table %s", table->name);
+}
+
 HlStatus hl_transaction_check_table(HlTransaction *transaction, const HlTable *table,
                                     HlError *err) {
     bool is_current = false;
     HL_TRY(hl_catalog_table_is_current(transaction->warehouse->catalog, table, &is_current, err));
     return is_current
                ? HL_OK
-               : hl_fail(err, HL_ERROR_RUNTIME,
-                         "table %s was dropped or altered while the statement ran", table->name);
+               : hl_transaction_conflict(table, err);
 }
 
 void hl_transaction_move(HlTransaction *transaction, const char *from, const char *to) {

@@ -17,6 +17,14 @@ typedef struct HlTransaction HlTransaction;
 HlTransaction *hl_transaction_new(HlArena *arena, HlWarehouse *warehouse);
 HlWarehouse *hl_transaction_warehouse(const HlTransaction *transaction);
 
+/* What the statement has listed, which storage/snapshot.h keeps here. */
+typedef struct HlSnapshot {
+    HL_LIST(const struct HlTableFiles *) scans;
+    size_t part_count;
+} HlSnapshot;
+
+HlSnapshot *hl_transaction_snapshot(HlTransaction *transaction);
+
 /* Keeps the files that are listed from now on readable, for as long as the transaction lasts. */
 HlStatus hl_transaction_retain_files(HlTransaction *transaction, HlError *err);
 
@@ -30,7 +38,9 @@ HlStatus hl_transaction_can_move(HlTransaction *transaction, const HlFileInfo *s
 
 /* Shuts out other writers until the commit. Call no user code in between. */
 HlStatus hl_transaction_lock(HlTransaction *transaction, HlError *err);
-/* Fails if the table has been dropped or altered since it was read. */
+/* Fails with HL_ERROR_REBIND, so that the statement runs again: another has changed the table. */
+HlStatus hl_transaction_conflict(const HlTable *table, HlError *err);
+/* Does so if the table has been dropped or altered since it was read. */
 HlStatus hl_transaction_check_table(HlTransaction *transaction, const HlTable *table, HlError *err);
 
 /* What will be at a path once the renames planned so far are made. */
@@ -50,7 +60,3 @@ HlStatus hl_transaction_empty_folder(HlTransaction *transaction, const char *fol
                                      HlError *err);
 
 HlStatus hl_transaction_commit(HlTransaction *transaction, HlError *err);
-
-/* Opens a file that was listed earlier, even if a commit has replaced it since. */
-HlStatus hl_open_listed_file(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *listed,
-                             HlFile **file, HlError *err);

@@ -14,7 +14,6 @@ static const char *const unsupported[] = {
     "CREATE RESOURCE",
     "CREATE ROLE",
     "CREATE SCHEDULED",
-    "DELETE",
 
     "DROP CONNECTOR",
     "DROP MATERIALIZED",
@@ -27,7 +26,6 @@ static const char *const unsupported[] = {
     "IMPORT",
     "KILL",
     "LOCK",
-    "MERGE",
     "PREPARE",
     "REPL",
     "REVOKE",
@@ -45,21 +43,20 @@ static const char *const unsupported[] = {
     "SHOW TRANSACTIONS",
     "START",
     "UNLOCK",
-    "UPDATE",
 };
 
-static HlAstStatement parse_query_or_insert(HlParser *parser) {
+static HlAstStatement parse_query_or_write(HlParser *parser) {
     HlAstCteList ctes = hl_parse_ctes(parser);
     HlAstRelation *from = hl_accept(parser, "FROM") ? hl_parse_from(parser) : NULL;
-    if (hl_at(parser, "INSERT")) {
-        return (HlAstStatement){HL_STATEMENT_INSERT, .insert = hl_parse_insert(parser, ctes, from)};
+    if (hl_at_write_command(parser)) {
+        return (HlAstStatement){HL_STATEMENT_WRITE, .write = hl_parse_write_command(parser, ctes, from)};
     }
     return (HlAstStatement){HL_STATEMENT_QUERY, .query = hl_parse_query_after(parser, ctes, from)};
 }
 
 static HlAstStatement parse_plain_statement(HlParser *parser) {
-    if (hl_at_query(parser, 0) || hl_at(parser, "INSERT")) {
-        return parse_query_or_insert(parser);
+    if (hl_at_query(parser, 0) || hl_at_write_command(parser)) {
+        return parse_query_or_write(parser);
     }
     if (hl_at_function_command(parser)) {
         return (HlAstStatement){HL_STATEMENT_FUNCTION,
@@ -69,9 +66,6 @@ static HlAstStatement parse_plain_statement(HlParser *parser) {
         if (hl_at(parser, unsupported[i])) {
             hl_parser_unsupported(parser, unsupported[i]);
         }
-    }
-    if (hl_accept(parser, "LOAD")) {
-        return (HlAstStatement){HL_STATEMENT_LOAD, .load = hl_parse_load(parser)};
     }
     if (hl_at_show_command(parser)) {
         return (HlAstStatement){HL_STATEMENT_SHOW, .show = hl_parse_show_command(parser)};
@@ -107,6 +101,8 @@ HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *state
     if (statement->session) {
         return HL_OK;
     }
+    *statement = (HlAstStatement){HL_STATEMENT_WRITE, .write = hl_parse_dfs_command(arena, text)};
+    if (statement->write) return HL_OK;
     HlParser parser = hl_parser_new(arena, text, err);
     *statement = hl_accept(&parser, "EXPLAIN") ? parse_explain(&parser)
                                                : parse_plain_statement(&parser);

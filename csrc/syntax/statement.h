@@ -10,8 +10,7 @@
 typedef enum HlAstStatementKind {
     HL_STATEMENT_QUERY,
     HL_STATEMENT_EXPLAIN,
-    HL_STATEMENT_INSERT,
-    HL_STATEMENT_LOAD,
+    HL_STATEMENT_WRITE,
     HL_STATEMENT_DEFINITION,
     HL_STATEMENT_SHOW,
     HL_STATEMENT_FUNCTION,
@@ -24,8 +23,7 @@ typedef struct HlAstStatement {
     union {
         HlAstQuery *query;
         struct HlAstStatement *explained;
-        HlAstInsert *insert;
-        HlAstLoad *load;
+        HlAstWriteCommand *write;
         HlAstDefinition *definition;
         HlAstShow *show;
         HlAstFunctionCommand *function;

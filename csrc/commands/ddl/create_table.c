@@ -1,6 +1,6 @@
 /* CREATE TABLE: from a list of columns, LIKE another table, or AS a query. */
 #include "commands/ddl/ddl.h"
-#include "commands/insert.h"
+#include "commands/write/write.h"
 
 static HlStatus check_form(const HlAstCreateTable *create, HlError *err) {
     if (create->query && create->columns.count > 0) {
@@ -226,7 +226,7 @@ HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *cre
         HL_TRY(check_no_files(statement, table, err));
     }
     if (plan) {
-        HL_TRY(hl_stage_rows(statement, table, plan, &writer, err));
+        HL_TRY(hl_stage_rows(statement, (HlWriteTarget){table, .overwrite = !create->location}, plan, &writer, err));
     }
     if (statement->explanation) {
         return HL_OK;
@@ -243,7 +243,7 @@ HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *cre
     HL_TRY(hl_table_store(statement, table, err));
     HL_TRY(hl_location_create(statement, table->location, err));
     if (writer) {
-        HL_TRY(hl_table_writer_publish(writer, !create->location, err));
+        HL_TRY(hl_table_writer_publish(writer, err));
     }
     return hl_transaction_commit(statement->transaction, err);
 }
