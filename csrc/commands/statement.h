@@ -76,7 +76,8 @@ HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionComm
                                  HlError *err);
 HlStatus hl_run_show_command(HlStatement *statement, const HlAstShow *show, HlError *err);
 HlStatus hl_run_definition(HlStatement *statement, const HlAstDefinition *definition, HlError *err);
-HlStatus hl_run_write_command(HlStatement *statement, const HlAstWriteCommand *command, HlError *err);
+HlStatus hl_run_write_command(HlStatement *statement, const HlAstWriteCommand *command,
+                              HlError *err);
 
 /* Sets a setting or a variable. Fails, changing nothing, if it cannot have that value. */
 HlStatus hl_session_set(HlSession *session, const char *key, const char *value, HlError *err);

@@ -17,8 +17,9 @@ typedef struct HlFileInfo {
 typedef HL_LIST(HlFileInfo) HlFileList;
 
 static inline bool hl_file_is_unchanged(const HlFileInfo *then, const HlFileInfo *now) {
-    return now->exists && hl_file_identity_equals(then->identity, now->identity) && then->size == now->size &&
-           then->modified == now->modified && hl_text_equals(then->path, now->path);
+    return now->exists && hl_file_identity_equals(then->identity, now->identity) &&
+           then->size == now->size && then->modified == now->modified &&
+           hl_text_equals(then->path, now->path);
 }
 
 /* Follows symbolic links. A missing path is no error. */

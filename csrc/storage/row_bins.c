@@ -37,8 +37,11 @@ struct HlRowBins {
 };
 
 HlRowBins *hl_row_bins_new(HlArena *arena, HlTypeList types, size_t memory_size) {
-    HlRowBins bins = {.arena = arena, .memory = hl_arena_new_child(arena), .scratch = hl_arena_new_child(arena),
-                      .memory_size = memory_size, .layout = hl_record_layout_new(arena, types, false)};
+    HlRowBins bins = {.arena = arena,
+                      .memory = hl_arena_new_child(arena),
+                      .scratch = hl_arena_new_child(arena),
+                      .memory_size = memory_size,
+                      .layout = hl_record_layout_new(arena, types, false)};
     return hl_arena_copy(arena, &bins, sizeof bins);
 }
 
@@ -51,20 +54,25 @@ static HlStatus write_pending(HlRowBins *bins, HlBuffer *pending, HlError *err) 
 }
 
 static HlStatus spill(HlRowBins *bins, HlError *err) {
-    if (!bins->file) HL_TRY(hl_file_open_temporary(bins->arena, &bins->file, err));
+    if (!bins->file) {
+        HL_TRY(hl_file_open_temporary(bins->arena, &bins->file, err));
+    }
     HlBuffer pending = {.arena = bins->scratch};
     for (size_t i = 0; i < bins->bins.count; i++) {
         Bin *bin = &bins->bins.items[i];
         while (bin->first) {
             Extent extent = {.offset = bins->file_size + pending.length};
-            for (; bin->first && extent.row_count < HL_BATCH_ROWS && extent.size < WRITE_SIZE; bin->first = bin->first->next) {
+            for (; bin->first && extent.row_count < HL_BATCH_ROWS && extent.size < WRITE_SIZE;
+                 bin->first = bin->first->next) {
                 size_t size = hl_record_size(bin->first->record);
                 hl_buffer_append(&pending, bin->first->record, size);
                 extent.size += (uint32_t)size;
                 extent.row_count++;
             }
             HL_APPEND(bins->arena, &bin->extents, extent);
-            if (pending.length >= WRITE_SIZE) HL_TRY(write_pending(bins, &pending, err));
+            if (pending.length >= WRITE_SIZE) {
+                HL_TRY(write_pending(bins, &pending, err));
+            }
         }
     }
     HL_TRY(write_pending(bins, &pending, err));
@@ -74,12 +82,16 @@ static HlStatus spill(HlRowBins *bins, HlError *err) {
     return HL_OK;
 }
 
-HlStatus hl_row_bins_add(HlRowBins *bins, const HlBatch *batch, const size_t *numbers, HlError *err) {
+HlStatus hl_row_bins_add(HlRowBins *bins, const HlBatch *batch, const size_t *numbers,
+                         HlError *err) {
     const char *records[HL_BATCH_ROWS];
     Link *links = HL_NEW_ARRAY(bins->memory, Link, batch->row_count);
-    HL_TRY(hl_records_encode(bins->layout, batch->columns, batch->row_count, bins->memory, records, err));
+    HL_TRY(hl_records_encode(bins->layout, batch->columns, batch->row_count, bins->memory, records,
+                             err));
     for (size_t row = 0; row < batch->row_count; row++) {
-        while (bins->bins.count <= numbers[row]) HL_APPEND(bins->arena, &bins->bins, {0});
+        while (bins->bins.count <= numbers[row]) {
+            HL_APPEND(bins->arena, &bins->bins, {0});
+        }
         Bin *bin = &bins->bins.items[numbers[row]];
         links[row].record = records[row];
         *(bin->first ? &bin->last->next : &bin->first) = &links[row];
@@ -89,7 +101,8 @@ HlStatus hl_row_bins_add(HlRowBins *bins, const HlBatch *batch, const size_t *nu
     return bins->memory_used > bins->memory_size ? spill(bins, err) : HL_OK;
 }
 
-static HlStatus give(HlRowBins *bins, const char *const *records, size_t count, HlBatchVisitor visit, void *context, HlError *err) {
+static HlStatus give(HlRowBins *bins, const char *const *records, size_t count,
+                     HlBatchVisitor visit, void *context, HlError *err) {
     HlBatch batch = hl_batch_new(bins->scratch, bins->layout->types.count, count);
     HL_TRY(hl_records_decode(bins->layout, records, count, bins->scratch, batch.columns, err));
     HL_TRY(visit(context, &batch, err));
@@ -97,13 +110,16 @@ static HlStatus give(HlRowBins *bins, const char *const *records, size_t count, 
     return HL_OK;
 }
 
-HlStatus hl_row_bins_read(HlRowBins *bins, size_t number, HlBatchVisitor visit, void *context, HlError *err) {
+HlStatus hl_row_bins_read(HlRowBins *bins, size_t number, HlBatchVisitor visit, void *context,
+                          HlError *err) {
     const Bin *bin = &bins->bins.items[number];
     const char *records[HL_BATCH_ROWS];
     for (size_t i = 0; i < bin->extents.count; i++) {
         Extent extent = bin->extents.items[i];
         char *bytes = hl_arena_try_allocate(bins->scratch, extent.size, err);
-        if (!bytes) return HL_FAILED;
+        if (!bytes) {
+            return HL_FAILED;
+        }
         HL_TRY(hl_file_read(bins->file, extent.offset, bytes, extent.size, err));
         for (size_t row = 0; row < extent.row_count; row++) {
             records[row] = bytes;
@@ -113,7 +129,9 @@ HlStatus hl_row_bins_read(HlRowBins *bins, size_t number, HlBatchVisitor visit, 
     }
     for (const Link *link = bin->first; link;) {
         size_t count = 0;
-        for (; link && count < HL_BATCH_ROWS; link = link->next) records[count++] = link->record;
+        for (; link && count < HL_BATCH_ROWS; link = link->next) {
+            records[count++] = link->record;
+        }
         HL_TRY(give(bins, records, count, visit, context, err));
     }
     return HL_OK;

@@ -19,23 +19,29 @@ HlFileSchema hl_table_schema(const HlTable *table, const HlPlanner *planner) {
  * position. Files that describe themselves are read by the table's columns. */
 static HlColumnDefinitionList columns_to_read(HlArena *arena, const HlFileLayout *layout) {
     const HlColumnDefinitionList *current = &layout->schema.columns;
-    if (!layout->stored || (layout->format.kind != HL_FILE_TEXT && !layout->format.is_kept_as_parquet)) {
+    if (!layout->stored ||
+        (layout->format.kind != HL_FILE_TEXT && !layout->format.is_kept_as_parquet)) {
         return *current;
     }
     HlColumnDefinitionList columns = {0};
     for (size_t i = 0; i < layout->stored->columns.count; i++) {
         HlColumnDefinition column = layout->stored->columns.items[i];
         const HlType *wanted = i < current->count ? current->items[i].type : column.type;
-        bool is_converted = !hl_type_is_nested(column.type) && column.type->kind != HL_TIMESTAMP_LOCAL && hl_cast_exists(column.type, wanted);
+        bool is_converted = !hl_type_is_nested(column.type) &&
+                            column.type->kind != HL_TIMESTAMP_LOCAL &&
+                            hl_cast_exists(column.type, wanted);
         column.type = is_converted ? column.type : wanted;
         HL_APPEND(arena, &columns, column);
     }
     return columns;
 }
 
-static HlStatus find_layout(HlTableFiles *files, HlPlanner *planner, const HlTableLayout *stored, size_t *index, HlError *err) {
+static HlStatus find_layout(HlTableFiles *files, HlPlanner *planner, const HlTableLayout *stored,
+                            size_t *index, HlError *err) {
     for (*index = 0; *index < files->layouts.count; ++*index) {
-        if (files->layouts.items[*index].stored == stored) return HL_OK;
+        if (files->layouts.items[*index].stored == stored) {
+            return HL_OK;
+        }
     }
     HlFileLayout layout = {.stored = stored, .schema = hl_table_schema(files->scan.table, planner)};
     layout.schema.storage = stored ? &stored->format : layout.schema.storage;
@@ -45,9 +51,12 @@ static HlStatus find_layout(HlTableFiles *files, HlPlanner *planner, const HlTab
     return HL_OK;
 }
 
-static HlStatus add_files(HlTableFiles *files, HlPlanner *planner, const HlPartition *partition, const HlFileList *listed, HlError *err) {
+static HlStatus add_files(HlTableFiles *files, HlPlanner *planner, const HlPartition *partition,
+                          const HlFileList *listed, HlError *err) {
     size_t layout = 0;
-    if (listed->count > 0) HL_TRY(find_layout(files, planner, partition ? partition->layout : NULL, &layout, err));
+    if (listed->count > 0) {
+        HL_TRY(find_layout(files, planner, partition ? partition->layout : NULL, &layout, err));
+    }
     for (size_t i = 0; i < listed->count; i++) {
         HL_APPEND(planner->arena, &files->files, {listed->items[i], partition, layout});
     }
@@ -55,22 +64,27 @@ static HlStatus add_files(HlTableFiles *files, HlPlanner *planner, const HlParti
 }
 
 /* A null `partition` is the whole of a table that has none. */
-static HlStatus list_partition(HlTableFiles *files, HlPlanner *planner, HlArena *scratch, const HlPartition *partition, HlError *err) {
+static HlStatus list_partition(HlTableFiles *files, HlPlanner *planner, HlArena *scratch,
+                               const HlPartition *partition, HlError *err) {
     const HlWarehouse *warehouse = files->warehouse;
     const char *location = partition ? partition->location : files->scan.table->location;
     HlFileList listed = {0};
     hl_arena_reset(scratch);
-    HL_TRY(hl_warehouse_list_data(warehouse, scratch, hl_warehouse_path_of(warehouse, scratch, location), &listed, err));
+    HL_TRY(hl_warehouse_list_data(
+        warehouse, scratch, hl_warehouse_path_of(warehouse, scratch, location), &listed, err));
     for (size_t i = 0; i < listed.count; i++) {
         listed.items[i].path = hl_string_to_text(planner->arena, hl_string(listed.items[i].path));
     }
     return add_files(files, planner, partition, &listed, err);
 }
 
-static HlStatus list_table(HlTransaction *transaction, HlTableFiles *files, HlPlanner *planner, HlError *err) {
+static HlStatus list_table(HlTransaction *transaction, HlTableFiles *files, HlPlanner *planner,
+                           HlError *err) {
     HlArena *scratch = hl_arena_new_child(planner->arena);
     HL_TRY(hl_transaction_check_table(transaction, files->scan.table, err));
-    if (files->scan.table->partition_columns.count == 0) return list_partition(files, planner, scratch, NULL, err);
+    if (files->scan.table->partition_columns.count == 0) {
+        return list_partition(files, planner, scratch, NULL, err);
+    }
     HlPartitionList partitions = {0};
     HL_TRY(hl_prune_partitions(files->warehouse->catalog, planner, &files->scan, &partitions, err));
     for (size_t i = 0; i < partitions.count; i++) {
@@ -84,7 +98,8 @@ static HlStatus list_table(HlTransaction *transaction, HlTableFiles *files, HlPl
 
 void hl_table_files_add_part(HlTableFiles *files, HlPlanner *planner, HlFilePart part) {
     uint64_t size = part.end - part.start;
-    if (files->parts.count == 0 || files->last_morsel_weight + size > planner->environment->options.morsel_size) {
+    if (files->parts.count == 0 ||
+        files->last_morsel_weight + size > planner->environment->options.morsel_size) {
         HL_APPEND(planner->arena, &files->morsel_ends, 0);
         files->last_morsel_weight = 0;
     }
@@ -92,8 +107,9 @@ void hl_table_files_add_part(HlTableFiles *files, HlPlanner *planner, HlFilePart
     files->morsel_ends.items[files->morsel_ends.count - 1] = files->parts.count;
     files->last_morsel_weight += size + COST_OF_OPENING;
     files->size += size;
-    files->needs_calling_thread |= hl_path_is_remote(part.file->info.path) ||
-                                   files->layouts.items[part.file->layout].format.reader->needs_calling_thread;
+    files->needs_calling_thread |=
+        hl_path_is_remote(part.file->info.path) ||
+        files->layouts.items[part.file->layout].format.reader->needs_calling_thread;
 }
 
 static void cut_into_parts(HlTransaction *transaction, HlTableFiles *files, HlPlanner *planner) {
@@ -106,7 +122,9 @@ static void cut_into_parts(HlTransaction *transaction, HlTableFiles *files, HlPl
         bool can_split = !reader->can_split || reader->can_split(&layout->schema, file->info.path);
         uint64_t step = can_split ? hl_min(planner->environment->options.morsel_size, size) : size;
         for (uint64_t start = 0; start < size; start += step) {
-            hl_table_files_add_part(files, planner, (HlFilePart){file, snapshot->part_count++, start, hl_min(start + step, size)});
+            hl_table_files_add_part(
+                files, planner,
+                (HlFilePart){file, snapshot->part_count++, start, hl_min(start + step, size)});
         }
     }
     HL_APPEND(planner->arena, &snapshot->scans, files);
@@ -116,7 +134,9 @@ size_t hl_table_files_morsel_count(const HlTableFiles *files) { return files->mo
 
 uint64_t hl_table_files_size(const HlTableFiles *files) { return files->size; }
 
-bool hl_table_files_need_calling_thread(const HlTableFiles *files) { return files->needs_calling_thread; }
+bool hl_table_files_need_calling_thread(const HlTableFiles *files) {
+    return files->needs_calling_thread;
+}
 
 /* ---- Snapshots ---- */
 
@@ -127,15 +147,20 @@ static HlTableFiles *new_files(HlTransaction *transaction, HlArena *arena, const
 
 static void find_scans(HlArena *arena, const HlPlanList *plans, HlPlanList *scans) {
     for (size_t i = 0; i < plans->count; i++) {
-        if (plans->items[i]->kind == HL_PLAN_SCAN && !plans->items[i]->scan.files) HL_APPEND(arena, scans, plans->items[i]);
+        if (plans->items[i]->kind == HL_PLAN_SCAN && !plans->items[i]->scan.files) {
+            HL_APPEND(arena, scans, plans->items[i]);
+        }
         find_scans(arena, &plans->items[i]->inputs, scans);
     }
 }
 
-HlStatus hl_snapshot_take(HlTransaction *transaction, HlPlanner *planner, const HlPlanList *plans, HlError *err) {
+HlStatus hl_snapshot_take(HlTransaction *transaction, HlPlanner *planner, const HlPlanList *plans,
+                          HlError *err) {
     HlPlanList scans = {0};
     find_scans(planner->arena, plans, &scans);
-    if (scans.count == 0) return HL_OK;
+    if (scans.count == 0) {
+        return HL_OK;
+    }
     HlArena *lock = hl_arena_new_child(planner->arena);
     HL_TRY(hl_transaction_retain_files(transaction, err));
     HL_TRY(hl_lock_commits(hl_transaction_warehouse(transaction), lock, false, err));
@@ -149,7 +174,8 @@ HlStatus hl_snapshot_take(HlTransaction *transaction, HlPlanner *planner, const 
     return HL_OK;
 }
 
-HlStatus hl_snapshot_give(HlTransaction *transaction, HlPlanner *planner, HlScan *scan, const HlFileList *given, HlError *err) {
+HlStatus hl_snapshot_give(HlTransaction *transaction, HlPlanner *planner, HlScan *scan,
+                          const HlFileList *given, HlError *err) {
     HlTableFiles *files = new_files(transaction, planner->arena, scan);
     HL_TRY(add_files(files, planner, NULL, given, err));
     cut_into_parts(transaction, files, planner);
@@ -165,14 +191,20 @@ static bool hold_same_files(const HlTableFiles *left, const HlTableFiles *right)
     return is_same;
 }
 
-HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const HlTable *table, HlError *err) {
+HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const HlTable *table,
+                           HlError *err) {
     const HlSnapshot *snapshot = hl_transaction_snapshot(transaction);
     for (size_t i = 0; i < snapshot->scans.count; i++) {
         const HlTableFiles *then = snapshot->scans.items[i];
-        if (then->scan.table->id != table->id || then->scan.table->is_temporary != table->is_temporary) continue;
+        if (then->scan.table->id != table->id ||
+            then->scan.table->is_temporary != table->is_temporary) {
+            continue;
+        }
         HlTableFiles *now = new_files(transaction, planner->arena, &then->scan);
         HL_TRY(list_table(transaction, now, planner, err));
-        if (!hold_same_files(then, now)) return hl_transaction_conflict(table, err);
+        if (!hold_same_files(then, now)) {
+            return hl_transaction_conflict(table, err);
+        }
     }
     return HL_OK;
 }

@@ -15,7 +15,8 @@ HlStatus hl_snapshot_take(HlTransaction *transaction, HlPlanner *planner, const 
 HlStatus hl_snapshot_give(HlTransaction *transaction, HlPlanner *planner, HlScan *scan,
                           const HlFileList *files, HlError *err);
 /* In a locked transaction: fails with HL_ERROR_REBIND unless the statement's scans of a table would
- * still find the same files. A statement that replaces what it read would otherwise lose a write. */
+ * still find the same files. A statement that replaces what it read would otherwise lose a write.
+ */
 HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const HlTable *table,
                            HlError *err);
 

@@ -47,8 +47,9 @@ void hl_table_files_add_part(HlTableFiles *files, HlPlanner *planner, HlFilePart
 HlStatus hl_prune_partitions(HlCatalog *catalog, HlPlanner *planner, const HlScan *scan,
                              HlPartitionList *partitions, HlError *err);
 /* The values that some partitions, at most a batch of them, have for a partition column. */
-HlStatus hl_partition_column(const HlPartition *partitions, size_t count, const HlTable *table, size_t column,
-                             const HlEnvironment *environment, HlArena *arena, HlVector *values, HlError *err);
+HlStatus hl_partition_column(const HlPartition *partitions, size_t count, const HlTable *table,
+                             size_t column, const HlEnvironment *environment, HlArena *arena,
+                             HlVector *values, HlError *err);
 
 /* Opens files that were listed earlier, even if a commit has moved them since. */
 typedef struct HlFileFinder {
@@ -57,4 +58,5 @@ typedef struct HlFileFinder {
     HlMap paths;    /* By identity, as the last search found them. */
 } HlFileFinder;
 
-HlStatus hl_open_listed_file(HlFileFinder *finder, HlArena *arena, const HlFileInfo *listed, HlFile **file, HlError *err);
+HlStatus hl_open_listed_file(HlFileFinder *finder, HlArena *arena, const HlFileInfo *listed,
+                             HlFile **file, HlError *err);

@@ -28,7 +28,8 @@ struct HlTableWriter {
     HlFileSchema schema;
     const HlWriterDef *def;
 
-    /* A batch holds what the format takes, the dynamic partition columns, and the bucket columns. */
+    /* A batch holds what the format takes, the dynamic partition columns, and the bucket columns.
+     */
     size_t content_count;
     size_t dynamic_count;
     const HlRecordLayout *key_layout; /* The dynamic values and the bucket's number, or null. */
@@ -42,39 +43,56 @@ struct HlTableWriter {
     HlRowBins *bins;
 };
 
-static bool is_dynamic(const HlWriteTarget *target, size_t column) { return !target->values || !target->values[column]; }
+static bool is_dynamic(const HlWriteTarget *target, size_t column) {
+    return !target->values || !target->values[column];
+}
 
 HlColumnDefinitionList hl_target_columns(HlArena *arena, const HlWriteTarget *target) {
     HlColumnDefinitionList columns = target->table->columns;
     columns.items = hl_arena_copy(arena, columns.items, columns.count * sizeof *columns.items);
     columns.capacity = columns.count;
     for (size_t i = 0; i < target->table->partition_columns.count; i++) {
-        if (is_dynamic(target, i)) HL_APPEND(arena, &columns, target->table->partition_columns.items[i]);
+        if (is_dynamic(target, i)) {
+            HL_APPEND(arena, &columns, target->table->partition_columns.items[i]);
+        }
     }
     return columns;
 }
 
 /* ---- Choosing a row's file ---- */
 
-static HlStatus find_delivery(HlTableWriter *writer, const char **values, HlDelivery **found, HlError *err) {
+static HlStatus find_delivery(HlTableWriter *writer, const char **values, HlDelivery **found,
+                              HlError *err) {
     const HlWriteTarget *target = &writer->target;
     const char *name = values ? hl_partition_name(writer->arena, target->table, values) : "";
     *found = hl_map_get(&writer->deliveries_by_name, hl_string(name));
-    if (*found) return HL_OK;
+    if (*found) {
+        return HL_OK;
+    }
     if (target->max_partitions > 0 && writer->deliveries.count == target->max_partitions) {
-        return hl_fail(err, HL_ERROR_RUNTIME, "the statement writes more than %zu dynamic partitions; raise hive.exec.max.dynamic.partitions and hive.exec.max.dynamic.partitions.pernode", target->max_partitions);
+        return hl_fail(
+            err, HL_ERROR_RUNTIME,
+            "the statement writes more than %zu dynamic partitions; raise "
+            "hive.exec.max.dynamic.partitions and hive.exec.max.dynamic.partitions.pernode",
+            target->max_partitions);
     }
     *found = HL_NEW(writer->arena, HlDelivery);
-    HL_TRY(hl_delivery_start(hl_transaction_warehouse(writer->transaction), writer->arena, target->table, values, target->overwrite, *found, err));
+    HL_TRY(hl_delivery_start(hl_transaction_warehouse(writer->transaction), writer->arena,
+                             target->table, values, target->overwrite, *found, err));
     hl_map_put(&writer->deliveries_by_name, writer->arena, hl_string(name), *found);
     HL_APPEND(writer->arena, &writer->deliveries, *found);
-    if (writer->dynamic_count > 0 && !hl_storage_format_equals((*found)->format, writer->schema.storage)) {
-        return hl_fail(err, HL_ERROR_RUNTIME, "partition %s has another format than its table; name it in PARTITION (...) to add to it, or overwrite it", name);
+    if (writer->dynamic_count > 0 &&
+        !hl_storage_format_equals((*found)->format, writer->schema.storage)) {
+        return hl_fail(err, HL_ERROR_RUNTIME,
+                       "partition %s has another format than its table; name it in PARTITION (...) "
+                       "to add to it, or overwrite it",
+                       name);
     }
     return HL_OK;
 }
 
-static HlStatus partition_values(HlTableWriter *writer, const HlVector *dynamic, size_t row, const char ***values, HlError *err) {
+static HlStatus partition_values(HlTableWriter *writer, const HlVector *dynamic, size_t row,
+                                 const char ***values, HlError *err) {
     const HlColumnDefinitionList *columns = &writer->target.table->partition_columns;
     *values = columns->count > 0 ? HL_NEW_ARRAY(writer->arena, const char *, columns->count) : NULL;
     for (size_t i = 0; i < columns->count; i++) {
@@ -85,16 +103,24 @@ static HlStatus partition_values(HlTableWriter *writer, const HlVector *dynamic,
         HlCell cell = hl_vector_cell(dynamic++, row);
         HlBuffer buffer = {.arena = writer->scratch};
         HlString text;
-        if (!hl_cell_is_null(cell)) hl_cell_write_text(cell, &buffer);
-        if (buffer.length > 0 && cell.vector->type->kind == HL_DECIMAL && cell.vector->type->scale > 0) {
-            for (; buffer.data[buffer.length - 1] == '0'; buffer.length--) {}
+        if (!hl_cell_is_null(cell)) {
+            hl_cell_write_text(cell, &buffer);
+        }
+        if (buffer.length > 0 && cell.vector->type->kind == HL_DECIMAL &&
+            cell.vector->type->scale > 0) {
+            for (; buffer.data[buffer.length - 1] == '0'; buffer.length--) {
+            }
             buffer.length -= buffer.data[buffer.length - 1] == '.';
         }
         HL_TRY(hl_buffer_finish(&buffer, &text, err));
         if (text.length > NAME_MAX || (text.length > 0 && memchr(text.data, '\0', text.length))) {
-            return hl_fail(err, HL_ERROR_RUNTIME, "a value for partition column %s cannot name a folder: it is too long, or holds a NUL", columns->items[i].name);
+            return hl_fail(err, HL_ERROR_RUNTIME,
+                           "a value for partition column %s cannot name a folder: it is too long, "
+                           "or holds a NUL",
+                           columns->items[i].name);
         }
-        (*values)[i] = text.length > 0 ? hl_string_to_text(writer->arena, text) : HL_DEFAULT_PARTITION;
+        (*values)[i] = text.length > 0 ? hl_string_to_text(writer->arena, text)
+                                       : HL_DEFAULT_PARTITION;
     }
     return HL_OK;
 }
@@ -108,16 +134,22 @@ static HlStatus open_file(NewFile *file, HlError *err) {
 
 static void close_file(void *resource) {
     NewFile *file = resource;
-    if (file->arena) hl_arena_free(file->arena);
+    if (file->arena) {
+        hl_arena_free(file->arena);
+    }
     file->arena = NULL;
 }
 
-static HlStatus find_file(HlTableWriter *writer, HlDelivery *delivery, size_t bucket, NewFile **found, HlError *err) {
+static HlStatus find_file(HlTableWriter *writer, HlDelivery *delivery, size_t bucket,
+                          NewFile **found, HlError *err) {
     HlArena *arena = writer->arena;
-    HlNewFile new_file = {.name = hl_arena_printf(arena, "%06zu_0%s", bucket, hl_format_file_suffix(&writer->schema))};
+    HlNewFile new_file = {.name = hl_arena_printf(arena, "%06zu_0%s", bucket,
+                                                  hl_format_file_suffix(&writer->schema))};
     const char *destination = hl_path_join(arena, delivery->folder, new_file.name);
     *found = hl_map_get(&writer->files_by_name, hl_string(destination));
-    if (*found) return HL_OK;
+    if (*found) {
+        return HL_OK;
+    }
     HL_TRY(hl_transaction_stage(writer->transaction, destination, &new_file.path, err));
     NewFile *file = *found = HL_NEW(arena, NewFile);
     *file = (NewFile){.writer = writer, .number = writer->files.count, .path = new_file.path};
@@ -128,21 +160,26 @@ static HlStatus find_file(HlTableWriter *writer, HlDelivery *delivery, size_t bu
     return file->number < writer->open_limit ? open_file(file, err) : HL_OK;
 }
 
-static HlVector bucket_numbers(const HlTableWriter *writer, const HlVector *columns, size_t row_count) {
+static HlVector bucket_numbers(const HlTableWriter *writer, const HlVector *columns,
+                               size_t row_count) {
     const HlTable *table = writer->target.table;
     HlVector numbers = hl_vector_new(writer->scratch, hl_type(HL_BIGINT), row_count);
     int32_t *codes = HL_NEW_ARRAY(writer->scratch, int32_t, row_count);
     if (table->bucketing.count > 0) {
-        bool is_murmur = hl_text_equals(hl_properties_get(&table->properties, "bucketing_version", "1"), "2");
-        hl_hash_codes(columns, table->bucketing.columns.count, row_count, is_murmur ? HL_HASH_MURMUR : HL_HASH_JAVA, codes);
+        bool is_murmur =
+            hl_text_equals(hl_properties_get(&table->properties, "bucketing_version", "1"), "2");
+        hl_hash_codes(columns, table->bucketing.columns.count, row_count,
+                      is_murmur ? HL_HASH_MURMUR : HL_HASH_JAVA, codes);
     }
     for (size_t row = 0; row < row_count; row++) {
-        numbers.integers[row] = codes[row] ? (int64_t)hl_hash_code_bucket(codes[row], table->bucketing.count) : 0;
+        numbers.integers[row] =
+            codes[row] ? (int64_t)hl_hash_code_bucket(codes[row], table->bucketing.count) : 0;
     }
     return numbers;
 }
 
-static HlStatus route_rows(HlTableWriter *writer, const HlBatch *batch, size_t *numbers, HlError *err) {
+static HlStatus route_rows(HlTableWriter *writer, const HlBatch *batch, size_t *numbers,
+                           HlError *err) {
     const HlVector *dynamic = &batch->columns[writer->content_count];
     HlVector *keys = HL_NEW_ARRAY(writer->scratch, HlVector, writer->dynamic_count + 1);
     memcpy(keys, dynamic, writer->dynamic_count * sizeof *keys);
@@ -151,7 +188,8 @@ static HlStatus route_rows(HlTableWriter *writer, const HlBatch *batch, size_t *
 
     HlKeys prepared;
     void *payloads[HL_BATCH_ROWS];
-    HL_TRY(hl_keys_prepare(writer->key_layout, keys, batch->row_count, writer->scratch, &prepared, err));
+    HL_TRY(hl_keys_prepare(writer->key_layout, keys, batch->row_count, writer->scratch, &prepared,
+                           err));
     HL_TRY(hl_hash_table_insert(&writer->files_by_key, &prepared, writer->scratch, payloads, err));
     for (size_t row = 0; row < batch->row_count; row++) {
         NewFile **file = payloads[row];
@@ -178,21 +216,26 @@ static HlStatus write_to_file(void *context, const HlBatch *batch, HlError *err)
     return HL_OK;
 }
 
-static HlStatus scatter_rows(HlTableWriter *writer, const HlBatch *content, size_t *numbers, HlError *err) {
+static HlStatus scatter_rows(HlTableWriter *writer, const HlBatch *content, size_t *numbers,
+                             HlError *err) {
     uint32_t *rows[MAX_OPEN_FILES + 1] = {0};
     size_t counts[MAX_OPEN_FILES + 1] = {0};
     size_t *binned = &counts[writer->open_limit];
     for (size_t row = 0; row < content->row_count; row++) {
         size_t group = hl_min(numbers[row], writer->open_limit);
-        if (!rows[group]) rows[group] = hl_arena_allocate(writer->scratch, content->row_count * sizeof **rows);
+        if (!rows[group]) {
+            rows[group] = hl_arena_allocate(writer->scratch, content->row_count * sizeof **rows);
+        }
         numbers[*binned] = numbers[row]; /* Kept only if the row is binned. */
         rows[group][counts[group]++] = (uint32_t)row;
     }
     for (size_t group = 0; group <= writer->open_limit; group++) {
         if (counts[group] > 0) {
-            HlBatch part = hl_batch_slice(content, (HlSelection){rows[group], counts[group]}, writer->scratch);
-            HL_TRY(group < writer->open_limit ? write_to_file(writer->files.items[group], &part, err)
-                                              : hl_row_bins_add(writer->bins, &part, numbers, err));
+            HlBatch part =
+                hl_batch_slice(content, (HlSelection){rows[group], counts[group]}, writer->scratch);
+            HL_TRY(group < writer->open_limit
+                       ? write_to_file(writer->files.items[group], &part, err)
+                       : hl_row_bins_add(writer->bins, &part, numbers, err));
         }
     }
     return HL_OK;
@@ -207,13 +250,17 @@ HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlEr
         return scatter_rows(writer, &content, numbers, err);
     }
     NewFile *file = NULL;
-    if (writer->files.count == 0) HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
+    if (writer->files.count == 0) {
+        HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
+    }
     return write_to_file(writer->files.items[0], &content, err);
 }
 
 HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
     NewFile *file = NULL;
-    if (writer->target.is_directory) HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
+    if (writer->target.is_directory) {
+        HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
+    }
     for (size_t i = 0; i < writer->files.count; i++) {
         file = writer->files.items[i];
         if (i >= writer->open_limit) {
@@ -227,12 +274,15 @@ HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
     return HL_OK;
 }
 
-const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer) { return &writer->deliveries; }
+const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer) {
+    return &writer->deliveries;
+}
 
 HlStatus hl_table_writer_publish(HlTableWriter *writer, HlError *err) {
     for (size_t i = 0; i < writer->deliveries.count; i++) {
         HL_TRY(hl_warehouse_poll(hl_transaction_warehouse(writer->transaction), err));
-        HL_TRY(hl_delivery_publish(writer->transaction, writer->arena, writer->target.table, writer->deliveries.items[i], writer->target.overwrite, err));
+        HL_TRY(hl_delivery_publish(writer->transaction, writer->arena, writer->target.table,
+                                   writer->deliveries.items[i], writer->target.overwrite, err));
     }
     return HL_OK;
 }
@@ -240,13 +290,20 @@ HlStatus hl_table_writer_publish(HlTableWriter *writer, HlError *err) {
 /* ---- Planning ---- */
 
 static void project(HlPlanner *planner, HlPlan *projection, const HlExpression *value) {
-    hl_project_add(planner, projection, hl_symbol_new(planner, value->kind == HL_EXPRESSION_COLUMN ? value->symbol->name : "row", value->type), value);
+    hl_project_add(planner, projection,
+                   hl_symbol_new(planner,
+                                 value->kind == HL_EXPRESSION_COLUMN ? value->symbol->name : "row",
+                                 value->type),
+                   value);
 }
 
-static HlStatus project_content(HlPlanner *planner, const HlTableWriter *writer, HlExpressionList columns, HlPlan *projection, HlError *err) {
+static HlStatus project_content(HlPlanner *planner, const HlTableWriter *writer,
+                                HlExpressionList columns, HlPlan *projection, HlError *err) {
     static const HlFunction function = {.signature = "encode_row(values any...) -> binary"};
     if (!writer->def->bind_encoder) {
-        for (size_t i = 0; i < columns.count; i++) project(planner, projection, columns.items[i]);
+        for (size_t i = 0; i < columns.count; i++) {
+            project(planner, projection, columns.items[i]);
+        }
         return HL_OK;
     }
     HlBinding *binding = HL_NEW(planner->arena, HlBinding);
@@ -266,22 +323,29 @@ static HlStatus project_content(HlPlanner *planner, const HlTableWriter *writer,
 }
 
 static HlPlan *sort_for_buckets(HlPlanner *planner, const HlTable *table, HlPlan *rows) {
-    if (table->bucketing.sort_columns.count == 0) return rows;
+    if (table->bucketing.sort_columns.count == 0) {
+        return rows;
+    }
     HlPlan *sort = hl_plan_new(planner, HL_PLAN_SORT, rows);
     sort->sort.limit = HL_NO_LIMIT;
     for (size_t i = 0; i < table->bucketing.sort_columns.count; i++) {
         HlSortColumn column = table->bucketing.sort_columns.items[i];
         HL_APPEND(planner->arena, &sort->sort.keys,
-                  {rows->output.items[hl_columns_find(&table->columns, column.name)], {.descending = column.descending, .nulls_first = !column.descending}});
+                  {rows->output.items[hl_columns_find(&table->columns, column.name)],
+                   {.descending = column.descending, .nulls_first = !column.descending}});
     }
     return sort;
 }
 
-static HlStatus plan_batches(HlPlanner *planner, HlTableWriter *writer, HlPlan **plan, HlError *err) {
+static HlStatus plan_batches(HlPlanner *planner, HlTableWriter *writer, HlPlan **plan,
+                             HlError *err) {
     const HlTable *table = writer->target.table;
     HlExpressionList given = hl_plan_project(planner, *plan, &(*plan)->output)->expressions;
-    HlPlan *projection = *plan = hl_plan_project(planner, sort_for_buckets(planner, table, *plan), NULL);
-    HL_TRY(project_content(planner, writer, (HlExpressionList){given.items, table->columns.count, 0}, projection, err));
+    HlPlan *projection = *plan =
+        hl_plan_project(planner, sort_for_buckets(planner, table, *plan), NULL);
+    HL_TRY(project_content(planner, writer,
+                           (HlExpressionList){given.items, table->columns.count, 0}, projection,
+                           err));
     HlTypeList content_types = hl_symbols_types(planner->arena, &projection->output);
     HlTypeList key_types = {0};
     size_t next = table->columns.count;
@@ -290,19 +354,26 @@ static HlStatus plan_batches(HlPlanner *planner, HlTableWriter *writer, HlPlan *
         HL_APPEND(planner->arena, &key_types, given.items[next]->type);
     }
     for (size_t i = 0; i < table->bucketing.columns.count; i++) {
-        project(planner, projection, given.items[hl_columns_find(&table->columns, table->bucketing.columns.items[i])]);
+        project(planner, projection,
+                given.items[hl_columns_find(&table->columns, table->bucketing.columns.items[i])]);
     }
-    for (; next < given.count; next++) project(planner, projection, given.items[next]);
+    for (; next < given.count; next++) {
+        project(planner, projection, given.items[next]);
+    }
 
     size_t memory = planner->environment->options.memory_limit;
     writer->content_count = content_types.count;
-    /* Formats without an encoder hold much memory for each file, and are slow with small batches. */
-    writer->open_limit = writer->def->bind_encoder ? hl_max(1, hl_min(MAX_OPEN_FILES, memory / MEMORY_PER_OPEN_FILE)) : 1;
+    /* Formats without an encoder hold much memory for each file, and are slow with small batches.
+     */
+    writer->open_limit = writer->def->bind_encoder
+                             ? hl_max(1, hl_min(MAX_OPEN_FILES, memory / MEMORY_PER_OPEN_FILE))
+                             : 1;
     if (writer->dynamic_count > 0 || table->bucketing.count > 0) {
         HL_APPEND(planner->arena, &key_types, hl_type(HL_BIGINT));
         writer->key_layout = hl_record_layout_new(planner->arena, key_types, true);
         writer->files_by_key = hl_hash_table_new(planner->arena, sizeof(NewFile *));
-        writer->bins = hl_row_bins_new(planner->arena, content_types, hl_min(MAX_BINS_SIZE, memory / 8));
+        writer->bins =
+            hl_row_bins_new(planner->arena, content_types, hl_min(MAX_BINS_SIZE, memory / 8));
     }
     return HL_OK;
 }
@@ -323,7 +394,9 @@ HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlW
     if (writer->dynamic_count == 0) {
         /* It is made, or emptied, even if no row comes. */
         HlDelivery *delivery = NULL;
-        HL_TRY(find_delivery(writer, target.table->partition_columns.count > 0 ? target.values : NULL, &delivery, err));
+        HL_TRY(find_delivery(writer,
+                             target.table->partition_columns.count > 0 ? target.values : NULL,
+                             &delivery, err));
         writer->schema.storage = delivery->format;
     }
     HlFormat format;

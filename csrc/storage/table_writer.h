@@ -10,7 +10,7 @@ typedef struct HlWriteTarget {
     /* For each partition column its value, or null if each row has its own. Null if all do. */
     const char **values;
     bool overwrite;
-    bool is_directory; /* The table only describes INSERT OVERWRITE DIRECTORY's files. */
+    bool is_directory;     /* The table only describes INSERT OVERWRITE DIRECTORY's files. */
     size_t max_partitions; /* Or 0 for no limit. */
 } HlWriteTarget;
 

@@ -171,9 +171,7 @@ HlStatus hl_transaction_check_table(HlTransaction *transaction, const HlTable *t
                                     HlError *err) {
     bool is_current = false;
     HL_TRY(hl_catalog_table_is_current(transaction->warehouse->catalog, table, &is_current, err));
-    return is_current
-               ? HL_OK
-               : hl_transaction_conflict(table, err);
+    return is_current ? HL_OK : hl_transaction_conflict(table, err);
 }
 
 void hl_transaction_move(HlTransaction *transaction, const char *from, const char *to) {

@@ -49,7 +49,8 @@ static HlAstStatement parse_query_or_write(HlParser *parser) {
     HlAstCteList ctes = hl_parse_ctes(parser);
     HlAstRelation *from = hl_accept(parser, "FROM") ? hl_parse_from(parser) : NULL;
     if (hl_at_write_command(parser)) {
-        return (HlAstStatement){HL_STATEMENT_WRITE, .write = hl_parse_write_command(parser, ctes, from)};
+        return (HlAstStatement){HL_STATEMENT_WRITE,
+                                .write = hl_parse_write_command(parser, ctes, from)};
     }
     return (HlAstStatement){HL_STATEMENT_QUERY, .query = hl_parse_query_after(parser, ctes, from)};
 }
@@ -102,7 +103,9 @@ HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *state
         return HL_OK;
     }
     *statement = (HlAstStatement){HL_STATEMENT_WRITE, .write = hl_parse_dfs_command(arena, text)};
-    if (statement->write) return HL_OK;
+    if (statement->write) {
+        return HL_OK;
+    }
     HlParser parser = hl_parser_new(arena, text, err);
     *statement = hl_accept(&parser, "EXPLAIN") ? parse_explain(&parser)
                                                : parse_plain_statement(&parser);

@@ -17,7 +17,9 @@ static void parse_directory(HlParser *parser, HlAstInsert *insert) {
     insert->directory_span = hl_peek(parser, 0).span;
     insert->directory = hl_parse_text(parser);
     hl_parse_row_format(parser, &insert->row_format);
-    if (hl_accept(parser, "STORED AS")) insert->file_format = hl_parse_file_format(parser);
+    if (hl_accept(parser, "STORED AS")) {
+        insert->file_format = hl_parse_file_format(parser);
+    }
 }
 
 static HlAstInsert parse_insert(HlParser *parser, HlAstRelation *from) {
@@ -28,13 +30,17 @@ static HlAstInsert parse_insert(HlParser *parser, HlAstRelation *from) {
         parse_directory(parser, &insert);
     } else {
         hl_expect(parser, insert.overwrite ? "TABLE" : "INTO");
-        if (!insert.overwrite) hl_accept(parser, "TABLE");
+        if (!insert.overwrite) {
+            hl_accept(parser, "TABLE");
+        }
         insert.table = hl_parse_qualified_name(parser, "a table name");
         insert.partition = hl_parse_partition_spec(parser);
         insert.if_not_exists = insert.overwrite && hl_accept(parser, "IF NOT EXISTS");
         insert.columns = parse_column_list(parser);
     }
-    if (from && hl_accept(parser, "LATERAL VIEW")) from = hl_parse_lateral_view(parser, from);
+    if (from && hl_accept(parser, "LATERAL VIEW")) {
+        from = hl_parse_lateral_view(parser, from);
+    }
     insert.query = from ? hl_parse_select_after_from(parser, from) : hl_parse_query(parser);
     return insert;
 }
@@ -81,7 +87,9 @@ static void parse_update_or_delete(HlParser *parser, HlAstModify *modify) {
     action.kind = hl_at(parser, "UPDATE") ? HL_ACTION_UPDATE : HL_ACTION_DELETE;
     hl_expect(parser, action.kind == HL_ACTION_UPDATE ? "UPDATE" : "DELETE FROM");
     modify->target = parse_target(parser);
-    if (action.kind == HL_ACTION_UPDATE) parse_assignments(parser, &action);
+    if (action.kind == HL_ACTION_UPDATE) {
+        parse_assignments(parser, &action);
+    }
     action.condition = hl_accept(parser, "WHERE") ? hl_parse_expression(parser) : NULL;
     HL_APPEND(parser->arena, &modify->actions, action);
 }
@@ -111,11 +119,14 @@ static HlAstAction parse_when(HlParser *parser) {
 
 static void check_when(HlParser *parser, const HlAstAction *earlier, const HlAstAction *action) {
     if (earlier->kind == HL_ACTION_INSERT) {
-        hl_parser_fail(parser, HL_ERROR_SYNTAX, action->span, "WHEN NOT MATCHED must be the last clause");
+        hl_parser_fail(parser, HL_ERROR_SYNTAX, action->span,
+                       "WHEN NOT MATCHED must be the last clause");
     } else if (earlier->kind == action->kind) {
-        hl_parser_fail(parser, HL_ERROR_SEMANTIC, action->span, "MERGE can have only one UPDATE and one DELETE");
+        hl_parser_fail(parser, HL_ERROR_SEMANTIC, action->span,
+                       "MERGE can have only one UPDATE and one DELETE");
     } else if (!earlier->condition && action->kind != HL_ACTION_INSERT) {
-        hl_parser_fail(parser, HL_ERROR_SEMANTIC, earlier->span, "the first of two WHEN MATCHED clauses needs AND and a condition");
+        hl_parser_fail(parser, HL_ERROR_SEMANTIC, earlier->span,
+                       "the first of two WHEN MATCHED clauses needs AND and a condition");
     }
 }
 
@@ -128,7 +139,9 @@ static void parse_merge(HlParser *parser, HlAstModify *modify) {
     modify->on = hl_parse_expression(parser);
     do {
         HlAstAction action = parse_when(parser);
-        for (size_t i = 0; i < modify->actions.count; i++) check_when(parser, &modify->actions.items[i], &action);
+        for (size_t i = 0; i < modify->actions.count; i++) {
+            check_when(parser, &modify->actions.items[i], &action);
+        }
         HL_APPEND(parser->arena, &modify->actions, action);
     } while (hl_at(parser, "WHEN"));
 }
@@ -136,10 +149,12 @@ static void parse_merge(HlParser *parser, HlAstModify *modify) {
 /* ---- The family ---- */
 
 bool hl_at_write_command(const HlParser *parser) {
-    return hl_at(parser, "INSERT") || hl_at(parser, "LOAD") || hl_at(parser, "UPDATE") || hl_at(parser, "DELETE") || hl_at(parser, "MERGE");
+    return hl_at(parser, "INSERT") || hl_at(parser, "LOAD") || hl_at(parser, "UPDATE") ||
+           hl_at(parser, "DELETE") || hl_at(parser, "MERGE");
 }
 
-HlAstWriteCommand *hl_parse_write_command(HlParser *parser, HlAstCteList ctes, HlAstRelation *from) {
+HlAstWriteCommand *hl_parse_write_command(HlParser *parser, HlAstCteList ctes,
+                                          HlAstRelation *from) {
     HlAstWriteCommand *command = HL_NEW(parser->arena, HlAstWriteCommand);
     command->ctes = ctes;
     if (from || hl_at(parser, "INSERT")) {
@@ -158,7 +173,9 @@ HlAstWriteCommand *hl_parse_write_command(HlParser *parser, HlAstCteList ctes, H
 
 HlAstWriteCommand *hl_parse_dfs_command(HlArena *arena, HlString text) {
     HlRawCommand raw = hl_raw_command(text);
-    if (!hl_string_equals_ignoring_case(raw.verb, "dfs")) return NULL;
+    if (!hl_string_equals_ignoring_case(raw.verb, "dfs")) {
+        return NULL;
+    }
     HlAstWriteCommand command = {.kind = HL_WRITE_DFS, .words = hl_raw_words(arena, raw.rest)};
     return hl_arena_copy(arena, &command, sizeof command);
 }

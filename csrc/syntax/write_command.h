@@ -31,7 +31,11 @@ typedef struct HlAstLoad {
     const char *serde;
 } HlAstLoad;
 
-typedef enum HlAstActionKind { HL_ACTION_UPDATE, HL_ACTION_DELETE, HL_ACTION_INSERT } HlAstActionKind;
+typedef enum HlAstActionKind {
+    HL_ACTION_UPDATE,
+    HL_ACTION_DELETE,
+    HL_ACTION_INSERT
+} HlAstActionKind;
 
 /* What is done to the rows that meet a condition. */
 typedef struct HlAstAction {
@@ -50,7 +54,12 @@ typedef struct HlAstModify {
     HL_LIST(HlAstAction) actions;
 } HlAstModify;
 
-typedef enum HlAstWriteKind { HL_WRITE_INSERT, HL_WRITE_LOAD, HL_WRITE_MODIFY, HL_WRITE_DFS } HlAstWriteKind;
+typedef enum HlAstWriteKind {
+    HL_WRITE_INSERT,
+    HL_WRITE_LOAD,
+    HL_WRITE_MODIFY,
+    HL_WRITE_DFS
+} HlAstWriteKind;
 
 typedef struct HlAstWriteCommand {
     HlAstWriteKind kind;

@@ -226,7 +226,8 @@ HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *cre
         HL_TRY(check_no_files(statement, table, err));
     }
     if (plan) {
-        HL_TRY(hl_stage_rows(statement, (HlWriteTarget){table, .overwrite = !create->location}, plan, &writer, err));
+        HL_TRY(hl_stage_rows(statement, (HlWriteTarget){table, .overwrite = !create->location},
+                             plan, &writer, err));
     }
     if (statement->explanation) {
         return HL_OK;

@@ -26,21 +26,27 @@ HlStatus hl_outputs_publish(HlStatement *statement, const HlOutputList *outputs,
 /* Both steps, and the commit. */
 HlStatus hl_outputs_commit(HlStatement *statement, HlOutputList *outputs, HlError *err);
 /* For CREATE TABLE ... AS: stages a plan that gives all of a new table's columns. */
-HlStatus hl_stage_rows(HlStatement *statement, HlWriteTarget target, HlPlan *plan, HlTableWriter **writer, HlError *err);
+HlStatus hl_stage_rows(HlStatement *statement, HlWriteTarget target, HlPlan *plan,
+                       HlTableWriter **writer, HlError *err);
 
 /* Fails unless it is a table that can be written. */
-HlStatus hl_get_writable_table(HlStatement *statement, HlQualifiedName name, HlTable **table, HlError *err);
+HlStatus hl_get_writable_table(HlStatement *statement, HlQualifiedName name, HlTable **table,
+                               HlError *err);
 /* Binds a query as the rows of a target, converted, completed with defaults, and checked against
  * the constraints. The query gives `columns`, or all if that is empty, and then `id_count` ids. */
-HlStatus hl_bind_target_rows(HlStatement *statement, const HlWriteTarget *target, const HlNameList *columns, size_t id_count,
-                             HlAstQuery *query, HlPlan **plan, HlError *err);
+HlStatus hl_bind_target_rows(HlStatement *statement, const HlWriteTarget *target,
+                             const HlNameList *columns, size_t id_count, HlAstQuery *query,
+                             HlPlan **plan, HlError *err);
 /* Adds the check to a plan that gives a target's columns. */
-HlStatus hl_enforce_constraints(HlStatement *statement, const HlWriteTarget *target, HlPlan **plan, HlError *err);
+HlStatus hl_enforce_constraints(HlStatement *statement, const HlWriteTarget *target, HlPlan **plan,
+                                HlError *err);
 /* Replaces `*value` by a column's default, if it is the word DEFAULT. */
-HlStatus hl_replace_default(HlStatement *statement, const HlTable *table, const char *column, HlAstExpression **value, HlError *err);
+HlStatus hl_replace_default(HlStatement *statement, const HlTable *table, const char *column,
+                            HlAstExpression **value, HlError *err);
 
 /* INSERT OVERWRITE DIRECTORY. */
-HlStatus hl_bind_directory_output(HlStatement *statement, const HlAstInsert *insert, HlOutput *output, HlError *err);
+HlStatus hl_bind_directory_output(HlStatement *statement, const HlAstInsert *insert,
+                                  HlOutput *output, HlError *err);
 /* In a locked transaction: discards what the folder holds, unless that may be the user's files. */
 HlStatus hl_clear_directory(HlStatement *statement, const char *folder, HlError *err);
 
