@@ -137,6 +137,7 @@ static HlStatus place_files(const Load *load, HlError *err) {
     HlTransaction *transaction = statement->transaction;
     const HlTable *table = load->target.table;
     HlDelivery delivery;
+    HL_TRY(hl_partition_check_values(statement, table, load->target.values, err));
     HL_TRY(hl_delivery_start(statement->session->warehouse, statement->arena, table,
                              table->partition_columns.count > 0 ? load->target.values : NULL,
                              load->target.overwrite, &delivery, err));

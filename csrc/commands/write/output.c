@@ -64,15 +64,18 @@ HlStatus hl_stage_rows(HlStatement *statement, HlWriteTarget target, HlPlan *pla
     return HL_OK;
 }
 
-static HlStatus check_immutable(HlStatement *statement, const HlOutput *output, HlError *err) {
+static HlStatus check_deliveries(HlStatement *statement, const HlOutput *output, HlError *err) {
     const HlTable *table = output->target.table;
     const HlDeliveryList *deliveries = hl_table_writer_deliveries(output->writer);
     bool is_guarded = !output->target.overwrite &&
                       hl_properties_get_boolean(&table->properties, "immutable", false);
-    for (size_t i = 0; is_guarded && i < deliveries->count; i++) {
+    for (size_t i = 0; i < deliveries->count; i++) {
         HlFileList files = {0};
-        HL_TRY(hl_warehouse_list_data(statement->session->warehouse, statement->arena,
-                                      deliveries->items[i]->folder, &files, err));
+        HL_TRY(hl_partition_check_values(statement, table, deliveries->items[i]->values, err));
+        if (is_guarded) {
+            HL_TRY(hl_warehouse_list_data(statement->session->warehouse, statement->arena,
+                                          deliveries->items[i]->folder, &files, err));
+        }
         if (files.count > 0) {
             return hl_fail(err, HL_ERROR_SEMANTIC,
                            "Inserting into a non-empty immutable table is not allowed: %s",
@@ -88,7 +91,7 @@ static HlStatus publish(HlStatement *statement, const HlOutput *output, HlError 
         HL_TRY(hl_clear_directory(statement, target->table->location, err));
     } else {
         HL_TRY(hl_transaction_check_table(statement->transaction, target->table, err));
-        HL_TRY(check_immutable(statement, output, err));
+        HL_TRY(check_deliveries(statement, output, err));
     }
     if (target->overwrite) {
         HL_TRY(hl_snapshot_check(statement->transaction, &statement->planner, target->table, err));
