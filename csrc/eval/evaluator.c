@@ -123,7 +123,8 @@ HlStatus hl_evaluate_once(HlArena *arena, const HlExpression *expression, HlVect
 }
 
 const HlExpression *hl_expression_fold(HlArena *arena, const HlExpression *expression) {
-    if (expression->kind != HL_EXPRESSION_CALL || hl_expression_is_pinned(expression)) {
+    if (expression->kind != HL_EXPRESSION_CALL || hl_expression_is_pinned(expression) ||
+        (expression->binding->flags & HL_FUNCTION_TABLE)) {
         return expression;
     }
     for (size_t i = 0; i < expression->arguments.count; i++) {

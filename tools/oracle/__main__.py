@@ -8,6 +8,7 @@ from pathlib import Path
 from . import scripts
 from .engines import open_hive
 from .expressions import compare_expressions
+from .queries import compare_queries
 from .replay import replay_cases
 
 
@@ -27,11 +28,14 @@ def parse_arguments():
         command("record", scripts.record_answers, "write Hive's rows into .test files"),
     ):
         subparser.add_argument("paths", nargs="+", type=Path)
-    expressions = command("expressions", compare_expressions, "compare random expressions")
-    expressions.add_argument("--seed", type=int, default=1)
-    expressions.add_argument("--count", type=int, default=1000)
-    expressions.add_argument("--matching", default="", help="only templates that match this regex")
-    expressions.add_argument("--depth", type=int, default=2, help="of nesting")
+    for subparser in (
+        command("expressions", compare_expressions, "compare random expressions"),
+        command("queries", compare_queries, "compare random queries"),
+    ):
+        subparser.add_argument("--seed", type=int, default=1)
+        subparser.add_argument("--count", type=int, default=1000)
+        subparser.add_argument("--matching", default="", help="only forms that match this regex")
+        subparser.add_argument("--depth", type=int, default=2, help="of nesting")
     replay = command("replay", replay_cases, "run cases of Hive's query tests on both engines")
     replay.add_argument("cases", nargs="+", metavar="GROUP/NAME")
     replay.add_argument(

@@ -13,9 +13,9 @@ from .values import COLUMNS, KINDS, UNIONS, create_table
 BATCH = 50  # Expressions to a SELECT, since Hive spends longer on a statement than on its rows.
 
 
-def read_templates():
+def read_templates(name):
     templates = defaultdict(list)
-    for line in (HERE / "expressions.txt").read_text().splitlines():
+    for line in (HERE / name).read_text().splitlines():
         if line.startswith("["):
             kind = line.strip("[]")
         elif line and not line.startswith("#"):
@@ -26,7 +26,7 @@ def read_templates():
 class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
-        self.templates = read_templates()
+        self.templates = read_templates("expressions.txt")
 
     def operand(self, kind, depth):
         while kind in UNIONS:

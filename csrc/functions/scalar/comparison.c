@@ -92,11 +92,8 @@ static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
     return HL_OK;
 }
 
-/* ---- IN with rows. Hive spells out a short list with = and AND, so a NULL field equals nothing.
- * ---- */
-
-enum { MAX_SPELLED_OUT = 16 };
-
+/* Hive spells out IN on rows with = and AND, so that a NULL field makes the answer unknown. Only a
+ * list of several constants is looked up whole. */
 static HlStatus in_rows_row(HlRow *row) {
     bool is_unknown = false;
     for (size_t i = 1; i < hl_arg_count(row); i++) {
@@ -174,20 +171,19 @@ static HlStatus type_candidates(HlBinding *binding, bool *is_uniform, HlError *e
 static HlStatus bind_in(HlBinding *binding, HlError *err) {
     bool is_uniform = false;
     HL_TRY(type_candidates(binding, &is_uniform, err));
-    if (!is_uniform) {
-        return HL_OK;
+    size_t slot_count = 16;
+    bool is_constant = true;
+    for (size_t i = 1; i < binding->argument_count; i++) {
+        is_constant &= binding->constants[i] != NULL;
+        slot_count *= slot_count < 8 * i ? 2 : 1;
     }
     if (binding->argument_types[0]->kind == HL_STRUCT &&
-        binding->argument_count <= MAX_SPELLED_OUT) {
+        (!is_constant || binding->argument_count == 2)) {
         binding->run = in_rows_batch;
         return HL_OK;
     }
-    size_t slot_count = 16;
-    for (size_t i = 1; i < binding->argument_count; i++) {
-        if (!binding->constants[i]) {
-            return HL_OK;
-        }
-        slot_count *= slot_count < 8 * i ? 2 : 1;
+    if (!is_uniform || !is_constant) {
+        return HL_OK;
     }
     ConstantSet *set = HL_NEW(binding->arena, ConstantSet);
     *set = (ConstantSet){.slots = HL_NEW_ARRAY(binding->arena, HlCell, slot_count),

@@ -187,10 +187,8 @@ const HlFunction hl_conditional_functions[] = {
     {
         .signature = "case(a any, candidate any, result any, more any...) -> ?",
         .form = HL_FORM_CASE_OF,
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_INTERNAL,
         .bind = bind_case,
-        .summary = "The result that follows the first candidate equal to a, else the ELSE result.",
-        .example = {"CASE 2 WHEN 1 THEN 'a' WHEN 2 THEN 'b' END", "b"},
     },
     {
         .signature = "if(condition boolean, a T, b T) -> T",
