@@ -26,7 +26,8 @@ HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err) {
                          (uint64_t)status.st_size,
                          {status.st_dev, status.st_ino},
                          status.st_mtime,
-                         status.st_mode & 0777};
+                         status.st_mode & 0777,
+                         !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)};
     return HL_OK;
 }
 

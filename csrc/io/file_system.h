@@ -12,6 +12,7 @@ typedef struct HlFileInfo {
     HlFileIdentity identity;
     int64_t modified; /* In seconds since 1970. */
     unsigned permissions;
+    bool is_special; /* Neither a file nor a folder. */
 } HlFileInfo;
 
 typedef HL_LIST(HlFileInfo) HlFileList;

@@ -60,6 +60,14 @@ HlStatus hl_warehouse_list(const HlWarehouse *warehouse, HlArena *arena, const c
     return HL_OK;
 }
 
+HlStatus hl_check_folder_depth(const char *folder, size_t depth, HlError *err) {
+    return depth <= MAX_FOLDER_DEPTH
+               ? HL_OK
+               : hl_fail(err, HL_ERROR_IO,
+                         "%s is more than %d folders deep; is there a loop of links?", folder,
+                         MAX_FOLDER_DEPTH);
+}
+
 /* The folders that AcidUtils reads: base_0000001, delta_0000002_0000002_0000 and the like. */
 static bool is_acid_folder(const char *name) {
     static const char *const prefixes[] = {"base_", "delta_", "delete_delta_"};
@@ -74,11 +82,7 @@ static bool is_acid_folder(const char *name) {
 
 static HlStatus list_data(const HlWarehouse *warehouse, HlArena *arena, const char *folder,
                           size_t depth, HlFileList *files, HlError *err) {
-    if (depth > MAX_FOLDER_DEPTH) {
-        return hl_fail(err, HL_ERROR_IO,
-                       "%s is more than %d folders deep; is there a loop of links?", folder,
-                       MAX_FOLDER_DEPTH);
-    }
+    HL_TRY(hl_check_folder_depth(folder, depth, err));
     HlFileList entries = {0};
     HL_TRY(hl_warehouse_list(warehouse, arena, folder, &entries, err));
     for (size_t i = 0; i < entries.count; i++) {
@@ -127,6 +131,10 @@ HlStatus hl_warehouse_copy(const HlWarehouse *warehouse, HlArena *arena, const H
     enum { BLOCK_SIZE = 1 << 20 };
     if (hl_path_is_remote(source->path)) {
         return hl_remote_copy(hl_warehouse_remote(warehouse), source->path, to, err);
+    }
+    if (source->is_special) {
+        return hl_fail(err, HL_ERROR_IO, "cannot copy %s, which is a pipe or a device",
+                       source->path);
     }
     HlArenaMark mark = hl_arena_mark(arena);
     HlFile *input = NULL;

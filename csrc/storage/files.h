@@ -16,6 +16,9 @@ HlStatus hl_warehouse_list_data(const HlWarehouse *warehouse, HlArena *arena, co
 HlStatus hl_warehouse_glob(const HlWarehouse *warehouse, HlArena *arena, const char *pattern,
                            HlFileList *matches, HlError *err);
 
+/* For each step down a tree of folders, which a link may have made endless. */
+HlStatus hl_check_folder_depth(const char *folder, size_t depth, HlError *err);
+
 /* Copies a file to a new local one. */
 HlStatus hl_warehouse_copy(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *source,
                            const char *to, HlError *err);

@@ -48,9 +48,8 @@ static bool is_dynamic(const HlWriteTarget *target, size_t column) {
 }
 
 HlColumnDefinitionList hl_target_columns(HlArena *arena, const HlWriteTarget *target) {
-    HlColumnDefinitionList columns = target->table->columns;
-    columns.items = hl_arena_copy(arena, columns.items, columns.count * sizeof *columns.items);
-    columns.capacity = columns.count;
+    HlColumnDefinitionList columns = hl_table_all_columns(arena, target->table);
+    columns.count = target->table->columns.count;
     for (size_t i = 0; i < target->table->partition_columns.count; i++) {
         if (is_dynamic(target, i)) {
             HL_APPEND(arena, &columns, target->table->partition_columns.items[i]);

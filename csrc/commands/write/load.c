@@ -72,6 +72,14 @@ static bool needs_bucketing(const Load *load) {
     return !is_trusted;
 }
 
+HlStatus hl_bind_files(HlStatement *statement, const HlTable *table, const HlFileList *files,
+                       HlPlan **plan, HlError *err) {
+    HlPlan *scan = hl_bind_scan(&statement->binder, table, table->name).plan;
+    *plan = hl_plan_project(&statement->planner, scan,
+                            &(HlSymbolList){scan->output.items, table->columns.count, 0});
+    return hl_snapshot_give(statement->transaction, &statement->planner, &scan->scan, files, err);
+}
+
 /* The files hold the table's columns, and then the partition columns that were given no value. */
 static HlStatus insert_rows(const Load *load, HlError *err) {
     HlStatement *statement = load->statement;
@@ -84,12 +92,8 @@ static HlStatus insert_rows(const Load *load, HlError *err) {
         source->format.input_format = load->syntax->input_format;
         source->format.serde = load->syntax->serde;
     }
-    HlPlan *scan = hl_bind_scan(&statement->binder, source, source->name).plan;
-    HL_TRY(hl_snapshot_give(statement->transaction, &statement->planner, &scan->scan,
-                            &load->sources, err));
-    HlSymbolList columns = {scan->output.items, source->columns.count, 0};
-    HlOutput output = {.plan = hl_plan_project(&statement->planner, scan, &columns),
-                       .target = load->target};
+    HlOutput output = {.target = load->target};
+    HL_TRY(hl_bind_files(statement, source, &load->sources, &output.plan, err));
     HL_TRY(hl_enforce_constraints(statement, &load->target, &output.plan, err));
     return hl_outputs_commit(statement, &(HlOutputList){&output, 1, 1}, err);
 }

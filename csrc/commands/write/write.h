@@ -44,6 +44,10 @@ HlStatus hl_enforce_constraints(HlStatement *statement, const HlWriteTarget *tar
 HlStatus hl_replace_default(HlStatement *statement, const HlTable *table, const char *column,
                             HlAstExpression **value, HlError *err);
 
+/* A plan that reads some files as if they were a table's, and gives its columns. */
+HlStatus hl_bind_files(HlStatement *statement, const HlTable *table, const HlFileList *files,
+                       HlPlan **plan, HlError *err);
+
 /* INSERT OVERWRITE DIRECTORY. */
 HlStatus hl_bind_directory_output(HlStatement *statement, const HlAstInsert *insert,
                                   HlOutput *output, HlError *err);
