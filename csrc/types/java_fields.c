@@ -224,6 +224,7 @@ HlTime hl_java_fields_resolve_simply(HlJavaFields *fields) {
     HlTime time = {take(fields, HL_FIELD_MILLISECOND, 0) * 1000000,
                    (hour * 3600) + (take(fields, HL_FIELD_MINUTE, 0) * 60) +
                        take(fields, HL_FIELD_SECOND, 0)};
-    return hl_zone_mention_to_instant(fields->zone,
-                                      hl_time_add(hl_time_from_days(simple_date(fields)), time));
+    time = hl_time_add(hl_time_from_days(simple_date(fields)), time);
+    return fields->zone.region ? hl_zone_to_legacy_instant(fields->zone.region, time)
+                               : hl_zone_mention_to_instant(fields->zone, time);
 }

@@ -57,7 +57,7 @@ static char *write_zone_name(char *out, const HlJavaStep *step, const Moment *mo
     if (moment->zone->period_count == 1 && !moment->period->abbreviation[0]) {
         return hl_write_string(out, hl_string(moment->zone->id));
     }
-    HlString name = hl_zone_name(moment->period, step->style, step->is_generic);
+    HlString name = hl_zone_name(moment->zone, moment->period, step->style, step->is_generic);
     return name.length > 0 ? hl_write_string(out, name)
                            : write_gmt_offset(out, HL_NAME_FULL, moment->period->offset);
 }
@@ -119,7 +119,8 @@ HL_INLINE char *write_step(char *out, const HlJavaPattern *pattern, const HlJava
 
 size_t hl_java_pattern_format(const HlJavaPattern *pattern, HlTime instant, const HlTimeZone *zone,
                               char *out) {
-    const HlZonePeriod *period = hl_zone_period(zone, instant);
+    const HlZonePeriod *period = pattern->is_hybrid ? hl_zone_legacy_period(zone, instant)
+                                                    : hl_zone_period(zone, instant);
     Moment moment = {hl_time_parts((HlTime){instant.nanoseconds, instant.seconds + period->offset}),
                      zone, period};
     if (pattern->is_hybrid) {

@@ -179,3 +179,21 @@ const HlTimeZone *hl_zone_of_process(void) {
     const HlTimeZone *zone = find_region(hl_tzdata_process_zone());
     return zone ? zone : &hl_zone_utc;
 }
+
+/* ---- java.util.TimeZone ---- */
+
+#define START_OF_1900 ((int64_t)-25567 * HL_SECONDS_PER_DAY)
+
+const HlZonePeriod *hl_zone_legacy_period(const HlTimeZone *zone, HlTime instant) {
+    const HlZonePeriod *last = &zone->periods[zone->period_count - 1];
+    return instant.seconds >= START_OF_1900 ? hl_zone_period(zone, instant)
+                                            : last - (last->is_daylight && last > zone->periods);
+}
+
+HlTime hl_zone_to_legacy_instant(const HlTimeZone *zone, HlTime local) {
+    HlTime earlier = hl_zone_to_instant(zone, local);
+    int32_t offset =
+        hl_zone_legacy_period(zone, hl_time_add(earlier, hl_time_from_days(1)))->offset;
+    HlTime later = {local.nanoseconds, local.seconds - offset};
+    return hl_zone_legacy_period(zone, later)->offset == offset ? later : earlier;
+}

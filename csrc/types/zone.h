@@ -66,5 +66,10 @@ HL_INLINE HlTime hl_zone_to_instant(const HlTimeZone *zone, HlTime local) {
     return local;
 }
 
+/* The same by java.util.TimeZone, which has today's standard time for all times before 1900, and
+ * takes the later of two equal readings. */
+const HlZonePeriod *hl_zone_legacy_period(const HlTimeZone *zone, HlTime instant);
+HlTime hl_zone_to_legacy_instant(const HlTimeZone *zone, HlTime local);
+
 /* For zone.c: fills in all but the id from a TZif file. False if the file is malformed. */
 bool hl_zone_parse_file(HlArena *arena, HlString file, HlTimeZone *zone);

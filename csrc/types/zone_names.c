@@ -84,12 +84,14 @@ static int32_t offset_of(size_t zone, size_t form) {
     return (zones[zone].standard_minutes * 60) + (form == DAYLIGHT ? 3600 : 0);
 }
 
-HlString hl_zone_name(const HlZonePeriod *period, HlNameStyle style, bool is_generic) {
+HlString hl_zone_name(const HlTimeZone *zone, const HlZonePeriod *period, HlNameStyle style,
+                      bool is_generic) {
     size_t form = period->is_daylight ? DAYLIGHT : STANDARD;
     for (size_t i = 0; i < HL_COUNT_OF(zones); i++) {
         const char *abbreviation = zones[i].names[HL_NAME_SHORT][form];
         if (abbreviation && period->offset == offset_of(i, form) &&
-            hl_text_equals(abbreviation, period->abbreviation)) {
+            (hl_text_equals(abbreviation, period->abbreviation) ||
+             hl_text_equals(zones[i].region, zone->id))) {
             const char *generic = is_generic ? zones[i].names[style][GENERIC] : NULL;
             return hl_string(generic ? generic : zones[i].names[style][form]);
         }

@@ -5,7 +5,8 @@
 #include "types/zone.h"
 
 /* "PDT" or "Pacific Daylight Time"; a generic name is "PT" or "Pacific Time". May be empty. */
-HlString hl_zone_name(const HlZonePeriod *period, HlNameStyle style, bool is_generic);
+HlString hl_zone_name(const HlTimeZone *zone, const HlZonePeriod *period, HlNameStyle style,
+                      bool is_generic);
 
 /* A region, or with none an offset. */
 typedef struct HlZoneMention {

@@ -5,10 +5,11 @@
 
 /* Some functions read text with DateParser, which unlike CAST takes only a date at its front. */
 static HlStatus bind_plain_date(HlBinding *binding, HlError *err) {
-    if (hl_type_is_text(binding->given_types[0])) {
-        binding->argument_types[0] = binding->given_types[0];
-    }
-    return hl_bind_times(binding, err);
+    const HlType *given = binding->given_types[0];
+    binding->argument_types[0] = hl_type_is_text(given) ? given : hl_type(HL_DATE);
+    return given->kind == HL_TIMESTAMP_LOCAL
+               ? hl_binding_refuse(binding, 0, "a date, a plain timestamp or text", err)
+               : hl_bind_times_strictly(binding, err);
 }
 
 HL_INLINE bool read_plain_date(const HlRow *row, int64_t *days) {
@@ -26,19 +27,10 @@ HL_INLINE HlStatus return_moved(HlRow *row, int64_t step) {
                                        : hl_return_null(row);
 }
 
-static HlStatus to_date_row(HlRow *row) { return return_moved(row, 0); }
 static HlStatus add_row(HlRow *row) { return return_moved(row, hl_arg_integer(row, 1)); }
 static HlStatus subtract_row(HlRow *row) { return return_moved(row, -hl_arg_integer(row, 1)); }
-static HlStatus to_date_batch(HlCall *call) { return hl_each_row(call, to_date_row); }
 static HlStatus add_batch(HlCall *call) { return hl_each_row(call, add_row); }
 static HlStatus subtract_batch(HlCall *call) { return hl_each_row(call, subtract_row); }
-
-static HlStatus bind_unzoned_date(HlBinding *binding, HlError *err) {
-    HL_TRY(hl_bind_times_strictly(binding, err));
-    return binding->given_types[0]->kind == HL_TIMESTAMP_LOCAL
-               ? hl_binding_refuse(binding, 0, "a date, a plain timestamp or text", err)
-               : bind_plain_date(binding, err);
-}
 
 static HlStatus bind_operator(HlBinding *binding, HlError *err) {
     return binding->given_types[1]->kind == HL_INT
@@ -137,21 +129,20 @@ static HlStatus hybrid_time_batch(HlCall *call) { return hl_each_row(call, hybri
 const HlFunction hl_date_functions[] = {
     {
         .signature = "to_date(time ~date) -> date",
-        .bind = bind_plain_date,
-        .run = to_date_batch,
+        .run = hl_call_return_argument,
         .summary = "The date of a timestamp, or the date that some text begins with.",
         .example = {"to_date('2024-04-05 10:20:30')", "2024-04-05"},
     },
     {
         .signature = "date_add(day ~date, days int) -> date",
-        .bind = bind_unzoned_date,
+        .bind = bind_plain_date,
         .run = add_batch,
         .summary = "The date that many days later.",
         .example = {"date_add('2024-02-28', 2)", "2024-03-01"},
     },
     {
         .signature = "date_sub(day ~date, days int) -> date",
-        .bind = bind_unzoned_date,
+        .bind = bind_plain_date,
         .run = subtract_batch,
         .summary = "The date that many days earlier.",
         .example = {"date_sub('2024-03-01', 1)", "2024-02-29"},
@@ -189,7 +180,7 @@ const HlFunction hl_date_functions[] = {
     },
     {
         .signature = "trunc(day ~date, unit string) -> string",
-        .bind = bind_unzoned_date,
+        .bind = bind_plain_date,
         .run = truncate_batch,
         .summary = "The first day of the MONTH (MON, MM), QUARTER (Q) or YEAR (YYYY, YY); NULL for "
                    "any other unit. Or a number without its digits past that many places.",

@@ -118,9 +118,15 @@ static HlStatus format_batch(HlCall *call) { return hl_each_row(call, format_row
 static HlStatus parse_row(HlRow *row) {
     const HlJavaPattern *pattern = pattern_of(row);
     HlTime instant;
-    return pattern && hl_java_pattern_parse(pattern, hl_arg_string(row, 0), zone_of(row), &instant)
-               ? hl_return_integer(row, instant.seconds)
-               : hl_return_null(row);
+    const HlTimeZone *zone = zone_of(row);
+    if (!pattern || !hl_java_pattern_parse(pattern, hl_arg_string(row, 0), zone, &instant)) {
+        return hl_return_null(row);
+    }
+    if (pattern->dialect != HL_JAVA_SIMPLE_DATE_FORMAT) {
+        /* InstantDateTimeFormatter goes by the session's clocks, and so loses a repeated hour. */
+        instant = hl_zone_to_instant(zone, hl_zone_to_local(zone, instant));
+    }
+    return hl_return_integer(row, instant.seconds);
 }
 
 static HlStatus parse_plainly_row(HlRow *row) {
