@@ -28,7 +28,8 @@ typedef struct {
 struct HlRegex {
     HlArena *arena;
     unsigned flags;
-    Program *programs[PROGRAM_COUNT]; /* By their patterns' hashes. */
+    Program *programs[PROGRAM_COUNT]; /* The latest, in a ring. */
+    size_t compiled_count;
     Program *current;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
@@ -121,15 +122,19 @@ HlStatus hl_regex_compile(HlRegex *regex, HlString pattern, HlError *err) {
     if (is_program_for(regex->current, pattern)) {
         return HL_OK;
     }
-    Program **slot = &regex->programs[hl_hash_string(pattern) % PROGRAM_COUNT];
+    for (size_t i = 0; i < PROGRAM_COUNT; i++) {
+        if (is_program_for(regex->current = regex->programs[i], pattern)) {
+            return HL_OK;
+        }
+    }
+    Program **slot = &regex->programs[regex->compiled_count++ % PROGRAM_COUNT];
     if (!*slot) {
         *slot = HL_NEW(regex->arena, Program);
         (*slot)->arena = hl_arena_new_child(regex->arena);
     }
     regex->current = *slot;
-    return is_program_for(*slot, pattern) || compile_program(regex, *slot, pattern, err) == HL_OK
-               ? HL_OK
-               : name_pattern(pattern, err);
+    return compile_program(regex, *slot, pattern, err) == HL_OK ? HL_OK
+                                                                : name_pattern(pattern, err);
 }
 
 size_t hl_regex_group_count(const HlRegex *regex) {

@@ -1,6 +1,7 @@
 /* Between text, character codes and bytes. */
 #include "base/charset.h"
 #include "base/utf8.h"
+#include "functions/memo.h"
 #include "functions/row.h"
 #include "types/base64.h"
 #include "types/hex.h"
@@ -78,8 +79,7 @@ static HlStatus unbase64_row(HlRow *row) {
 static HlStatus unbase64_batch(HlCall *call) { return hl_each_row(call, unbase64_row); }
 
 typedef struct {
-    HlArena *arena;
-    HlString name;
+    HlMemo memo;
     HlCharset *charset;
 } LastCharset;
 
@@ -93,24 +93,14 @@ static HlStatus check_charset(HlBinding *binding, HlError *err) {
                : HL_OK;
 }
 
-static HlStatus switch_charset(HlCall *call, HlString name) {
-    LastCharset *last = call->state;
-    if (last->name.data && hl_string_equals(last->name, name)) {
-        return HL_OK;
-    }
-    *last = (LastCharset){last->arena ? last->arena : hl_arena_new_child(call->lasting)};
-    hl_arena_reset(last->arena);
-    HL_TRY(hl_charset_open(last->arena, name, &last->charset, call->err));
-    last->name = hl_string(hl_string_to_text(last->arena, name));
-    return HL_OK;
-}
-
 /* What does not convert is an error if the character set is a constant, and else is replaced. */
 static HlStatus convert_row(HlRow *row) {
-    const LastCharset *last = row->call->state;
+    LastCharset *last = row->call->state;
     HlString input = hl_arg_string(row, 0);
     bool is_encoding = hl_result_type(row)->kind == HL_BINARY;
-    HL_TRY(switch_charset(row->call, hl_arg_string(row, 1)));
+    if (hl_memo_update(&last->memo, row->call, hl_arg_string(row, 1))) {
+        HL_TRY(hl_charset_open(last->memo.arena, last->memo.key, &last->charset, row->call->err));
+    }
     HL_TRY(is_encoding ? hl_utf8_repair(&input, row->call->arena, row->call->err) : HL_OK);
     if (!(is_encoding ? hl_charset_encode : hl_charset_decode)(last->charset, input,
                                                                hl_row_buffer(row)) &&
@@ -118,7 +108,7 @@ static HlStatus convert_row(HlRow *row) {
         return hl_call_fail(row->call,
                             is_encoding ? "the text has a character that %s lacks"
                                         : "the bytes are not valid %s",
-                            last->name.data);
+                            last->memo.key.data);
     }
     return hl_return_buffer(row);
 }

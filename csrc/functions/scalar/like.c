@@ -39,55 +39,76 @@ static bool matches(HlString text, HlString pattern) {
     return step == pattern.length;
 }
 
-static HlStatus like_row(HlRow *row) {
-    return hl_return_boolean(row, matches(hl_arg_string(row, 0), hl_arg_string(row, 1)));
-}
-
-static HlStatus like_batch(HlCall *call) { return hl_each_row(call, like_row); }
-
 /* The usual constant pattern is literal pieces with a % between each two, and needs only searches.
  */
 typedef HL_LIST(HlString) Pieces;
 
-static HlStatus like_pieces_row(HlRow *row) {
-    const Pieces *pieces = row->call->binding->data;
-    HlString text = hl_arg_string(row, 0);
-    if (!hl_string_starts_with(text, pieces->items[0])) {
-        return hl_return_boolean(row, false);
+HL_INLINE bool matches_pieces(HlString text, const Pieces *pieces) {
+    HlString first = pieces->items[0];
+    HlString last = pieces->items[pieces->count - 1];
+    if (pieces->count == 1) {
+        return hl_string_equals(text, first);
     }
-    size_t position = pieces->items[0].length;
+    if (first.length && !hl_string_starts_with(text, first)) {
+        return false;
+    }
+    size_t position = first.length;
     for (size_t i = 1; i + 1 < pieces->count; i++) {
         position = hl_string_find(text, pieces->items[i], position);
         if (position == HL_NOT_FOUND) {
-            return hl_return_boolean(row, false);
+            return false;
         }
         position += pieces->items[i].length;
     }
-    return hl_return_boolean(
-        row, hl_string_ends_with(hl_string_skip(text, position), pieces->items[pieces->count - 1]));
+    return !last.length || hl_string_ends_with(hl_string_skip(text, position), last);
 }
 
-static HlStatus like_pieces_batch(HlCall *call) { return hl_each_row(call, like_pieces_row); }
-
+/* Gives each argument its pieces, or none. */
 static HlStatus bind_like(HlBinding *binding, HlError *) {
-    HlCell constant;
-    if (!hl_binding_constant(binding, 1, &constant)) {
-        return HL_OK;
-    }
-    HlString pattern = hl_cell_string(constant);
-    if (!memchr(pattern.data, '%', pattern.length) || memchr(pattern.data, '_', pattern.length) ||
-        memchr(pattern.data, '\\', pattern.length)) {
-        return HL_OK;
-    }
-    Pieces *pieces = HL_NEW(binding->arena, Pieces);
-    for (HlString piece; hl_string_split(&pattern, '%', &piece);) {
-        HL_APPEND(binding->arena, pieces, piece);
+    Pieces *pieces = HL_NEW_ARRAY(binding->arena, Pieces, binding->argument_count);
+    for (size_t i = 1; i < binding->argument_count; i++) {
+        HlCell constant;
+        HlString pattern = hl_binding_constant(binding, i, &constant) ? hl_cell_string(constant)
+                                                                      : (HlString){0};
+        if (pattern.data && !memchr(pattern.data, '_', pattern.length) &&
+            !memchr(pattern.data, '\\', pattern.length)) {
+            for (HlString piece; hl_string_split(&pattern, '%', &piece);) {
+                HL_APPEND(binding->arena, &pieces[i], piece);
+            }
+        }
     }
     binding->data = pieces;
-    binding->run = like_pieces_batch;
-    binding->evaluated_count = 1;
+    binding->evaluated_count -= binding->argument_count == 2 && pieces[1].count;
     return HL_OK;
 }
+
+HL_INLINE bool matches_argument(const HlRow *row, size_t argument) {
+    const Pieces *pieces = (const Pieces *)row->call->binding->data + argument;
+    return pieces->count ? matches_pieces(hl_arg_string(row, 0), pieces)
+                         : matches(hl_arg_string(row, 0), hl_arg_string(row, argument));
+}
+
+static HlStatus like_row(HlRow *row) { return hl_return_boolean(row, matches_argument(row, 1)); }
+
+static HlStatus like_batch(HlCall *call) { return hl_each_row(call, like_row); }
+
+/* Whether any pattern gives that answer. */
+HL_INLINE bool any_gives(const HlRow *row, bool answer) {
+    for (size_t i = 1; i < row->call->binding->argument_count; i++) {
+        if (matches_argument(row, i) == answer) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static HlStatus like_any_row(HlRow *row) { return hl_return_boolean(row, any_gives(row, true)); }
+
+static HlStatus like_any_batch(HlCall *call) { return hl_each_row(call, like_any_row); }
+
+static HlStatus like_all_row(HlRow *row) { return hl_return_boolean(row, !any_gives(row, false)); }
+
+static HlStatus like_all_batch(HlCall *call) { return hl_each_row(call, like_all_row); }
 
 const HlFunction hl_like_functions[] = {
     {
@@ -97,6 +118,20 @@ const HlFunction hl_like_functions[] = {
         .summary = "Whether the whole text fits the pattern, in which _ is any character and % is "
                    "any run of them.",
         .example = {"'hello' LIKE 'h_l%'", "true"},
+    },
+    {
+        .signature = "likeany(text text, pattern text, more text...) -> boolean",
+        .bind = bind_like,
+        .run = like_any_batch,
+        .summary = "Whether the text is like any of the patterns; NULL if any is NULL.",
+        .example = {"'hello' LIKE ANY ('x%', '%o')", "true"},
+    },
+    {
+        .signature = "likeall(text text, pattern text, more text...) -> boolean",
+        .bind = bind_like,
+        .run = like_all_batch,
+        .summary = "Whether the text is like all of the patterns; NULL if any is NULL.",
+        .example = {"'hello' LIKE ALL ('x%', '%o')", "false"},
     },
     {0},
 };

@@ -69,9 +69,11 @@ static HlStatus locate_row(HlRow *row) {
     if (hl_arg_count(row) > 2) {
         start = hl_arg_is_null(row, 2) ? -1 : hl_arg_integer(row, 2) - 1;
     }
-    size_t found = start < 0 || (size_t)start > text.length
-                       ? HL_NOT_FOUND
-                       : hl_string_find(text, part, hl_utf16_offset(text, (size_t)start));
+    if (start < 0 || (size_t)start > text.length) {
+        return hl_return_integer(row, 0);
+    }
+    size_t found =
+        hl_string_find(text, part, part.length ? hl_utf16_offset(text, (size_t)start) : 0);
     return hl_return_integer(
         row,
         found == HL_NOT_FOUND ? 0 : (int64_t)hl_utf8_length(hl_string_slice(text, 0, found)) + 1);
