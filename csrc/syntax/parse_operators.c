@@ -116,14 +116,11 @@ static HlAstExpression *parse_like(HlParser *parser, HlAstExpression *left) {
     if (!any && !hl_accept(parser, "ALL")) {
         return hl_ast_call(parser->arena, "like", left, parse_binary(parser, BIT_OR));
     }
-    HlAstExpression *tests = hl_ast_new(parser->arena, any ? HL_AST_OR : HL_AST_AND, left->span);
+    HlAstExpression *test = hl_ast_call(parser->arena, any ? "likeany" : "likeall", left, NULL);
     hl_expect(parser, "(");
-    do {
-        hl_ast_add_argument(parser->arena, tests,
-                            hl_ast_call(parser->arena, "like", left, hl_parse_expression(parser)));
-    } while (hl_accept(parser, ","));
+    hl_parse_arguments(parser, test);
     hl_expect(parser, ")");
-    return tests;
+    return test;
 }
 
 /* Null if none of the tests that are spelt with a word comes next. */

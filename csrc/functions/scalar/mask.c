@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "base/utf16.h"
 #include "functions/row.h"
+#include "types/calendar.h"
 #include "vector/text.h"
 
 enum { KEPT = -1, DEFAULT_COUNT = 4 };
