@@ -1,68 +1,52 @@
 #include "types/digits.h"
 
-#include <math.h>
-
-#include "types/charconv.h"
-
-static void drop_last_zeros(HlDigits *digits) {
-    while (digits->count && digits->digits[digits->count - 1] == '0') {
-        digits->count--;
+static HlDigits without_last_zeros(HlDigits digits) {
+    while (digits.count && digits.text[digits.count - 1] == '0') {
+        digits.count--;
     }
-    digits->point = digits->count ? digits->point : 0;
+    digits.point = digits.count ? digits.point : 0;
+    return digits;
 }
 
 HlDigits hl_digits_of_decimal(HlDecimal value) {
-    HlDigits digits = {.is_negative = value.unscaled < 0};
-    digits.count = (int)hl_format_decimal(
-        (HlDecimal){digits.is_negative ? -value.unscaled : value.unscaled, 0}, digits.digits);
-    digits.point = digits.count - value.scale;
-    drop_last_zeros(&digits);
-    return digits;
+    char text[HL_SCALAR_TEXT_SIZE];
+    HlDigits digits = {
+        .count = hl_format_decimal(
+            (HlDecimal){value.unscaled < 0 ? -value.unscaled : value.unscaled, 0}, text)};
+    memcpy(digits.text, text, digits.count);
+    digits.point = (int)digits.count - value.scale;
+    return without_last_zeros(digits);
 }
 
 HlDigits hl_digits_of_double(double value) {
-    HlDigits digits = {.is_negative = signbit(value)};
-    char text[32];
-    const char *end = hl_shortest_scientific(text, text + sizeof text, fabs(value), false);
-    const char *next = text;
-    for (; *next != 'e'; next++) {
-        digits.digits[digits.count] = *next;
-        digits.count += *next != '.';
-    }
-    int64_t exponent = 0;
-    hl_parse_any_integer((HlString){next + 1, (size_t)(end - next - 1)}, &exponent);
-    digits.point = (int)exponent + 1;
-    drop_last_zeros(&digits);
-    return digits;
+    return without_last_zeros(hl_double_digits(value, false));
 }
 
 int hl_digits_compare_to_half(const HlDigits *digits, int64_t count) {
-    if (count < 0 || count >= digits->count) {
+    if (count < 0 || (size_t)count >= digits->count) {
         return -1;
     }
-    return digits->digits[count] == '5' ? count + 1 < digits->count : digits->digits[count] - '5';
+    return digits->text[count] == '5' ? (size_t)count + 1 < digits->count
+                                      : digits->text[count] - '5';
 }
 
 void hl_digits_round(HlDigits *digits, int64_t count, bool is_rounded_up) {
-    if (count >= digits->count) {
-        return;
-    }
-    digits->count = count < 0 ? 0 : (int)count;
+    digits->count = count < 0 ? 0 : hl_min(digits->count, (size_t)count);
     if (is_rounded_up) {
-        while (digits->count && digits->digits[digits->count - 1] == '9') {
+        while (digits->count && digits->text[digits->count - 1] == '9') {
             digits->count--;
         }
         if (digits->count == 0) {
-            digits->digits[digits->count++] = '0';
+            digits->text[digits->count++] = '0';
             digits->point++;
         }
-        digits->digits[digits->count - 1]++;
+        digits->text[digits->count - 1]++;
     }
-    drop_last_zeros(digits);
+    *digits = without_last_zeros(*digits);
 }
 
 HL_INLINE char digit_at(const HlDigits *digits, int64_t place) {
-    return (char)(place >= 0 && place < digits->count ? digits->digits[place] : '0');
+    return (char)((size_t)place < digits->count ? digits->text[place] : '0');
 }
 
 void hl_digits_write(const HlDigits *digits, HlDigitLayout layout, HlBuffer *out) {

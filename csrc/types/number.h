@@ -8,7 +8,7 @@ enum { HL_SCALAR_TEXT_SIZE = 96 };
 
 /* The digits that a finite number prints with, and how many of them come before the point. */
 typedef struct HlDigits {
-    char text[32];
+    char text[HL_MAX_DECIMAL_PRECISION + 2];
     size_t count;
     int point; /* May be negative, or more than `count`. */
 } HlDigits;

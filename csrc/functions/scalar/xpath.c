@@ -128,8 +128,8 @@ static HlStatus string_row(HlRow *row) {
     HL_TRY(evaluate(row));
     if (state->result && state->result->type == XPATH_NUMBER &&
         __builtin_isfinite(state->result->floatval)) {
-        HlDigits digits = hl_digits_of_double(state->result->floatval + 0.0);
-        hl_buffer_append(hl_row_buffer(row), "-", digits.is_negative);
+        HlDigits digits = hl_digits_of_double(state->result->floatval);
+        hl_buffer_append(hl_row_buffer(row), "-", state->result->floatval < 0);
         hl_digits_write(&digits,
                         (HlDigitLayout){.whole = 1, .fraction = hl_digits_fraction_length(&digits)},
                         &row->call->buffer);
