@@ -41,7 +41,7 @@ target_link_libraries(core PRIVATE ${system_libraries} Threads::Threads m)
 
 Python_add_library(_engine MODULE WITH_SOABI ${python_sources})
 target_include_directories(_engine PRIVATE udf_bridge csrc)
-target_link_libraries(_engine PRIVATE core ${CMAKE_DL_LIBS})
+target_link_libraries(_engine PRIVATE core system_ffi ${CMAKE_DL_LIBS})
 # Only <charconv> is used, and loading all of the C++ library would add to every import.
 target_link_options(_engine PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--gc-sections)
 

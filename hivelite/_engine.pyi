@@ -1,6 +1,6 @@
 from typing import Any, final
 
-from hivelite.functions.overload import Definition
+from hivelite.functions.definition import Definition
 from hivelite.host import Host
 
 @final

@@ -7,12 +7,12 @@ import os
 
 from hivelite import _engine, exc
 from hivelite.cursor import NATIVE, PYHIVE, Cursor
-from hivelite.functions.overload import define
+from hivelite.functions.definition import define
 from hivelite.host import Host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Any
 
 _TEMPORARY = ":temp:"
@@ -66,6 +66,7 @@ class Connection:
         folder = os.fspath(_default_warehouse() if warehouse is None else warehouse)
         # Reentrant, so that a UDF that uses its own connection is refused and does not hang.
         self._lock = _thread.RLock()
+        self._is_running = False
         self._host = Host()
         self._engine = _engine.Connection(
             None if folder == _TEMPORARY else os.fsencode(folder), self._host
@@ -89,16 +90,21 @@ class Connection:
         name: str,
         f: object,
         *,
-        args: Sequence[str] | None = None,
-        returns: str | None = None,
+        args: Sequence[object] | None = None,
+        returns: object = None,
         deterministic: bool = False,
+        vectorized: bool = False,
     ) -> None:
-        """Make a temporary function of a callable, or of a list of them as overloads.
+        """Make a temporary function.
+
+        A callable or a class with ``evaluate`` is a scalar function; a generator function or a
+        class with ``process`` a table function; a class with ``iterate`` and ``terminate`` an
+        aggregate; a CFFI function pointer a C function; and a list of them a set of overloads.
 
         Types come from annotations, or from the Hive type names in ``args`` and ``returns``.
         """
         definition = define(
-            name, f, self._host.inference, args=args, returns=returns, deterministic=deterministic
+            name, f, self._host.journal, args=args, returns=returns, deterministic=deterministic, vectorized=vectorized
         )
         with self._lock:
             self._engine.add_function(name, definition)
@@ -112,6 +118,7 @@ class Connection:
     def close(self) -> None:
         with self._lock:
             self._engine.close()
+            self._host.close()
 
     def __enter__(self) -> Connection:
         return self
@@ -119,18 +126,24 @@ class Connection:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _execute(self, sql: str) -> _engine.Result | None:
+    def _run(self, work: Callable[..., Any], *arguments: object) -> Any:
         with self._lock:
+            if self._is_running:  # A UDF's, which the engine refuses. Its statement goes on.
+                return work(*arguments)
+            self._is_running = has_failed = True
             try:
-                return self._engine.execute(sql)
+                outcome = work(*arguments)
+                has_failed = False
+                return outcome
             finally:
-                self._host.end_statement()
+                self._is_running = False
+                self._host.end_statement(has_failed)
+
+    def _execute(self, sql: str) -> _engine.Result | None:
+        result: _engine.Result | None = self._run(self._engine.execute, sql)
+        return result
 
     def _fetch(
         self, result: _engine.Result, rows: list[tuple[Any, ...]], wanted: int, style: int
     ) -> None:
-        with self._lock:
-            try:
-                result.fetch(rows, wanted, style)
-            finally:
-                self._host.end_statement()
+        self._run(result.fetch, rows, wanted, style)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
+
 from hivelite import exc
-from hivelite.functions.inference import Inference
+from hivelite.functions.journal import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hivelite.functions.overload import Definition
+    from hivelite.functions.definition import Definition
+    from hivelite.functions.loader import Loader
 
 _COMPILING = "Error while compiling statement: FAILED: "
 _RUNNING = "Error while processing statement: FAILED: "
@@ -35,14 +38,32 @@ class Host:
     """One connection's side of those calls. It holds no reference to the connection."""
 
     def __init__(self) -> None:
-        self.inference = Inference()
+        self.journal = Journal()
         self._warnings: list[str] = []
-        self._modules: dict[object, object] = {}
+        self._loader: Loader | None = None
 
-    def load_function(self, name: str, class_name: str, resources: list[str]) -> Definition:
-        from hivelite.functions.loader import load_function
+    @property
+    def loader(self) -> Loader:
+        if self._loader is None:
+            from hivelite.functions.loader import Loader
 
-        return load_function(name, class_name, resources, self._modules, self.inference)
+            self._loader = Loader(self.journal)
+        return self._loader
+
+    def load_function(self, name: str, class_name: str | None, resources: list[str]) -> Definition:
+        if class_name is None:
+            return self.loader.load_installed(name)
+        return self.loader.load(name, class_name, resources)
+
+    def list_installed(self) -> bytes:
+        return "\n".join(self.loader.installed()).encode()
+
+    def unpack_archive(self, path: bytes) -> bytes:
+        return os.fsencode(self.loader.archives.unpack(os.fsdecode(path)))
+
+    def close(self) -> None:
+        if self._loader is not None:
+            self._loader.close()
 
     def warn(self, message: bytes) -> None:
         self._warnings.append(message.decode(errors="replace"))
@@ -56,12 +77,15 @@ class Host:
     def refuse(self, message: str) -> NoReturn:
         raise exc.ProgrammingError(message)
 
-    def end_statement(self) -> None:
-        """Forget what the statement learnt, and issue its warnings."""
-        self.inference.reset()
+    def end_statement(self, has_failed: bool) -> None:
+        """Tear down the statement's functions, and issue its warnings."""
+        failure = self.journal.end()
+        if failure and not has_failed:
+            name, error = failure
+            raise exc.ExecutionError(f"function {name}: close() raised {error!r} after the statement had finished") from error
         if self._warnings:
             import warnings
 
             messages, self._warnings = self._warnings, []
             for message in dict.fromkeys(messages):
-                warnings.warn(message, exc.HiveWarning, stacklevel=4)
+                warnings.warn(message, exc.HiveWarning, stacklevel=5)

@@ -17,10 +17,10 @@ size_t hl_processor_count(void) {
     return (size_t)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-int64_t hl_monotonic_milliseconds(void) {
+int64_t hl_monotonic_nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (now.tv_sec * 1000) + (now.tv_nsec / 1000000);
+    return (now.tv_sec * 1000000000) + now.tv_nsec;
 }
 
 struct HlMonitor {
@@ -50,12 +50,17 @@ void hl_monitor_notify(HlMonitor *monitor) { pthread_cond_broadcast(&monitor->ch
 
 void hl_monitor_wait(HlMonitor *monitor) { pthread_cond_wait(&monitor->changed, &monitor->mutex); }
 
-void hl_monitor_wait_briefly(HlMonitor *monitor) {
+struct timespec hl_brief_deadline(void) {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_nsec += WAIT_NANOSECONDS;
     deadline.tv_sec += deadline.tv_nsec / 1000000000;
     deadline.tv_nsec %= 1000000000;
+    return deadline;
+}
+
+void hl_monitor_wait_briefly(HlMonitor *monitor) {
+    struct timespec deadline = hl_brief_deadline();
     pthread_cond_timedwait(&monitor->changed, &monitor->mutex, &deadline);
 }
 

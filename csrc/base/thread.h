@@ -8,7 +8,10 @@
 
 /* The processors that this process may run on. */
 size_t hl_processor_count(void);
-int64_t hl_monotonic_milliseconds(void);
+int64_t hl_monotonic_nanoseconds(void);
+static inline int64_t hl_monotonic_milliseconds(void) { return hl_monotonic_nanoseconds() / 1000000; }
+/* When a wait should end so that the waiter can look for a cancel, by the real-time clock. */
+struct timespec hl_brief_deadline(void);
 
 /* A lock, with one condition for every change that it guards. */
 typedef struct HlMonitor HlMonitor;

@@ -6,11 +6,6 @@
 #include "storage/transaction.h"
 #include "syntax/statement.h"
 
-typedef struct HlResource {
-    HlResourceKind kind;
-    const char *path;
-} HlResource;
-
 typedef struct HlSession {
     HlArena *arena;
     HlHost host;
@@ -19,7 +14,7 @@ typedef struct HlSession {
     HlProperties settings;
     HlProperties variables; /* With their namespaces: "hivevar:day". */
     const char *database;
-    HL_LIST(HlResource) resources;
+    HlResourceList resources;
     const char *temporary_folder; /* For temporary tables; null until the first. */
     size_t temporary_table_count;
     atomic_bool is_cancelled;

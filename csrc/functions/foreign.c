@@ -1,50 +1,48 @@
 #include "functions/foreign.h"
 
-#include "functions/foreign_call.h"
+#include "functions/foreign_state.h"
 
-static HlStatus outcome(const HlForeignCall *foreign, const HlBinding *binding, int code) {
-    if (code == HL_UDF_OK) {
-        return HL_OK;
-    }
-    if (code == HL_UDF_REBIND) {
-        return hl_fail(foreign->err, HL_ERROR_REBIND, "function %s keeps asking to be bound again",
-                       binding->name);
-    }
-    if (foreign->err->message[0] == '\0') {
-        return hl_fail(foreign->err, HL_ERROR_RUNTIME, "function %s failed without saying why",
-                       binding->name);
-    }
-    HlError cause = *foreign->err;
-    return hl_fail(foreign->err, cause.kind, "function %s: %s", binding->name, cause.message);
+static HlStatus outcome(const HlBinding *binding, int code, HlErrorKind kind, HlError *err) {
+    if (code == HL_UDF_OK) return HL_OK;
+    if (code == HL_UDF_REBIND)
+        return hl_fail(err, HL_ERROR_REBIND, "function %s keeps asking to be bound again", binding->name);
+    if (err->message[0] == '\0') return hl_fail(err, kind, "function %s failed without saying why", binding->name);
+    HlError cause = *err;
+    return hl_fail(err, cause.kind == HL_ERROR_RUNTIME ? kind : cause.kind, "function %s: %s", binding->name, cause.message);
 }
 
-static HlUdfCall *begin(HlForeignCall *foreign, const HlBinding *binding, HlArena *arena,
-                        HlError *err) {
-    hl_foreign_call_begin(foreign, arena, err);
-    foreign->call.udf = binding->function->data;
-    foreign->call.argument_count = binding->argument_count;
+HlStatus hl_foreign_leave(const HlCall *call, int code) { return outcome(call->binding, code, HL_ERROR_RUNTIME, call->err); }
+
+HlUdfCall *hl_foreign_enter(HlCall *call) {
+    HlForeignCall *foreign = call->state;
+    hl_foreign_call_begin(foreign, call->arena, call->err);
+    hl_foreign_call_set_arguments(foreign, call->arguments, call->argument_count, call->row_count);
+    foreign->lasting = call->lasting;
+    foreign->call.live = call->live;
+    foreign->call.groups = call->groups;
+    foreign->call.result = NULL;
+    if (call->result) {
+        hl_vector_clear(call->result, 0, call->row_count);
+        HlColumn result = hl_column_export(call->result, call->arena);
+        foreign->call.result = hl_arena_copy(call->arena, &result, sizeof result);
+    }
     return &foreign->call;
 }
 
 static HlStatus bind_foreign(HlBinding *binding, HlError *err) {
-    HlForeignCall foreign = {0};
-    HlUdfCall *call = begin(&foreign, binding, binding->arena, err);
+    const HlUdf *udf = hl_foreign_udf(binding);
     HlColumn *arguments = HL_NEW_ARRAY(binding->arena, HlColumn, binding->argument_count);
-    for (size_t i = 0; i < binding->argument_count; i++) {
-        arguments[i] = binding->constants[i]
-                           ? hl_column_export(binding->constants[i], binding->arena)
-                           : (HlColumn){.type = binding->argument_types[i]};
-    }
+    for (size_t i = 0; i < binding->argument_count; i++)
+        arguments[i] = binding->constants[i] ? hl_column_export(binding->constants[i], binding->arena) : (HlColumn){.type = binding->argument_types[i]};
     HlColumn result = {.type = binding->result_type};
-    call->arguments = arguments;
-    call->result = &result;
-    HL_TRY(outcome(&foreign, binding, call->udf->bind ? call->udf->bind(call) : HL_UDF_OK));
-    binding->result_type = result.type;
-    binding->data = call->bound;
-    return result.type
-               ? HL_OK
-               : hl_binding_fail(binding, err,
-                                 "its signature leaves the result type to `bind`, which gave none");
+    HlForeignCall foreign = {{.udf = udf, .argument_count = binding->argument_count, .arguments = arguments, .result = &result, .alias_count = binding->column_aliases.count}};
+    hl_foreign_call_begin(&foreign, binding->arena, err);
+    HL_TRY(outcome(binding, udf->bind ? udf->bind(&foreign.call) : HL_UDF_OK, HL_ERROR_SEMANTIC, err));
+    if (!result.type) return hl_binding_fail(binding, err, "its signature leaves the result type to `bind`, which gave none");
+    HlForeignBinding bound = {foreign.call.bound, result.type};
+    binding->data = hl_arena_copy(binding->arena, &bound, sizeof bound);
+    binding->result_type = udf->next ? hl_foreign_table_type(binding->arena, result.type) : result.type;
+    return HL_OK;
 }
 
 static void close_foreign(void *state) {
@@ -54,39 +52,26 @@ static void close_foreign(void *state) {
     foreign->call.udf->close(&foreign->call);
 }
 
-static HlStatus open_foreign(HlCall *engine_call) {
-    HlForeignCall *foreign = engine_call->state;
-    HlUdfCall *call = begin(foreign, engine_call->binding, engine_call->lasting, engine_call->err);
-    call->bound = (void *)engine_call->binding->data;
-    HL_TRY(outcome(foreign, engine_call->binding,
-                   call->udf->open ? call->udf->open(call) : HL_UDF_OK));
-    if (call->udf->close) {
-        hl_arena_defer(engine_call->lasting, close_foreign, foreign);
-    }
+static int fork_foreign(HlCall *call) {
+    HlForeignCall *foreign = call->state;
+    return foreign->call.udf->fork(&foreign->call);
+}
+
+/* A function whose type is yet to be learnt should see a whole batch before it decides. */
+static bool is_typed(const HlType *type) { return (type->kind == HL_STRUCT ? type->children[0] : type)->kind != HL_VOID; }
+
+static HlStatus open_foreign(HlCall *call) {
+    HlForeignState *state = call->state;
+    const HlUdf *udf = hl_foreign_udf(call->binding);
+    const HlForeignBinding *bound = call->binding->data;
+    state->foreign.call = (HlUdfCall){.udf = udf, .argument_count = call->binding->argument_count, .bound = bound->bound};
+    hl_foreign_call_begin(&state->foreign, call->lasting, call->err);
+    HL_TRY(hl_foreign_leave(call, udf->open ? udf->open(&state->foreign.call) : HL_UDF_OK));
+    if (udf->close) hl_arena_defer(call->lasting, close_foreign, &state->foreign);
+    if (!(udf->flags & HL_UDF_DETERMINISTIC) || udf->terminate) return HL_OK;
+    if ((udf->flags & HL_UDF_COSTLY) && !udf->next) state->memo = hl_memo_new(call);
+    if (udf->fork && (udf->flags & HL_UDF_CALLING_THREAD) && !udf->finish && is_typed(bound->result_type)) state->workers = hl_workers_new(call, fork_foreign);
     return HL_OK;
-}
-
-static int run_rows(HlUdfCall *call, const uint64_t *live) {
-    int (*run_row)(HlUdfCall *, size_t) = call->udf->row;
-    int code = HL_UDF_OK;
-    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
-        code = hl_bit_get(live, row) ? run_row(call, row) : HL_UDF_OK;
-    }
-    return code;
-}
-
-static HlStatus run_foreign(HlCall *engine_call) {
-    HlForeignCall *foreign = engine_call->state;
-    HlUdfCall *call = begin(foreign, engine_call->binding, engine_call->arena, engine_call->err);
-    hl_foreign_call_set_arguments(foreign, engine_call->arguments, engine_call->argument_count,
-                                  engine_call->row_count);
-    /* A row that the function forgets to set must not be a wild pointer. */
-    memset(engine_call->result->values, 0,
-           engine_call->row_count * hl_type_width(engine_call->result->type));
-    HlColumn result = hl_column_export(engine_call->result, engine_call->arena);
-    call->result = &result;
-    return outcome(foreign, engine_call->binding,
-                   call->udf->batch ? call->udf->batch(call) : run_rows(call, engine_call->live));
 }
 
 static unsigned flags_of(const HlUdf *udf) {
@@ -95,26 +80,34 @@ static unsigned flags_of(const HlUdf *udf) {
            (udf->flags & HL_UDF_CALLING_THREAD ? HL_FUNCTION_CALLING_THREAD : 0);
 }
 
-HlStatus hl_foreign_overloads(HlArena *arena, const HlUdf *udf, HlOverloads *overloads,
-                              HlError *err) {
-    for (; udf; udf = udf->overload) {
-        if (!udf->signature || (!udf->row && !udf->batch)) {
-            return hl_fail(err, HL_ERROR_SEMANTIC,
-                           "`signature`, and one of `row` and `batch`, must be set in the HlUdf");
-        }
+static HlStatus define(HlArena *arena, const HlUdf *udf, HlFunction *function, HlError *err) {
+    *function = (HlFunction){
+        .signature = udf->signature,
+        .flags = flags_of(udf),
+        .bind = bind_foreign,
+        .state_size = sizeof(HlForeignState),
+        .open = open_foreign,
+        .data = udf,
+        .summary = udf->summary,
+    };
+    if (!udf->signature) return hl_fail(err, HL_ERROR_SEMANTIC, "`signature` must be set in the HlUdf");
+    if (udf->terminate && (udf->iterate || udf->batch)) hl_foreign_define_aggregate(arena, udf, function);
+    else if (udf->next) hl_foreign_define_table(udf, function);
+    else if (udf->row || udf->batch) hl_foreign_define_scalar(function);
+    else return hl_fail(err, HL_ERROR_SEMANTIC, "`row`, `batch`, `next`, or both `iterate` and `terminate` must be set in the HlUdf");
+    return HL_OK;
+}
+
+HlStatus hl_foreign_overloads(HlArena *arena, const HlUdf *udf, HlOverloads *overloads, HlError *err) {
+    enum { MAX_OVERLOADS = 1000 };
+    for (const HlUdf *one = udf; one; one = one->overload) {
+        if (!one->terminate != !udf->terminate || !one->next != !udf->next)
+            return hl_fail(err, HL_ERROR_SEMANTIC, "scalar, aggregate and table functions cannot be mixed in the overloads");
+        if (overloads->count == MAX_OVERLOADS) return hl_fail(err, HL_ERROR_SEMANTIC, "there are more than %d overloads", MAX_OVERLOADS);
         HlFunction *function = HL_NEW(arena, HlFunction);
-        *function = (HlFunction){
-            .signature = udf->signature,
-            .flags = flags_of(udf),
-            .bind = bind_foreign,
-            .run = run_foreign,
-            .state_size = sizeof(HlForeignCall),
-            .open = open_foreign,
-            .data = udf,
-            .summary = udf->summary,
-        };
         HlOverload overload = {.function = function};
-        HL_TRY(hl_signature_parse(arena, udf->signature, &overload.signature, err));
+        HL_TRY(define(arena, one, function, err));
+        HL_TRY(hl_signature_parse(arena, one->signature, &overload.signature, err));
         HL_APPEND(arena, overloads, overload);
     }
     return HL_OK;

@@ -40,12 +40,17 @@ static void *host_allocate(HlUdfCall *call, size_t size) {
     return hl_arena_try_allocate(foreign_of(call)->arena, size, foreign_of(call)->err);
 }
 
+static void *host_allocate_lasting(HlUdfCall *call, size_t size) {
+    return hl_arena_try_allocate(foreign_of(call)->lasting, size, foreign_of(call)->err);
+}
+
 static int host_start_list(HlUdfCall *call, HlColumn *list, size_t row, size_t length,
                            size_t *first) {
     if (hl_list_start(list->engine, row, length, foreign_of(call)->arena, first,
                       foreign_of(call)->err) != HL_OK) {
         return HL_UDF_ERROR;
     }
+    for (size_t i = 0; i < list->type->child_count; i++) hl_vector_clear(list->children[i].engine, *first, length);
     refresh(list);
     return HL_UDF_OK;
 }
@@ -94,6 +99,7 @@ static void host_defer(HlUdfCall *call, void (*release)(void *), void *pointer) 
 static const HlUdfHost host = {
     .fail = host_fail,
     .allocate = host_allocate,
+    .allocate_lasting = host_allocate_lasting,
     .start_list = host_start_list,
     .to_text = host_to_text,
     .from_text = host_from_text,
@@ -104,7 +110,7 @@ static const HlUdfHost host = {
 
 void hl_foreign_call_begin(HlForeignCall *foreign, HlArena *arena, HlError *err) {
     foreign->call.host = &host;
-    foreign->arena = arena;
+    foreign->arena = foreign->lasting = arena;
     foreign->buffer = (HlBuffer){.arena = arena};
     foreign->err = err;
     err->message[0] = '\0';

@@ -6,11 +6,12 @@
 typedef struct HlForeignCall {
     HlUdfCall call; /* First, so that the host functions can find the rest. */
     HlArena *arena;
+    HlArena *lasting;
     HlBuffer buffer;
     HlError *err;
 } HlForeignCall;
 
-/* Before each callback. Empties the error's message. */
+/* Before each callback. Empties the error's message. `lasting` is `arena`, until it is set. */
 void hl_foreign_call_begin(HlForeignCall *foreign, HlArena *arena, HlError *err);
 void hl_foreign_call_set_arguments(HlForeignCall *foreign, const HlVector *vectors, size_t count,
                                    size_t row_count);

@@ -17,6 +17,7 @@
 
 #include "base/buffer.h"
 #include "base/options.h"
+#include "functions/resource.h"
 #include "vector/vector.h"
 
 typedef struct HlFunction HlFunction;
@@ -30,6 +31,7 @@ typedef struct HlEnvironment {
     const HlProperties *settings;
     HlOptions options;
     const char *database;
+    HlResourceList resources;
     const HlTimeZone *zone; /* The session's; see types/zone.h. */
     HlTime now;             /* An instant. */
 } HlEnvironment;
@@ -122,6 +124,7 @@ struct HlBinding {
     const HlVector *
         *constants; /* For `bind`: each constant, as the signature converts it, else null. */
     size_t evaluated_count; /* Lower it, and the kernel is not given the last arguments. */
+    HlNameList column_aliases; /* For a table function: the names after AS, if any. */
     const HlType *result_type;
 
     unsigned flags;
@@ -160,6 +163,13 @@ void hl_call_set_arguments(HlCall *call, HlVector *arguments, size_t argument_co
                            size_t row_count, HlArena *arena, HlError *err);
 /* Runs a kernel that gives a result, on the batch that was set. */
 HlStatus hl_call_run(HlCall *call, HlKernel kernel, HlVector *result);
+
+/* The same on only the selected rows, which become the call's batch. */
+HlStatus hl_call_run_rows(HlCall *call, HlKernel kernel, HlSelection rows, HlVector *result);
+
+static inline HlTypeList hl_binding_argument_types(const HlBinding *binding) {
+    return (HlTypeList){binding->argument_types, binding->evaluated_count, binding->evaluated_count};
+}
 
 /* A kernel whose result is its first argument. */
 HlStatus hl_call_return_argument(HlCall *call);

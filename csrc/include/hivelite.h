@@ -48,11 +48,13 @@ typedef struct HlUdfHandle {
     const HlUdf *udf;
     void (*release)(void *owner);
     void *owner;
+    const char *language;
+    const char *resource; /* The one of the request's that it was found in, or null. */
 } HlUdfHandle;
 
 typedef struct HlFunctionRequest {
     const char *name;             /* As SQL calls it. */
-    const char *class_name;       /* What follows AS. */
+    const char *class_name;       /* What follows AS. Null for one of the installed functions. */
     const char *const *resources; /* Local paths, the latest first. */
     size_t resource_count;
 } HlFunctionRequest;
@@ -66,6 +68,9 @@ typedef struct HlHost {
     HlStatus (*poll)(void *context, bool idle, HlError *err);
     HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
                               HlError *err);
+    /* The text that these two give is borrowed until the next callback. */
+    HlStatus (*list_installed)(void *context, const char **names_on_lines, HlError *err);
+    HlStatus (*unpack_archive)(void *context, const char *path, const char **folder, HlError *err);
     void (*warn)(void *context, const char *message);
     /* Optional. */
     HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);

@@ -3,8 +3,8 @@
  *     #include <hivelite_udf.h>
  *
  *     static int twice(HlUdfCall *call, size_t row) {
- *         return hl_udf_set_integer(call->result, row, 2 * hl_udf_integer(&call->arguments[0],
- * row));
+ *         int64_t n = hl_udf_integer(&call->arguments[0], row);
+ *         return hl_udf_set_integer(call->result, row, 2 * n);
  *     }
  *
  *     HL_UDF(twice, .signature = "(n bigint) -> bigint", .row = twice);
@@ -106,6 +106,7 @@ typedef struct HlColumn {
 enum {
     HL_UDF_OK,
     HL_UDF_ERROR,  /* Return this through the host's `fail`, or after a host function failed. */
+    HL_UDF_DONE,   /* A table function has no more rows for these arguments. */
     HL_UDF_REBIND, /* Start the statement again, because `bind` would now answer differently. */
 };
 
@@ -113,6 +114,7 @@ enum {
     HL_UDF_DETERMINISTIC = 1 << 0,  /* Equal arguments give equal results, with no side effects. */
     HL_UDF_SEES_NULLS = 1 << 1,     /* Otherwise a NULL argument gives NULL without a call. */
     HL_UDF_CALLING_THREAD = 1 << 2, /* Run in row order, on the thread that runs the statement. */
+    HL_UDF_COSTLY = 1 << 3,         /* If deterministic: remember results, while that pays. */
 };
 
 typedef struct HlUdfCall HlUdfCall;
@@ -122,6 +124,8 @@ typedef struct HlUdfHost {
     int (*fail)(HlUdfCall *call, const char *format, ...);
     /* Memory that lasts as long as the result. NULL, with the error set, if there is none. */
     void *(*allocate)(HlUdfCall *call, size_t size);
+    /* The same, but it lasts as long as the groups do, or else as the statement. */
+    void *(*allocate_lasting)(HlUdfCall *call, size_t size);
     /* Makes `row` of a result ARRAY or MAP hold `length` entries, and gives the first one's row in
      * the children. The children's `values` and `validity` may move. */
     int (*start_list)(HlUdfCall *call, HlColumn *list, size_t row, size_t length, size_t *first);
@@ -145,22 +149,47 @@ struct HlUdfCall {
     HlColumn *result;          /* In `bind`, only a `type`, which `bind` may replace. */
     void *bound;               /* Whatever `bind` left here. Threads share it. */
     void *state;               /* Whatever this thread's `open` left here. */
+
+    size_t position;      /* For `next` and `finish`: 0 at each new row, and then yours. */
+    size_t alias_count;   /* For a table function's `bind`: the names after AS, if any. */
+    const uint64_t *live; /* For `batch`: bit i is clear where row i is to be skipped. */
+    void *const *groups;  /* For an aggregate's `batch`: each row's group. */
 };
 
+/* Give a signature and the callbacks of one kind. Those that return an int return HL_UDF_OK. */
 typedef struct HlUdf {
     int abi_version;
     unsigned flags;
     const char *signature; /* "(text string, widths int...) -> string"; `-> ?` asks `bind`. */
     const char *summary;
 
-    int (*row)(HlUdfCall *call, size_t row); /* Give this or `batch`. */
-    int (*batch)(HlUdfCall *call);           /* Skips the rows whose result is already NULL. */
+    /* A scalar function sets `row` of the result. */
+    int (*row)(HlUdfCall *call, size_t row);
 
-    int (*bind)(HlUdfCall *call);   /* Optional: once for each mention in a statement. */
-    int (*open)(HlUdfCall *call);   /* Optional: before a thread's first row. */
-    void (*close)(HlUdfCall *call); /* Optional: after an `open` that succeeded. */
+    /* An aggregate keeps `group_size` bytes for each group, which start as zeros and never move. */
+    size_t group_size;
+    int (*init)(HlUdfCall *call, void *group); /* Optional. */
+    int (*iterate)(HlUdfCall *call, void *group, size_t row);
+    /* Optional: a group as bytes that hold no pointer. Without it, they are the group's own. */
+    int (*terminate_partial)(HlUdfCall *call, void *group, HlString *partial);
+    /* Optional: without it, one thread sees all rows in order. */
+    int (*merge)(HlUdfCall *call, void *group, const void *partial, size_t size);
+    int (*terminate)(HlUdfCall *call, void *group, size_t row); /* A window may iterate on. */
+    void (*destroy)(const struct HlUdf *udf, void *group);      /* Optional. */
 
-    const struct HlUdf *overload; /* The next signature under the same name, if any. */
+    /* A table function sets row `out` of the result, whose fields are the columns if it is a struct.
+     * It is asked again about the same `row` of arguments until it returns HL_UDF_DONE. */
+    int (*next)(HlUdfCall *call, size_t row, size_t out);
+    int (*finish)(HlUdfCall *call, size_t out); /* Optional: the same, after a thread's last row. */
+
+    /* The rest are optional. */
+    int (*batch)(HlUdfCall *call);  /* In place of `row` or `iterate`: takes all the rows. */
+    int (*bind)(HlUdfCall *call);   /* Once for each mention in a statement. */
+    int (*open)(HlUdfCall *call);   /* Before a thread's first row. */
+    void (*close)(HlUdfCall *call); /* After an `open` that succeeded. */
+    /* For an interpreter's deterministic functions: as fork(), to make a worker. -1 refuses. */
+    int (*fork)(HlUdfCall *call);
+    const struct HlUdf *overload; /* The next signature under the same name. */
     void *data;                   /* Yours. */
 } HlUdf;
 

@@ -104,6 +104,7 @@ static void connection_dealloc(PyObject *object) {
     HlConnectionObject *self = (HlConnectionObject *)object;
     close_connection(self);
     Py_XDECREF(self->host);
+    Py_XDECREF(self->lent);
     Py_TYPE(object)->tp_free(object);
 }
 

@@ -1,6 +1,4 @@
 /* The engine's calls upward. */
-#include "native/library.h"
-#include "python/function.h"
 #include "python/module.h"
 
 static HlStatus host_poll(void *context, bool idle, HlError *err) {
@@ -8,22 +6,9 @@ static HlStatus host_poll(void *context, bool idle, HlError *err) {
     return hl_interpreter_poll(&self->interpreter, idle, err);
 }
 
-static HlStatus fail_with_exception(HlConnectionObject *self, HlError *err) {
-    return hl_fail(err, HL_ERROR_SEMANTIC, "%s", hl_interpreter_catch(&self->interpreter));
-}
-
-HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *definition,
-                                 HlUdfHandle *handle, HlError *err) {
-    if (PyList_Check(definition)) {
-        return hl_python_function(&self->interpreter, definition, handle)
-                   ? HL_OK
-                   : fail_with_exception(self, err);
-    }
-    const char *path = NULL;
-    const char *name = NULL;
-    return PyArg_ParseTuple(definition, "ss", &path, &name)
-               ? hl_native_load(path, name, handle, err)
-               : fail_with_exception(self, err);
+HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err) {
+    HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED : HL_ERROR_SEMANTIC;
+    return hl_fail(err, kind, "%s", hl_interpreter_catch(&self->interpreter));
 }
 
 static PyObject *list_of_paths(const char *const *paths, size_t count) {
@@ -43,13 +28,32 @@ static HlStatus host_load_function(void *context, const HlFunctionRequest *reque
     HlConnectionObject *self = context;
     hl_interpreter_enter(&self->interpreter);
     PyObject *definition =
-        PyObject_CallMethod(self->host, "load_function", "ssN", request->name, request->class_name,
+        PyObject_CallMethod(self->host, "load_function", "szN", request->name, request->class_name,
                             list_of_paths(request->resources, request->resource_count));
     HlStatus status = definition ? hl_python_host_function(self, definition, loaded, err)
-                                 : fail_with_exception(self, err);
+                                 : hl_connection_object_catch(self, err);
     Py_XDECREF(definition);
     hl_interpreter_leave(&self->interpreter);
     return status;
+}
+
+/* Takes the reference to `answer`, which is bytes or null. */
+static HlStatus lend(HlConnectionObject *self, PyObject *answer, const char **text, HlError *err) {
+    Py_XSETREF(self->lent, answer);
+    *text = answer ? PyBytes_AsString(answer) : NULL;
+    return *text ? HL_OK : hl_connection_object_catch(self, err);
+}
+
+static HlStatus host_list_installed(void *context, const char **names, HlError *err) {
+    HlConnectionObject *self = context;
+    hl_interpreter_enter(&self->interpreter);
+    return lend(self, PyObject_CallMethod(self->host, "list_installed", NULL), names, err);
+}
+
+static HlStatus host_unpack_archive(void *context, const char *path, const char **folder, HlError *err) {
+    HlConnectionObject *self = context;
+    hl_interpreter_enter(&self->interpreter);
+    return lend(self, PyObject_CallMethod(self->host, "unpack_archive", "y", path), folder, err);
 }
 
 static void host_warn(void *context, const char *message) {
@@ -64,5 +68,5 @@ static void host_warn(void *context, const char *message) {
 
 HlHost hl_python_host(HlConnectionObject *self) {
     return (HlHost){
-        .context = self, .poll = host_poll, .load_function = host_load_function, .warn = host_warn};
+        .context = self, .poll = host_poll, .load_function = host_load_function, .list_installed = host_list_installed, .unpack_archive = host_unpack_archive, .warn = host_warn};
 }

@@ -14,6 +14,7 @@ typedef struct HlConnectionObject {
     PyObject ob_base;
     HlConnection *connection; /* Null once it is closed. */
     PyObject *host;           /* A hivelite.host.Host. */
+    PyObject *lent;           /* The host's latest answer, whose bytes the engine borrows. */
     HlInterpreter interpreter;
     HlOpenResult *results;
     bool is_busy;
@@ -30,9 +31,12 @@ bool hl_connection_object_end(HlConnectionObject *self, HlStatus status, const H
 /* Closes the result now, or when the connection is next free. */
 void hl_connection_object_abandon(HlConnectionObject *self, HlOpenResult *open);
 
+/* Turns the current exception into the engine's error. */
+HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err);
+
 /* The callbacks by which the engine reaches `self->host`. */
 HlHost hl_python_host(HlConnectionObject *self);
-/* Makes a UDF of a list of overloads, or of a shared object's (path, name). Needs the GIL. */
+/* Makes a UDF of a hivelite.functions.definition.Definition. Needs the GIL. */
 HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *definition,
                                  HlUdfHandle *handle, HlError *err);
 

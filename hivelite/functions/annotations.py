@@ -7,15 +7,14 @@ needs them, because each costs more than the rest of hivelite's start-up.
 from __future__ import annotations
 
 import sys
-from types import FunctionType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterable
     from typing import Any
 
 MISSING: Any = object()
-_HAS_VARARGS = 0x04
+MAX_DEPTH = 32
 
 _HIVE_TYPES = {
     "builtins.bool": "boolean",
@@ -31,6 +30,7 @@ _HIVE_TYPES = {
 }
 _ARRAYS = {"list", "set", "frozenset", "tuple", "Sequence", "Iterable", "Collection"}
 _MAPS = {"dict", "Mapping"}
+_WRAPPERS = {"_AnnotatedAlias", "ForwardRef", "NewType", "TypeAliasType"}
 
 
 def primitive_type(python_class: object) -> str | None:
@@ -42,101 +42,133 @@ def primitive_type(python_class: object) -> str | None:
     return None
 
 
-def _alternatives(annotation: object) -> tuple[object, ...]:
-    is_union = type(annotation).__name__ in ("UnionType", "Union", "_UnionGenericAlias")
-    return annotation.__args__ if is_union else (annotation,)  # type: ignore[attr-defined]
-
-
-def takes_none(annotation: object) -> bool:
-    return any(
-        one in (MISSING, None, type(None), object) or repr(one) == "typing.Any"
-        for one in _alternatives(annotation)
-    )
-
-
-def hive_type(annotation: object, unknown: str | None) -> str | None:
-    """A type or signature pattern, with ``unknown`` where the annotation leaves a part open."""
-    choices = [one for one in _alternatives(annotation) if one is not type(None)]
-    if len(choices) != 1:
-        return "double" if set(choices) == {int, float} else unknown
-    origin = getattr(choices[0], "__origin__", choices[0])
-    arguments = [one for one in getattr(choices[0], "__args__", ()) if one is not ...]
-    parts = [hive_type(one, unknown) for one in arguments]
-    name = getattr(origin, "__name__", "")
-    if name in _ARRAYS and len(parts) == 1 and parts[0]:
-        return f"array<{parts[0]}>"
-    if name in _MAPS and len(parts) == 2 and all(parts):
-        return f"map<{parts[0]},{parts[1]}>"
-    found = primitive_type(origin)
-    return "decimal(38,18)" if found == "decimal" and unknown is None else found or unknown
-
-
-class Parameter:
-    """A positional parameter. ``suffix`` is "?" if it has a default, and "..." for ``*args``."""
-
-    def __init__(self, annotation: object = MISSING, suffix: str = "") -> None:
-        self.annotation = annotation
-        self.suffix = suffix
-
-
-def _evaluate(annotation: object, namespace: dict[str, Any]) -> object:
-    """An annotation that postponed evaluation left as text. One that fails is as good as none."""
+def evaluate(annotation: Any, namespace: dict[str, Any]) -> Any:
+    """What an annotation means, without its wrappers. Text that fails is as good as none."""
     try:
-        while isinstance(annotation, str):
-            annotation = eval(annotation, namespace)
+        for _ in range(MAX_DEPTH):
+            if isinstance(annotation, str):
+                annotation = eval(annotation, namespace)
+            elif type(annotation).__name__ in _WRAPPERS:
+                inside = ("__forward_arg__", "__supertype__", "__value__", "__origin__")
+                annotation = next(getattr(annotation, a) for a in inside if hasattr(annotation, a))
+            elif getattr(annotation, "_name", None) in ("Required", "NotRequired") or repr(
+                getattr(annotation, "__origin__", None)
+            ).endswith("Required"):
+                annotation = annotation.__args__[0]
+            else:
+                return annotation
     except (NameError, AttributeError, SyntaxError, TypeError):
-        return MISSING
-    return annotation
+        pass
+    return MISSING
 
 
-def _read_plain_function(function: FunctionType) -> tuple[list[Parameter], object]:
-    code = function.__code__
-    required = code.co_argcount - len(function.__defaults__ or ())
-    named = [
-        (name, "" if i < required else "?")
-        for i, name in enumerate(code.co_varnames[: code.co_argcount])
-    ]
-    if code.co_flags & _HAS_VARARGS:
-        named.append((code.co_varnames[code.co_argcount + code.co_kwonlyargcount], "..."))
-    annotations = function.__annotations__
-    return [
-        Parameter(annotations.get(name, MISSING), suffix) for name, suffix in named
-    ], annotations.get("return", MISSING)
+def namespace_of(owner: object) -> dict[str, Any]:
+    module = sys.modules.get(getattr(owner, "__module__", ""))
+    return getattr(owner, "__globals__", None) or getattr(module, "__dict__", {})
 
 
-def _read_any_callable(function: Callable[..., object]) -> tuple[list[Parameter], object]:
-    import inspect
+class Annotation:
+    """An annotation taken apart: one class, its arguments, and whether it allows None."""
 
-    try:
-        signature = inspect.signature(function)
-    except (TypeError, ValueError):
-        return [Parameter(suffix="...")], MISSING
+    def __init__(self, annotation: object = MISSING, namespace: dict[str, Any] | None = None):
+        self._namespace = namespace or {}
+        meaning = evaluate(annotation, self._namespace)
+        is_union = type(meaning).__name__ in ("UnionType", "Union", "_UnionGenericAlias")
+        choices = [evaluate(one, self._namespace) for one in meaning.__args__] if is_union else [meaning]
+        present = [one for one in choices if one not in (None, type(None))]
+        self.is_none = not present
+        self.takes_none = len(present) < len(choices) or any(
+            one in (MISSING, object) or repr(one) == "typing.Any" or type(one).__name__ == "TypeVar" for one in present
+        )
+        if len(present) != 1:
+            present = [float if present in ([int, float], [float, int]) else MISSING]
+        self.origin: Any = getattr(present[0], "__origin__", present[0])
+        self.name: str = getattr(self.origin, "__name__", "")
+        self._arguments = getattr(present[0], "__args__", ()) if self.name != "Literal" else ()
 
-    def given(annotation: object) -> object:
-        return MISSING if annotation is signature.empty else annotation
+    def parts(self) -> list[Annotation]:
+        return [Annotation(one, self._namespace) for one in self._arguments if one is not ...]
 
-    parameters = []
-    for one in signature.parameters.values():
-        if one.kind <= one.VAR_POSITIONAL:
-            optional = "" if one.default is one.empty else "?"
-            parameters.append(
-                Parameter(
-                    given(one.annotation), "..." if one.kind == one.VAR_POSITIONAL else optional
-                )
-            )
-    return parameters, given(signature.return_annotation)
+    def fields(self) -> dict[str, Annotation] | None:
+        """Those of a dataclass, a TypedDict, a NamedTuple or a tuple of fixed length."""
+        origin = self.origin
+        if origin is tuple and self._arguments and ... not in self._arguments:
+            return {f"col{i}": part for i, part in enumerate(self.parts(), 1)}
+        if not isinstance(origin, type):
+            return None
+        if hasattr(origin, "__dataclass_fields__"):
+            import dataclasses
+
+            declared: dict[str, Any] = {one.name: one.type for one in dataclasses.fields(origin)}
+        elif issubclass(origin, tuple) and hasattr(origin, "_fields"):
+            annotations = getattr(origin, "__annotations__", {})
+            declared = {name: annotations.get(name, MISSING) for name in origin._fields}
+        elif issubclass(origin, dict) and hasattr(origin, "__total__"):
+            declared = origin.__annotations__
+        else:
+            return None
+        return {name: Annotation(one, namespace_of(origin)) for name, one in declared.items()}
+
+    @property
+    def is_array(self) -> bool:
+        return self.name in _ARRAYS
+
+    @property
+    def is_map(self) -> bool:
+        return self.name in _MAPS
+
+    def pattern(self) -> str:
+        """What a parameter takes. A record takes any struct, whose fields it finds by name."""
+        parts = [part.pattern() for part in self.parts()]
+        if self.fields() is not None:
+            return "struct"
+        if self.is_array and len(parts) == 1:
+            return f"array<{parts[0]}>"
+        if self.is_map and len(parts) == 2:
+            return f"map<{parts[0]},{parts[1]}>"
+        return primitive_type(self.origin) or "any"
+
+    def result_type(self, depth: int = 0) -> str | None:
+        """None if it leaves any part open."""
+        if depth > MAX_DEPTH:
+            raise TypeError(f"no Hive type holds {self.name}, which contains itself")
+        if self.is_none:
+            return "void"
+        fields = self.fields()
+        parts = [part.result_type(depth + 1) for part in (fields.values() if fields else self.parts())]
+        if None in parts:
+            return None
+        if fields:
+            return struct_type(zip(fields, map(str, parts), strict=True))
+        if self.is_array and len(parts) == 1:
+            return f"array<{parts[0]}>"
+        if self.is_map and len(parts) == 2:
+            return f"map<{parts[0]},{parts[1]}>"
+        found = primitive_type(self.origin)
+        return "decimal(38,18)" if found == "decimal" else found
 
 
-def read_signature(function: Callable[..., object]) -> tuple[list[Parameter], object]:
-    """A callable's positional parameters, and its return annotation."""
-    if isinstance(function, FunctionType) and not hasattr(function, "__wrapped__"):
-        parameters, result = _read_plain_function(function)
-    else:
-        parameters, result = _read_any_callable(function)
-    module = sys.modules.get(getattr(function, "__module__", ""))
-    namespace = getattr(getattr(function, "__wrapped__", function), "__globals__", None) or getattr(
-        module, "__dict__", {}
-    )
-    for parameter in parameters:
-        parameter.annotation = _evaluate(parameter.annotation, namespace)
-    return parameters, _evaluate(result, namespace)
+def struct_type(fields: Iterable[tuple[str, str]]) -> str:
+    quoted = (f"`{name.replace('`', '``')}`:{kind}" if not name.isascii() or not name.isidentifier() or name[0] == "_" else f"{name}:{kind}" for name, kind in fields)
+    return f"struct<{','.join(quoted)}>"
+
+
+def declared_type(given: Any) -> str | None:
+    """The type that ``returns`` means: a Hive type's name, an annotation, or a struct's fields."""
+    if given is None or isinstance(given, str):
+        return given
+    if isinstance(given, (list, tuple)):
+        given = {f"col{i}": one for i, one in enumerate(given, 1)}
+    if isinstance(given, dict):
+        return struct_type((name, str(declared_type(one))) for name, one in given.items())
+    found = Annotation(given).result_type()
+    if found is None:
+        raise TypeError(f"{given!r} is not a Hive type")
+    return found
+
+
+def fields_of(instance: Any) -> dict[str, object]:
+    """A dataclass's values, by name. Unlike ``dataclasses.asdict``, it copies none."""
+    import dataclasses
+
+    return {one.name: getattr(instance, one.name) for one in dataclasses.fields(instance)}

@@ -1,20 +1,19 @@
-"""The result type of a function that declares none, learnt from its first results.
-
-The statement is first bound as if the function gave only NULLs. When it gives something else, the
-statement is bound again with that type. Every Python call up to then has been recorded, and is
-answered from the record the second time, so that no function sees a row twice.
-"""
+"""The Hive type that holds some Python values."""
 
 from __future__ import annotations
 
-from hivelite.functions.annotations import primitive_type
+from hivelite.functions.annotations import MAX_DEPTH, fields_of, primitive_type, struct_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
 _NUMBERS = ("bigint", "decimal", "double")
+
+
+class _MixedError(TypeError):
+    """Values that no one type holds."""
 
 
 def _primitive_type_of(value: object) -> str | None:
@@ -27,70 +26,77 @@ def _primitive_type_of(value: object) -> str | None:
     return found
 
 
-def type_of_values(values: Iterable[Any]) -> str:
-    """The Hive type that holds all of the values; "void" if they are all None."""
-    present = [value for value in values if value is not None]
-    if not present:
-        return "void"
-    if all(isinstance(value, dict) for value in present):
-        keys = _element_type(key for value in present for key in value)
-        return f"map<{keys},{_element_type(item for value in present for item in value.values())}>"
-    if all(isinstance(value, (list, tuple, set, frozenset)) for value in present):
-        return f"array<{_element_type(item for value in present for item in value)}>"
-    kinds = {_primitive_type_of(value): value for value in present}
+def _common_primitive_type(values: list[Any]) -> str:
+    kinds = {_primitive_type_of(value): value for value in values}
     if len(kinds) > 1 and set(kinds) <= set(_NUMBERS):
         kinds = {max(kinds, key=_NUMBERS.index): None}
     kind = next(iter(kinds))
     if kind is None or len(kinds) > 1:
         shown = " and ".join(f"{value!r:.100}" for value in kinds.values())
-        raise TypeError(f"no Hive type holds {shown}; annotate the result or pass returns=")
+        raise _MixedError(f"no Hive type holds {shown}; annotate the result or pass returns=")
     return "decimal(38,18)" if kind == "decimal" else kind
 
 
-def _element_type(values: Iterable[Any]) -> str:
-    found = type_of_values(values)
+def _is_named_record(value: object) -> bool:
+    return hasattr(type(value), "__dataclass_fields__") or (isinstance(value, tuple) and hasattr(value, "_fields"))
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    if isinstance(record, dict):
+        return record
+    if not isinstance(record, (tuple, list)):
+        return fields_of(record)
+    names = getattr(record, "_fields", None) or (f"col{i + 1}" for i in range(len(record)))
+    return dict(zip(names, record, strict=True))
+
+
+def _struct_type_of(records: list[Any], depth: int) -> str:
+    rows = [_fields(record) for record in records]
+    names = dict.fromkeys(name for row in rows for name in row)
+    return struct_type((str(name), _part_type((row.get(name) for row in rows), depth)) for name in names)
+
+
+def _part_type(values: Iterable[Any], depth: int) -> str:
+    found = type_of_values(values, depth + 1)
     return "string" if found == "void" else found
 
 
-class Inference:
-    """What one connection has learnt and recorded during its current statement."""
+def _all_are(values: list[Any], *classes: type) -> bool:
+    return all(isinstance(value, classes) for value in values)
 
-    def __init__(self) -> None:
-        self.reset()
 
-    def reset(self) -> None:
-        self.types: dict[object, str] = {}
-        self.is_learning = False
-        self._records: dict[tuple[object, str], list[object]] = {}
-        self._used: dict[tuple[object, str], int] = {}
+def type_of_values(values: Iterable[Any], depth: int = 0) -> str:
+    """It is "void" if they are all None. Dicts and tuples of mixed values are structs."""
+    present = [value for value in values if value is not None]
+    if not present:
+        return "void"
+    if depth > MAX_DEPTH:
+        raise TypeError(f"the result is nested more than {MAX_DEPTH} deep")
+    if all(map(_is_named_record, present)):
+        return _struct_type_of(present, depth)
+    try:
+        if _all_are(present, dict):
+            keys = _part_type((key for one in present for key in one), depth)
+            return f"map<{keys},{_part_type((item for one in present for item in one.values()), depth)}>"
+        if _all_are(present, list, tuple, set, frozenset):
+            return f"array<{_part_type((item for one in present for item in one), depth)}>"
+    except _MixedError:
+        if not (_all_are(present, tuple) or (_all_are(present, dict) and keys_are_names(present))):
+            raise
+        return _struct_type_of(present, depth)
+    return _common_primitive_type(present)
 
-    def learn(self, key: object, results: list[object]) -> bool:
-        """Whether the results settle a type, so that the statement must be bound again."""
-        found = type_of_values(results)
-        results.clear()
-        if found != "void":
-            self.types[key] = found
-            self.is_learning = False
-            self._used.clear()
-        return found != "void"
 
-    def wrap(self, owner: object, function: Callable[..., object]) -> Callable[..., object]:
-        """The function, behind the record if one is being kept or has answers left."""
-        if not self.is_learning and not self._records:
-            return function
+def keys_are_names(dicts: list[dict[Any, Any]]) -> bool:
+    return all(isinstance(key, str) for one in dicts for key in one)
 
-        def recorded(*arguments: object) -> object:
-            if not self.is_learning and not self._records:
-                return function(*arguments)
-            key = (owner, repr(arguments))
-            results = self._records.get(key, [])
-            if not self.is_learning:
-                if len(results) == 1:
-                    del self._records[key]
-                return results.pop(0) if results else function(*arguments)
-            position = self._used[key] = self._used.get(key, -1) + 1
-            if position == len(results):
-                self._records.setdefault(key, results).append(function(*arguments))
-            return results[position]
 
-        return recorded
+def type_of_rows(rows: Sequence[Any], alias_count: int) -> str:
+    """For a table function, whose tuples and dicts hold a value for each column."""
+    present = [row for row in rows if row is not None]
+    if not present:
+        return struct_type((f"col{i + 1}", "string") for i in range(alias_count)) if alias_count > 1 else "string"
+    is_dicts = _all_are(present, dict) and keys_are_names(present) and (alias_count != 1 or len(present[0]) == 1)
+    if is_dicts or _all_are(present, tuple) or (alias_count > 1 and _all_are(present, tuple, list)):
+        return _struct_type_of(present, 0)
+    return type_of_values(present)

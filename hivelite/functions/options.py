@@ -4,29 +4,32 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any, TypeVar
-
-    Decorated = TypeVar("Decorated")
+    from collections.abc import Sequence
+    from typing import Any
 
 _ATTRIBUTE = "__hivelite_options__"
 
 
 def udf(
-    *, args: Sequence[str] | None = None, returns: str | None = None, deterministic: bool = False
-) -> Callable[[Decorated], Decorated]:
-    """Keep ``create_function``'s options on a function, for ``CREATE FUNCTION`` to find."""
+    function: Any = None,
+    /,
+    *,
+    args: Sequence[object] | None = None,
+    returns: object = None,
+    deterministic: bool = False,
+    vectorized: bool = False,
+) -> Any:
+    """Keep ``create_function``'s options on a function or class, for ``CREATE FUNCTION`` to find."""
+    options = {"args": args, "returns": returns, "deterministic": deterministic, "vectorized": vectorized}
 
-    def decorate(function: Decorated) -> Decorated:
-        setattr(
-            function, _ATTRIBUTE, {"args": args, "returns": returns, "deterministic": deterministic}
-        )
-        return function
+    def decorate(decorated: Any) -> Any:
+        setattr(decorated, _ATTRIBUTE, options)
+        return decorated
 
-    return decorate
+    return decorate if function is None else decorate(function)
 
 
 def options_of(function: object, given: dict[str, Any]) -> dict[str, Any]:
     """The decorator's options, overridden by those of ``given`` that are set."""
-    kept: dict[str, Any] = getattr(function, "__dict__", {}).get(_ATTRIBUTE, {})
+    kept: dict[str, Any] = getattr(function, _ATTRIBUTE, {})
     return kept | {key: value for key, value in given.items() if value not in (None, False)}

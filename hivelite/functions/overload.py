@@ -1,86 +1,112 @@
-"""A Python callable with one Hive signature, as udf_bridge/python/function.c uses it."""
+"""A Python callable or class with one Hive signature."""
 
 from __future__ import annotations
 
-from hivelite.functions.annotations import Parameter, hive_type, read_signature, takes_none
-from hivelite.functions.options import options_of
+from types import FunctionType
+
+from hivelite.functions import sites
+from hivelite.functions.annotations import Annotation, declared_type
+from hivelite.functions.signatures import Signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any, TypeAlias
+    from collections.abc import Sequence
+    from typing import Any
 
-    from hivelite.functions.inference import Inference
+    from hivelite.functions.journal import Journal
 
-    # Python overloads, or a shared object's path and the name that it exports.
-    Definition: TypeAlias = "list[Overload] | tuple[str, str]"
+_METHODS = ("iterate", "evaluate", "process", "__call__")
+_SITES = (sites.Site, sites.VectorizedSite, sites.AggregateSite, sites.TableSite, sites.TableSite)
+
+
+def method_of(target: object) -> str | None:
+    """The method that takes the rows, unless the target is called as it is."""
+    if callable(target) and not isinstance(target, type):
+        return None
+    owner = target if isinstance(target, type) else type(target)
+    return next((name for name in _METHODS if _is_written_in_python(_find(owner, name))), None)
+
+
+def _find(owner: type, name: str) -> Any:
+    return next((vars(base)[name] for base in owner.__mro__ if name in vars(base)), None)
+
+
+def _is_written_in_python(method: object) -> bool:
+    return isinstance(method, (FunctionType, staticmethod, classmethod)) or hasattr(method, "__wrapped__")
+
+
+def signature_of(target: object, method: str) -> Signature:
+    """A method's signature as an instance would show it."""
+    owner = target if isinstance(target, type) else type(target)
+    return Signature(_find(owner, method).__get__(target, owner))
+
+
+def format_signature(parameters: Sequence[object] | str, result: str | None) -> str:
+    """``parameters`` are Hive's type names, or annotations."""
+    listed = [parameters] if isinstance(parameters, str) else parameters
+    patterns = (one if isinstance(one, str) else Annotation(one).pattern() for one in listed)
+    return f"({', '.join(patterns)}) -> {result or '?'}"
+
+
+def _summary_of(*owners: object) -> str | None:
+    """The first docstring among them, without its indentation."""
+    text = next((doc for one in owners if isinstance(doc := getattr(one, "__doc__", None), str)), "")
+    first, *rest = text.strip().expandtabs().splitlines() or [""]
+    margin = min((len(line) - len(line.lstrip()) for line in rest if line.strip()), default=0)
+    return "\n".join([first, *(line[margin:] for line in rest)]).replace("\0", "") or None
 
 
 class Overload:
     def __init__(
         self,
         name: str,
-        function: Callable[..., object],
-        inference: Inference,
+        target: Any,
+        journal: Journal,
         *,
-        args: Sequence[str] | None = None,
-        returns: str | None = None,
+        args: Sequence[object] | None = None,
+        returns: object = None,
         deterministic: bool = False,
+        vectorized: bool = False,
     ) -> None:
         self.name = name
-        self.function = function
-        self.inference = inference
-        self.deterministic = deterministic
-        self.parameters, result = read_signature(function)
-        self.result_type = returns or hive_type(result, None)
-        if isinstance(args, str):
-            args = [args]
-        elif args is None:
-            args = [f"{hive_type(one.annotation, 'any')}{one.suffix}" for one in self.parameters]
-        self.signature = f"({', '.join(args)}) -> {self.result_type or '?'}"
+        self.target = target
+        self.journal = journal
+        self.method = method_of(target)
+        if self.method is None and not callable(target):
+            raise TypeError(f"function {name} must be a callable, a class or a list of them, not {target!r:.100}")
+        self.signature = signature_of(target, self.method) if self.method else Signature(target)
+        self._kind = self._find_kind(vectorized)
+        self.result_type = declared_type(returns) or self._annotated_result().result_type()
+        self._hive_signature = format_signature(self.signature.patterns() if args is None else args, self.result_type)
+        self._is_deterministic = deterministic
 
-    def describe(self) -> tuple[str, str | None, bool]:
-        summary = getattr(self.function, "__doc__", None)
-        return self.signature, summary if isinstance(summary, str) else None, self.deterministic
+    def _find_kind(self, vectorized: bool) -> int:
+        if self.method == "iterate":
+            if not isinstance(self.target, type) or not hasattr(self.target, "terminate"):
+                raise TypeError(f"aggregate {self.name} must be a class with both iterate and terminate")
+            kind = sites.AGGREGATE
+        elif self.method == "process" or self.signature.is_generator:
+            kind = sites.CLOSING_TABLE if self.method and hasattr(self.target, "close") else sites.TABLE
+        else:
+            return sites.VECTORIZED if vectorized else sites.SCALAR
+        if vectorized:
+            raise TypeError(f"{self.name} cannot be vectorized: only a scalar function can")
+        return kind
 
-    def bind(self, argument_types: tuple[str, ...]) -> CallSite:
-        return CallSite(self, argument_types)
+    def _annotated_result(self) -> Annotation:
+        if self._kind == sites.AGGREGATE:
+            return signature_of(self.target, "terminate").result
+        if self._kind < sites.AGGREGATE:
+            return self.signature.result
+        rows = self.signature.result.parts()
+        if not rows and self._kind == sites.CLOSING_TABLE:
+            rows = signature_of(self.target, "close").result.parts()
+        return rows[0] if rows else Annotation()
 
+    def describe(self) -> tuple[object, ...]:
+        """For udf_bridge/python/function.c."""
+        summary = _summary_of(self.target, getattr(self.target, self.method) if self.method else self.target)
+        return self, self._kind, self._hive_signature, summary, self._is_deterministic
 
-class CallSite:
-    """One mention of an overload in a statement."""
-
-    def __init__(self, overload: Overload, argument_types: tuple[str, ...]) -> None:
-        self._overload = overload
-        self._key = (overload, argument_types)
-        self._results: list[object] = []
-        known = overload.result_type or overload.inference.types.get(self._key)
-        self._is_learning = known is None
-        self.result_type = known or "void"
-        overload.inference.is_learning |= self._is_learning
-        parameters = overload.parameters or [Parameter()]
-        self._takes_none = bytes(
-            takes_none(parameters[min(i, len(parameters) - 1)].annotation)
-            for i in range(len(argument_types))
-        )
-
-    def open(self) -> tuple[Callable[..., object], bytes, list[object] | None]:
-        """What to call, which arguments may be None, and where results go while learning."""
-        function = self._overload.inference.wrap(self._overload, self._overload.function)
-        return function, self._takes_none, self._results if self._is_learning else None
-
-    def learn(self) -> bool:
-        return self._overload.inference.learn(self._key, self._results)
-
-    def describe(self, *arguments: object) -> str:
-        return f"{self._overload.name}({', '.join(f'{one!r:.200}' for one in arguments)})"
-
-
-def define(name: str, function: object, inference: Inference, **options: Any) -> list[Overload]:
-    """The overloads of a callable, or of a list of them."""
-    functions: list[Any] = list(function) if isinstance(function, (list, tuple)) else [function]
-    if not functions or not all(map(callable, functions)):
-        raise TypeError(
-            f"function {name} must be a callable or a list of them, not {function!r:.100}"
-        )
-    return [Overload(name, one, inference, **options_of(one, options)) for one in functions]
+    def bind(self, arguments: list[tuple[Any, ...]], alias_count: int) -> sites.Site:
+        return _SITES[self._kind](self, [sites.Argument(*one) for one in arguments], alias_count)

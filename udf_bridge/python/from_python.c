@@ -6,6 +6,7 @@
 enum { SECONDS_PER_DAY = 86400 };
 
 static bool refuse(HlUdfCall *call, PyObject *value, const HlColumn *column) {
+    if (PyErr_Occurred() && (!PyErr_ExceptionMatches(PyExc_Exception) || PyErr_ExceptionMatches(PyExc_MemoryError))) return false;
     PyErr_Clear();
     PyErr_Format(PyExc_ValueError, "%.200R does not fit the type %s", value,
                  call->host->type_name(call, column->type));
@@ -47,6 +48,17 @@ static bool store_text(HlUdfCall *call, PyObject *text, HlColumn *column, size_t
            !hl_udf_is_null(column, row);
 }
 
+static bool store_bytes(HlUdfCall *call, const void *data, size_t size, HlColumn *column, size_t row) {
+    char *copy = hl_udf_new_string(call, column, row, size);
+    return succeeded(copy ? HL_UDF_OK : HL_UDF_ERROR) && memcpy(copy, data, size);
+}
+
+static bool to_string(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
+    Py_ssize_t length = 0;
+    const char *utf8 = PyUnicode_Check(value) ? PyUnicode_AsUTF8AndSize(value, &length) : NULL;
+    return utf8 && store_bytes(call, utf8, (size_t)length, column, row);
+}
+
 static bool to_text(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
     return store_text(call, value, column, row) &&
            (column->type->precision == 0 || PyUnicode_GET_LENGTH(value) <= column->type->precision);
@@ -66,8 +78,7 @@ static bool to_binary(HlUdfCall *call, PyObject *value, HlColumn *column, size_t
     if (PyObject_GetBuffer(value, &view, PyBUF_SIMPLE) < 0) {
         return false;
     }
-    bool fits =
-        succeeded(call->host->from_text(call, column, row, (HlString){view.buf, (size_t)view.len}));
+    bool fits = store_bytes(call, view.buf, (size_t)view.len, column, row);
     PyBuffer_Release(&view);
     return fits;
 }
@@ -143,24 +154,57 @@ static bool to_list(HlUdfCall *call, PyObject *value, HlColumn *column, size_t r
     return fits;
 }
 
-/* From a dict, whose missing keys are NULL, or a tuple of all the fields. */
-static bool to_struct(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
-    const HlType *type = column->type;
-    bool is_dict = PyDict_Check(value);
-    if (!is_dict &&
-        !(PyTuple_Check(value) && (size_t)PyTuple_GET_SIZE(value) == type->child_count)) {
-        return refuse(call, value, column);
+/* A new dict, or null. */
+static PyObject *dataclass_fields(PyObject *value) {
+    static PyObject *reader;
+    return hl_python_import(&reader, "hivelite.functions.annotations", "fields_of") ? PyObject_CallOneArg(reader, value) : NULL;
+}
+
+bool hl_python_is_record(PyObject *value) {
+    return PyTuple_Check(value) || PyList_Check(value) || PyDict_Check(value) ||
+           PyObject_HasAttrString((PyObject *)Py_TYPE(value), "__dataclass_fields__");
+}
+
+static bool to_struct_by_position(HlUdfCall *call, PyObject *fields, HlColumn *column, size_t row) {
+    if ((size_t)PyTuple_GET_SIZE(fields) != column->type->child_count) return refuse(call, fields, column);
+    for (size_t i = 0; i < column->type->child_count; i++)
+        if (!hl_python_to_value(call, PyTuple_GET_ITEM(fields, (Py_ssize_t)i), &column->children[i], row)) return false;
+    return true;
+}
+
+/* Hive's field names have no case. Borrowed, or null. */
+static PyObject *find_field(PyObject *fields, const char *name) {
+    PyObject *key = NULL;
+    PyObject *field = NULL;
+    for (Py_ssize_t position = 0; PyDict_Next(fields, &position, &key, &field);) {
+        const char *text = PyUnicode_Check(key) ? PyUnicode_AsUTF8(key) : NULL;
+        PyErr_Clear();
+        if (text && PyOS_stricmp(text, name) == 0) return field;
     }
+    return NULL;
+}
+
+/* A missing key is NULL, and an unknown one a misfit. */
+static bool to_struct_by_name(HlUdfCall *call, PyObject *fields, HlColumn *column, size_t row) {
     Py_ssize_t found = 0;
-    for (size_t i = 0; i < type->child_count; i++) {
-        PyObject *field = is_dict ? PyDict_GetItemString(value, type->names[i])
-                                  : PyTuple_GET_ITEM(value, (Py_ssize_t)i);
+    bool fits = true;
+    for (size_t i = 0; fits && i < column->type->child_count; i++) {
+        PyObject *field = Py_XNewRef(find_field(fields, column->type->names[i]));
         found += field != NULL;
-        if (!hl_python_to_value(call, field ? field : Py_None, &column->children[i], row)) {
-            return false;
-        }
+        fits = hl_python_to_value(call, field ? field : Py_None, &column->children[i], row);
+        Py_XDECREF(field);
     }
-    return found == PyObject_Length(value) || refuse(call, value, column);
+    return fits && (found == PyDict_GET_SIZE(fields) || refuse(call, fields, column));
+}
+
+static bool to_struct(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
+    if (PyTuple_Check(value)) return to_struct_by_position(call, value, column, row);
+    if (PyDict_Check(value)) return to_struct_by_name(call, value, column, row);
+    if (!hl_python_is_record(value)) return refuse(call, value, column);
+    PyObject *fields = PyList_Check(value) ? PyList_AsTuple(value) : dataclass_fields(value);
+    bool fits = fields && to_struct(call, fields, column, row);
+    Py_XDECREF(fields);
+    return fits;
 }
 
 static bool to_union(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
@@ -177,7 +221,7 @@ static bool to_union(HlUdfCall *call, PyObject *value, HlColumn *column, size_t 
     return hl_python_to_value(call, content, &column->children[tag], row);
 }
 
-bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
+bool hl_python_to_other(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
     if (value == Py_None) {
         return hl_udf_set_null(column, row) == HL_UDF_OK;
     }
@@ -202,6 +246,8 @@ bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column, size
         fits = to_decimal(call, value, column, row);
         break;
     case HL_STRING:
+        fits = to_string(call, value, column, row);
+        break;
     case HL_VARCHAR:
     case HL_CHAR:
     case HL_INTERVAL_MONTHS:

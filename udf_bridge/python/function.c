@@ -1,206 +1,103 @@
 #include "python/function.h"
 
-#include "python/values.h"
+#include "python/call.h"
 
-enum { STACK_ARGUMENTS = 16 };
-
-typedef struct {
-    HlUdf udf;
-    HlInterpreter *interpreter;
-    PyObject *object;
-} Overload;
-
-typedef struct {
-    PyObject *owner; /* Keeps the objects, and so the signatures' text, alive. */
-    Overload overloads[];
-} Function;
-
-/* A thread's view of a CallSite. */
-typedef struct {
-    PyObject *callable;
-    PyObject *takes_none; /* Bytes: a flag for each argument. */
-    PyObject *results;    /* While the result type is being learnt: a list of this batch's. */
-} State;
-
-static HlInterpreter *enter(const HlUdfCall *call) {
-    const Overload *overload = call->udf->data;
-    hl_interpreter_enter(overload->interpreter);
-    return overload->interpreter;
-}
-
-static int fail(HlUdfCall *call) {
-    return call->host->fail(call, "%s", hl_interpreter_catch(enter(call)));
+/* (type name,) for a column, and (type name, value) for a constant. */
+static PyObject *describe_argument(HlUdfCall *call, const HlColumn *column) {
+    const char *type = call->host->type_name(call, column->type);
+    return column->validity ? Py_BuildValue("(sN)", type, hl_python_from_value(call, column, 0, HL_PYTHON_NATIVE)) : Py_BuildValue("(s)", type);
 }
 
 static int bind_function(HlUdfCall *call) {
-    const Overload *overload = call->udf->data;
-    enter(call);
-    PyObject *types = PyTuple_New((Py_ssize_t)call->argument_count);
-    for (size_t i = 0; types && i < call->argument_count; i++) {
-        PyObject *name = PyUnicode_FromString(call->host->type_name(call, call->arguments[i].type));
-        if (!name) {
-            Py_CLEAR(types);
-            break;
-        }
-        PyTuple_SET_ITEM(types, (Py_ssize_t)i, name);
+    const HlPythonFunction *function = call->udf->data;
+    hl_interpreter_enter(function->interpreter);
+    PyObject *arguments = PyList_New(0);
+    for (size_t i = 0; arguments && i < call->argument_count; i++) {
+        PyObject *argument = describe_argument(call, &call->arguments[i]);
+        if (!argument || PyList_Append(arguments, argument) < 0) Py_CLEAR(arguments);
+        Py_XDECREF(argument);
     }
-    PyObject *site = types ? PyObject_CallMethod(overload->object, "bind", "(N)", types) : NULL;
-    if (!site) {
-        return fail(call);
-    }
+    PyObject *site = arguments ? PyObject_CallMethod(function->overload, "bind", "Nn", arguments, (Py_ssize_t)call->alias_count) : NULL;
+    if (!site) return hl_python_fail(call);
     call->bound = site;
     call->host->defer(call, hl_python_release, site);
     PyObject *result_type = PyObject_GetAttrString(site, "result_type");
     const char *name = result_type ? PyUnicode_AsUTF8(result_type) : NULL;
     call->result->type = name ? call->host->parse_type(call, name) : NULL;
     Py_XDECREF(result_type);
-    if (!name) {
-        return fail(call);
-    }
+    if (!name) return hl_python_fail(call);
     return call->result->type ? HL_UDF_OK : HL_UDF_ERROR;
 }
 
-static int open_function(HlUdfCall *call) {
-    enter(call);
-    State *state = call->state = call->host->allocate(call, sizeof(State));
-    if (!state) {
-        return HL_UDF_ERROR;
-    }
-    PyObject *opened = PyObject_CallMethod(call->bound, "open", NULL);
-    if (!opened) {
-        return fail(call);
-    }
-    call->host->defer(call, hl_python_release, opened);
-    if (!PyArg_ParseTuple(opened, "OSO", &state->callable, &state->takes_none, &state->results)) {
-        return fail(call);
-    }
+static bool read_site(PyObject *opened, HlPythonCall *state, size_t argument_count) {
+    PyObject *takes_none = NULL;
+    PyObject *constants = NULL;
+    int is_journaled = 0;
+    if (!PyArg_ParseTuple(opened, "SO!Op", &takes_none, &PyTuple_Type, &constants, &state->results, &is_journaled)) return false;
     state->results = state->results == Py_None ? NULL : state->results;
-    return HL_UDF_OK;
+    state->is_journaled = is_journaled;
+    for (size_t i = 0; i < argument_count; i++) {
+        PyObject *constant = PyTuple_GET_ITEM(constants, (Py_ssize_t)i);
+        state->arguments[i] = (HlPythonArgument){PyBytes_AS_STRING(takes_none)[i], constant == Py_None ? NULL : constant};
+    }
+    return true;
 }
 
-/* The exception is taken first, since describing the arguments runs Python code. */
-static int fail_on_row(HlUdfCall *call, PyObject *const *arguments, size_t count,
-                       const char *outcome) {
-    char cause[HL_ERROR_MESSAGE_SIZE / 2];
-    snprintf(cause, sizeof cause, "%s", hl_interpreter_catch(enter(call)));
-    PyObject *describe = PyObject_GetAttrString(call->bound, "describe");
-    PyObject *shown = describe ? PyObject_Vectorcall(describe, arguments, count, NULL) : NULL;
-    const char *text = shown ? PyUnicode_AsUTF8(shown) : NULL;
+static int open_function(HlUdfCall *call) {
+    enum { SPARE_SLOTS = 2 };
+    const HlPythonFunction *function = call->udf->data;
+    size_t count = call->argument_count;
+    HlPythonCall *state = call->state = call->host->allocate(call, sizeof *state);
+    HlPythonArgument *arguments = call->host->allocate(call, count * sizeof *arguments);
+    PyObject **slots = call->host->allocate(call, (SPARE_SLOTS + count) * sizeof *slots);
+    if (!state || !arguments || !slots) return HL_UDF_ERROR;
+    *state = (HlPythonCall){.interpreter = function->interpreter, .arguments = arguments, .slots = slots + SPARE_SLOTS};
+    hl_python_enter(call);
+    PyObject *opened = PyObject_CallMethod(call->bound, "open", NULL);
+    if (opened) call->host->defer(call, hl_python_release, opened);
+    return opened && read_site(opened, state, count) ? HL_UDF_OK : hl_python_fail(call);
+}
+
+static void close_function(HlUdfCall *call) {
+    HlPythonCall *state = hl_python_enter(call);
+    Py_CLEAR(state->callable);
+    Py_CLEAR(state->rows);
+}
+
+static int fork_interpreter(HlUdfCall *call) {
+    hl_python_enter(call);
+    PyObject *answer = PyObject_CallMethod(call->bound, "prepare_fork", NULL);
+    bool is_allowed = answer == Py_True;
+    Py_XDECREF(answer);
+    if (!answer && PyErr_ExceptionMatches(PyExc_KeyboardInterrupt)) PyErr_SetInterrupt();
     PyErr_Clear();
-    int code = call->host->fail(call, "%s %s %s", text ? text : "the call", outcome, cause);
-    Py_XDECREF(shown);
-    Py_XDECREF(describe);
-    return code;
+    if (!is_allowed) return -1;
+    PyOS_BeforeFork();
+    pid_t child = fork();
+    if (child != 0) {
+        PyOS_AfterFork_Parent();
+        return child;
+    }
+    PyOS_AfterFork_Child();
+    Py_XDECREF(PyObject_CallMethod(call->bound, "enter_worker", NULL));
+    PyErr_Clear();
+    return 0;
 }
 
-static int run_row(HlUdfCall *call, const State *state, size_t row, PyObject **arguments) {
-    size_t count = 0;
-    while (count < call->argument_count &&
-           (arguments[count] = hl_python_from_value(call, &call->arguments[count], row,
-                                                    HL_PYTHON_NATIVE)) != NULL) {
-        count++;
-    }
-    PyObject *result = count == call->argument_count
-                           ? PyObject_Vectorcall(state->callable, arguments,
-                                                 count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL)
-                           : NULL;
-    int code = HL_UDF_OK;
-    if (!result) {
-        code = fail_on_row(call, arguments, count, "raised");
-    } else if (state->results) {
-        hl_udf_set_null(call->result, row);
-        code = PyList_Append(state->results, result) < 0 ? fail(call) : HL_UDF_OK;
-    } else if (!hl_python_to_value(call, result, call->result, row)) {
-        code = fail_on_row(call, arguments, count, "returned a bad value.");
-    }
-    Py_XDECREF(result);
-    while (count > 0) {
-        Py_DECREF(arguments[--count]);
-    }
-    return code;
-}
-
-/* Makes the result NULL wherever a parameter that excludes None would get it. */
-static void skip_null_rows(HlUdfCall *call, const State *state) {
-    for (size_t i = 0; i < call->argument_count; i++) {
-        for (size_t word = 0;
-             !PyBytes_AS_STRING(state->takes_none)[i] && word * 64 < call->row_count; word++) {
-            call->result->validity[word] &= call->arguments[i].validity[word];
-        }
-    }
-}
-
-static int learn_result_type(HlUdfCall *call) {
-    PyObject *has_learnt = PyObject_CallMethod(call->bound, "learn", NULL);
-    if (!has_learnt) {
-        return fail(call);
-    }
-    int code = has_learnt == Py_True ? HL_UDF_REBIND : HL_UDF_OK;
-    Py_DECREF(has_learnt);
-    return code;
-}
-
-static int run_batch(HlUdfCall *call) {
-    const State *state = call->state;
-    enter(call);
-    /* The spare slot in front lets a bound method add `self` without copying. */
-    PyObject *on_stack[1 + STACK_ARGUMENTS];
-    PyObject **slots = call->argument_count <= STACK_ARGUMENTS
-                           ? on_stack
-                           : call->host->allocate(call, (1 + call->argument_count) * sizeof *slots);
-    if (!slots) {
-        return HL_UDF_ERROR;
-    }
-    skip_null_rows(call, state);
-    int code = HL_UDF_OK;
-    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
-        code = hl_udf_is_null(call->result, row) ? HL_UDF_OK : run_row(call, state, row, slots + 1);
-    }
-    return code == HL_UDF_OK && state->results ? learn_result_type(call) : code;
-}
-
-static void release_function(void *owner) {
-    Function *function = owner;
-    hl_python_release(function->owner);
-    PyMem_RawFree(function);
-}
-
-static bool describe_overload(Overload *overload, PyObject *owner) {
-    PyObject *description = PyObject_CallMethod(overload->object, "describe", NULL);
+bool hl_python_function(HlInterpreter *interpreter, PyObject *details, HlUdfHandle *handle) {
+    /* In the order of the sites' `kind`. */
+    static void (*const kinds[])(HlUdf *) = {hl_python_define_scalar, hl_python_define_vectorized, hl_python_define_aggregate, hl_python_define_table, hl_python_define_closing_table};
+    HlPythonFunction function = {
+        .udf = {HL_UDF_ABI_VERSION, HL_UDF_SEES_NULLS | HL_UDF_CALLING_THREAD, .bind = bind_function, .open = open_function, .close = close_function, .fork = fork_interpreter},
+        .interpreter = interpreter};
+    int kind = 0;
     int is_deterministic = 0;
-    overload->udf = (HlUdf){.abi_version = HL_UDF_ABI_VERSION,
-                            .bind = bind_function,
-                            .open = open_function,
-                            .batch = run_batch,
-                            .data = overload};
-    bool is_described = description && PyList_Append(owner, description) == 0 &&
-                        PyArg_ParseTuple(description, "szp", &overload->udf.signature,
-                                         &overload->udf.summary, &is_deterministic);
-    overload->udf.flags = HL_UDF_SEES_NULLS | HL_UDF_CALLING_THREAD |
-                          (is_deterministic ? HL_UDF_DETERMINISTIC : 0);
-    Py_XDECREF(description);
-    return is_described;
-}
-
-bool hl_python_function(HlInterpreter *interpreter, PyObject *overloads, HlUdfHandle *handle) {
-    size_t count = (size_t)PyList_GET_SIZE(overloads);
-    Function *function = PyMem_RawCalloc(1, sizeof *function + (count * sizeof(Overload)));
-    if (!function) {
-        return PyErr_NoMemory() != NULL;
-    }
-    function->owner = PySequence_List(overloads);
-    bool is_described = function->owner != NULL;
-    for (size_t i = 0; is_described && i < count; i++) {
-        Overload *overload = &function->overloads[i];
-        *overload = (Overload){.interpreter = interpreter,
-                               .object = PyList_GET_ITEM(function->owner, (Py_ssize_t)i)};
-        is_described = describe_overload(overload, function->owner);
-        overload->udf.overload = i + 1 < count ? &function->overloads[i + 1].udf : NULL;
-    }
-    if (!is_described) {
-        release_function(function);
-        return false;
-    }
-    *handle = (HlUdfHandle){&function->overloads[0].udf, release_function, function};
+    if (!PyArg_ParseTuple(details, "Oiszp", &function.overload, &kind, &function.udf.signature, &function.udf.summary, &is_deterministic)) return false;
+    function.udf.flags |= is_deterministic ? HL_UDF_DETERMINISTIC : 0;
+    kinds[kind](&function.udf);
+    HlPythonFunction *kept = function.udf.data = PyMem_RawMalloc(sizeof function);
+    if (!kept) return PyErr_NoMemory() != NULL;
+    *kept = function;
+    *handle = (HlUdfHandle){&kept->udf, PyMem_RawFree, kept};
     return true;
 }

@@ -3,6 +3,6 @@
 
 #include "python/interpreter.h"
 
-/* `overloads` is a list of hivelite.functions.overload.Overload. The interpreter must outlive the
- * handle. Needs the GIL, and is false with an exception set on failure. */
-bool hl_python_function(HlInterpreter *interpreter, PyObject *overloads, HlUdfHandle *handle);
+/* `details` is what hivelite.functions.overload.Overload describes itself as. That and the
+ * interpreter must outlive the handle. Needs the GIL, and is false with an exception set on failure. */
+bool hl_python_function(HlInterpreter *interpreter, PyObject *details, HlUdfHandle *handle);

@@ -14,7 +14,7 @@ static PyObject *as_text(HlUdfCall *call, const HlColumn *column, size_t row) {
     if (call->host->to_text(call, column, row, &text) != HL_UDF_OK) {
         return PyErr_NoMemory();
     }
-    return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.length, "replace");
+    return hl_python_from_string(text);
 }
 
 /* Takes the reference to `text`. */

@@ -9,6 +9,20 @@ typedef enum HlPythonStyle { HL_PYTHON_NATIVE, HL_PYTHON_PYHIVE, HL_PYTHON_TEXT 
 PyObject *hl_python_from_other(HlUdfCall *call, const HlColumn *column, size_t row,
                                HlPythonStyle style);
 
+/* Most text is ASCII, and copying it beats the decoder, whose own short cut needs aligned bytes. */
+static inline PyObject *hl_python_from_string(HlString text) {
+    uint64_t bits = 0;
+    for (size_t i = 0; text.length >= sizeof bits && i < text.length; i += sizeof bits) {
+        uint64_t word = 0;
+        memcpy(&word, text.data + Py_MIN(i, text.length - sizeof word), sizeof word);
+        bits |= word;
+    }
+    if (text.length < sizeof bits || (bits & 0x8080808080808080U)) return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.length, "replace");
+    PyObject *string = PyUnicode_New((Py_ssize_t)text.length, 127);
+    if (string) memcpy(PyUnicode_1BYTE_DATA(string), text.data, text.length);
+    return string;
+}
+
 /* A new reference, or null. */
 static inline PyObject *hl_python_from_value(HlUdfCall *call, const HlColumn *column, size_t row,
                                              HlPythonStyle style) {
@@ -22,15 +36,28 @@ static inline PyObject *hl_python_from_value(HlUdfCall *call, const HlColumn *co
     case HL_DOUBLE:
         return PyFloat_FromDouble(hl_udf_double(column, row));
     case HL_STRING:
-        return PyUnicode_DecodeUTF8(hl_udf_string(column, row).data,
-                                    (Py_ssize_t)hl_udf_string(column, row).length, "replace");
+        return hl_python_from_string(hl_udf_string(column, row));
     default:
         return hl_python_from_other(call, column, row, style);
     }
 }
 
+bool hl_python_to_other(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row);
+
 /* False if the value does not fit the column's type exactly. */
-bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row);
+static inline bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
+    HlTypeKind kind = column->type->kind;
+    if (kind == HL_DOUBLE && PyFloat_CheckExact(value)) return hl_udf_set_double(column, row, PyFloat_AS_DOUBLE(value)) == HL_UDF_OK;
+    if (kind == HL_BIGINT && PyLong_CheckExact(value)) {
+        int overflow = 0;
+        hl_udf_set_integer(column, row, PyLong_AsLongLongAndOverflow(value, &overflow));
+        if (!overflow) return true;
+    }
+    return hl_python_to_other(call, value, column, row);
+}
+
+/* Whether it can stand for a struct: a dict, a tuple, a list or a dataclass. */
+bool hl_python_is_record(PyObject *value);
 
 /* The class decimal.Decimal: borrowed, or null. */
 PyObject *hl_python_decimal_type(void);

@@ -1,0 +1,98 @@
+#include "functions/memo.h"
+
+#include "base/thread.h"
+#include "rows/hash_table.h"
+
+enum { TRIAL_ROWS = 64 * HL_BATCH_ROWS, MAX_SIZE = 64 << 20, SHARE_OF_BUDGET = 16 };
+
+/* What the memo has done since it was last judged. */
+typedef struct {
+    size_t rows;
+    size_t calls;
+    int64_t time; /* With the calls'. */
+    int64_t call_time;
+} Trial;
+
+struct HlMemo {
+    HlArena *arena;
+    size_t max_size;
+    const HlRecordLayout *layout;
+    HlHashTable table; /* From arguments to one more than their slot in `results`. */
+    HlVector results;
+    size_t result_count;
+    Trial trial;
+    bool is_given_up;
+};
+
+static void forget(HlMemo *memo, const HlType *result_type) {
+    hl_arena_reset(memo->arena);
+    memo->table = hl_hash_table_new(memo->arena, sizeof(uint64_t));
+    memo->results = hl_vector_new(memo->arena, result_type, 0);
+    memo->result_count = 0;
+}
+
+HlMemo *hl_memo_new(const HlCall *call) {
+    const HlBinding *binding = call->binding;
+    HlMemo *memo = HL_NEW(call->lasting, HlMemo);
+    /* Not a layout for keys, to which 0.0 and -0.0 are the same. */
+    *memo = (HlMemo){.arena = hl_arena_new_child(call->lasting),
+                     .max_size = hl_min(MAX_SIZE, binding->environment->options.memory_limit / SHARE_OF_BUDGET),
+                     .layout = hl_record_layout_new(call->lasting, hl_binding_argument_types(binding), false)};
+    forget(memo, binding->result_type);
+    return memo;
+}
+
+/* Half of the rows repeating is always enough, so that the clock cannot spoil a clear case. */
+static bool has_paid(Trial trial) {
+    size_t saved_calls = trial.rows - trial.calls;
+    return saved_calls >= trial.calls ||
+           (double)trial.call_time * (double)saved_calls > (double)(trial.time - trial.call_time) * (double)trial.calls;
+}
+
+static void judge(HlMemo *memo) {
+    if (memo->trial.rows >= TRIAL_ROWS) {
+        memo->is_given_up = !has_paid(memo->trial);
+        memo->trial = (Trial){0};
+    }
+    if (memo->is_given_up || hl_arena_size(memo->arena) > memo->max_size) forget(memo, memo->results.type);
+}
+
+static HlStatus add_results(HlMemo *memo, const HlCall *call, HlKernel kernel, HlSelection rows) {
+    HlCall part = *call;
+    HlVector results;
+    int64_t start = hl_monotonic_nanoseconds();
+    HL_TRY(hl_call_run_rows(&part, kernel, rows, &results));
+    memo->trial.call_time += hl_monotonic_nanoseconds() - start;
+    memo->trial.calls += rows.count;
+    HL_TRY(hl_vector_reserve(&memo->results, memo->result_count + rows.count, memo->arena, call->err));
+    for (size_t i = 0; i < rows.count; i++)
+        HL_TRY(hl_vector_set_copy(&memo->results, memo->result_count++, hl_vector_cell(&results, i), memo->arena, call->err));
+    return HL_OK;
+}
+
+HlStatus hl_memo_run(HlMemo *memo, HlCall *call, HlKernel kernel) {
+    judge(memo);
+    if (memo->is_given_up) return kernel(call);
+    int64_t start = hl_monotonic_nanoseconds();
+    const char *keys[HL_BATCH_ROWS];
+    void *payloads[HL_BATCH_ROWS];
+    HL_TRY(hl_records_encode(memo->layout, call->arguments, call->row_count, call->arena, keys, call->err));
+    HL_TRY(hl_hash_table_insert(&memo->table, keys, call->row_count, payloads, call->err));
+
+    uint32_t *slots = hl_arena_allocate(call->arena, call->row_count * sizeof *slots);
+    uint32_t *new_rows = hl_arena_allocate(call->arena, call->row_count * sizeof *new_rows);
+    size_t new_count = 0;
+    for (size_t row = 0; row < call->row_count; row++) {
+        uint64_t *known = payloads[row];
+        if (*known == 0) {
+            new_rows[new_count++] = (uint32_t)row;
+            *known = memo->result_count + new_count;
+        }
+        slots[row] = (uint32_t)(*known - 1);
+    }
+    if (new_count > 0) HL_TRY(add_results(memo, call, kernel, (HlSelection){new_rows, new_count}));
+    *call->result = hl_vector_slice(&memo->results, (HlSelection){slots, call->row_count}, call->arena);
+    memo->trial.rows += call->row_count;
+    memo->trial.time += hl_monotonic_nanoseconds() - start;
+    return HL_OK;
+}

@@ -1,0 +1,12 @@
+/* A jar, file or archive that a session has added. */
+#pragma once
+
+#include "syntax/resource_command.h"
+
+typedef struct HlResource {
+    HlResourceKind kind;
+    const char *uri;  /* What finds it again from any folder. */
+    const char *path; /* Local. */
+} HlResource;
+
+typedef HL_LIST(HlResource) HlResourceList;
