@@ -104,7 +104,13 @@ class Connection:
         Types come from annotations, or from the Hive type names in ``args`` and ``returns``.
         """
         definition = define(
-            name, f, self._host.journal, args=args, returns=returns, deterministic=deterministic, vectorized=vectorized
+            name,
+            f,
+            self._host.journal,
+            args=args,
+            returns=returns,
+            deterministic=deterministic,
+            vectorized=vectorized,
         )
         with self._lock:
             self._engine.add_function(name, definition)

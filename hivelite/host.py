@@ -82,7 +82,9 @@ class Host:
         failure = self.journal.end()
         if failure and not has_failed:
             name, error = failure
-            raise exc.ExecutionError(f"function {name}: close() raised {error!r} after the statement had finished") from error
+            raise exc.ExecutionError(
+                f"function {name}: close() raised {error!r} after the statement had finished"
+            ) from error
         if self._warnings:
             import warnings
 

@@ -9,7 +9,9 @@
 /* The processors that this process may run on. */
 size_t hl_processor_count(void);
 int64_t hl_monotonic_nanoseconds(void);
-static inline int64_t hl_monotonic_milliseconds(void) { return hl_monotonic_nanoseconds() / 1000000; }
+static inline int64_t hl_monotonic_milliseconds(void) {
+    return hl_monotonic_nanoseconds() / 1000000;
+}
 /* When a wait should end so that the waiter can look for a cancel, by the real-time clock. */
 struct timespec hl_brief_deadline(void);
 

@@ -37,28 +37,45 @@ static void write_description(const HlOverloads *overloads, const char *name, bo
 }
 
 static const char *kind_of(const HlFunction *function) {
-    if (function->aggregate) return "aggregate";
-    if (function->window) return "window";
+    if (function->aggregate) {
+        return "aggregate";
+    }
+    if (function->window) {
+        return "window";
+    }
     return function->flags & HL_FUNCTION_TABLE ? "table" : "scalar";
 }
 
 static void write_origin(const HlFunctionEntry *entry, HlBuffer *out) {
     static const char *const origins[] = {"BUILTIN", "TEMPORARY", "PERSISTENT", "INSTALLED"};
-    if (entry->definition.class_name) hl_buffer_printf(out, "\nFunction class:%s", entry->definition.class_name);
-    hl_buffer_printf(out, "\nFunction type:%s\nKind:%s\nLanguage:%s", origins[entry->origin], kind_of(entry->overloads.items[0].function), entry->language);
-    for (size_t i = 0; i < entry->definition.resources.count; i++) hl_buffer_printf(out, "\nResource:%s", entry->definition.resources.items[i].value);
+    if (entry->definition.class_name) {
+        hl_buffer_printf(out, "\nFunction class:%s", entry->definition.class_name);
+    }
+    hl_buffer_printf(out, "\nFunction type:%s\nKind:%s\nLanguage:%s", origins[entry->origin],
+                     kind_of(entry->overloads.items[0].function), entry->language);
+    for (size_t i = 0; i < entry->definition.resources.count; i++) {
+        hl_buffer_printf(out, "\nResource:%s", entry->definition.resources.items[i].value);
+    }
 }
 
-HlStatus hl_describe_function(HlStatement *statement, const HlAstFunctionCommand *command, HlError *err) {
+HlStatus hl_describe_function(HlStatement *statement, const HlAstFunctionCommand *command,
+                              HlError *err) {
     HlArena *arena = statement->arena;
     HlQualifiedName name = command->name;
-    const char *shown = name.database ? hl_arena_printf(arena, "%s.%s", name.database, name.name) : name.name;
+    const char *shown = name.database ? hl_arena_printf(arena, "%s.%s", name.database, name.name)
+                                      : name.name;
     const HlFunctionEntry *entry = NULL;
-    HL_TRY(hl_registry_look_up(statement->session->registry, arena, statement->session->database, name.database, name.name, &entry, err));
+    HL_TRY(hl_registry_look_up(statement->session->registry, arena, statement->session->database,
+                               name.database, name.name, &entry, err));
     HlBuffer out = {.arena = arena};
-    if (entry) write_description(&entry->overloads, shown, command->is_extended, &out);
-    else hl_buffer_printf(&out, "Function '%s' does not exist.", shown);
-    if (entry && command->is_extended) write_origin(entry, &out);
+    if (entry) {
+        write_description(&entry->overloads, shown, command->is_extended, &out);
+    } else {
+        hl_buffer_printf(&out, "Function '%s' does not exist.", shown);
+    }
+    if (entry && command->is_extended) {
+        write_origin(entry, &out);
+    }
     HlNameList lines = {0};
     HlString text = hl_string(hl_buffer_text(&out));
     for (HlString line; hl_string_split(&text, '\n', &line);) {

@@ -3,15 +3,19 @@
 
 static bool is_local(const char *uri) { return hl_uri_scheme_length(uri) == 0; }
 
-HlStatus hl_session_fetch_resource(HlSession *session, HlResourceKind kind, const char *uri, HlResource *resource, HlError *err) {
+HlStatus hl_session_fetch_resource(HlSession *session, HlResourceKind kind, const char *uri,
+                                   HlResource *resource, HlError *err) {
     *resource = (HlResource){kind, hl_string_to_text(session->arena, hl_string(uri))};
-    HL_TRY(hl_warehouse_fetch(session->warehouse, session->arena, resource->uri, &resource->path, err));
+    HL_TRY(hl_warehouse_fetch(session->warehouse, session->arena, resource->uri, &resource->path,
+                              err));
     resource->uri = is_local(uri) ? resource->path : resource->uri;
     return HL_OK;
 }
 
 static bool is_chosen(const HlResource *resource, HlResourceKind kind, const HlNameList *uris) {
-    return resource->kind == kind && (uris->count == 0 || hl_names_find(uris, resource->uri) != HL_NOT_FOUND || hl_names_find(uris, resource->path) != HL_NOT_FOUND);
+    return resource->kind == kind &&
+           (uris->count == 0 || hl_names_find(uris, resource->uri) != HL_NOT_FOUND ||
+            hl_names_find(uris, resource->path) != HL_NOT_FOUND);
 }
 
 static void delete_resources(HlSession *session, HlResourceKind kind, const HlNameList *uris) {
@@ -28,31 +32,44 @@ void hl_session_add_resource(HlSession *session, HlResource resource) {
     HL_APPEND(session->arena, &session->resources, resource);
 }
 
-HlStatus hl_session_load_function(void *context, HlArena *arena, const HlStoredFunction *definition, HlUdfHandle *loaded, HlError *err) {
+HlStatus hl_session_load_function(void *context, HlArena *arena, const HlStoredFunction *definition,
+                                  HlUdfHandle *loaded, HlError *err) {
     HlSession *session = context;
     HlNameList paths = {0};
     for (size_t i = 0; i < definition->resources.count; i++) {
         HlResource own;
-        HL_TRY(hl_session_fetch_resource(session, HL_RESOURCE_JAR, definition->resources.items[i].value, &own, err));
+        HL_TRY(hl_session_fetch_resource(session, HL_RESOURCE_JAR,
+                                         definition->resources.items[i].value, &own, err));
         HL_APPEND(arena, &paths, own.path);
     }
-    for (size_t i = session->resources.count; i-- > 0;) HL_APPEND(arena, &paths, session->resources.items[i].path);
-    HlFunctionRequest request = {definition->name, definition->class_name, paths.items, paths.count};
+    for (size_t i = session->resources.count; i-- > 0;) {
+        HL_APPEND(arena, &paths, session->resources.items[i].path);
+    }
+    HlFunctionRequest request = {definition->name, definition->class_name, paths.items,
+                                 paths.count};
     return session->host.load_function(session->host.context, &request, loaded, err);
 }
 
 /* A missing jar is only a warning, so that a script that adds a cluster's Java jars still runs. */
-static HlStatus add_resources(HlStatement *statement, const HlAstResourceCommand *command, HlError *err) {
+static HlStatus add_resources(HlStatement *statement, const HlAstResourceCommand *command,
+                              HlError *err) {
     HlSession *session = statement->session;
     HlResource *added = HL_NEW_ARRAY(statement->arena, HlResource, command->uris.count);
     for (size_t i = 0; i < command->uris.count; i++) {
-        HL_TRY(hl_session_fetch_resource(session, command->resource, command->uris.items[i], &added[i], err));
-        if (hl_path_exists(added[i].path)) continue;
+        HL_TRY(hl_session_fetch_resource(session, command->resource, command->uris.items[i],
+                                         &added[i], err));
+        if (hl_path_exists(added[i].path)) {
+            continue;
+        }
         (void)hl_fail(err, HL_ERROR_IO, "%s does not exist", added[i].uri);
-        if (command->resource != HL_RESOURCE_JAR) return HL_FAILED;
+        if (command->resource != HL_RESOURCE_JAR) {
+            return HL_FAILED;
+        }
         session->host.warn(session->host.context, err->message);
     }
-    for (size_t i = 0; i < command->uris.count; i++) hl_session_add_resource(session, added[i]);
+    for (size_t i = 0; i < command->uris.count; i++) {
+        hl_session_add_resource(session, added[i]);
+    }
     return HL_OK;
 }
 
@@ -60,20 +77,31 @@ static void list_resources(HlStatement *statement, HlResourceKind kind, const Hl
     HlNameList lines = {0};
     for (size_t i = 0; i < statement->session->resources.count; i++) {
         const HlResource *resource = &statement->session->resources.items[i];
-        if (is_chosen(resource, kind, uris)) HL_APPEND(statement->arena, &lines, resource->uri);
+        if (is_chosen(resource, kind, uris)) {
+            HL_APPEND(statement->arena, &lines, resource->uri);
+        }
     }
     hl_statement_show(statement, (const char *[]){"resource"}, 1, &lines);
 }
 
-HlStatus hl_run_resource_command(HlStatement *statement, const HlAstResourceCommand *command, HlError *err) {
-    if (command->kind == HL_COMMAND_ADD_RESOURCES) return add_resources(statement, command, err);
+HlStatus hl_run_resource_command(HlStatement *statement, const HlAstResourceCommand *command,
+                                 HlError *err) {
+    if (command->kind == HL_COMMAND_ADD_RESOURCES) {
+        return add_resources(statement, command, err);
+    }
     HlNameList uris = {0};
     for (size_t i = 0; i < command->uris.count; i++) {
         const char *uri = command->uris.items[i];
-        if (is_local(uri)) HL_TRY(hl_warehouse_fetch(statement->session->warehouse, statement->arena, uri, &uri, err));
+        if (is_local(uri)) {
+            HL_TRY(hl_warehouse_fetch(statement->session->warehouse, statement->arena, uri, &uri,
+                                      err));
+        }
         HL_APPEND(statement->arena, &uris, uri);
     }
-    if (command->kind == HL_COMMAND_LIST_RESOURCES) list_resources(statement, command->resource, &uris);
-    else delete_resources(statement->session, command->resource, &uris);
+    if (command->kind == HL_COMMAND_LIST_RESOURCES) {
+        list_resources(statement, command->resource, &uris);
+    } else {
+        delete_resources(statement->session, command->resource, &uris);
+    }
     return HL_OK;
 }

@@ -15,8 +15,7 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
                             HlError *err) {
     HlArena *arena = hl_arena_new(NULL);
     HlConnection *connection = HL_NEW(arena, HlConnection);
-    connection->session = (HlSession){
-        .arena = arena, .host = *host, .database = "default"};
+    connection->session = (HlSession){.arena = arena, .host = *host, .database = "default"};
     connection->substituted = hl_arena_new_child(arena);
     HlSession *session = &connection->session;
     HlWarehouseClient client = {&session->host, &session->settings, &session->is_cancelled};
@@ -24,7 +23,9 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
         hl_arena_free(arena);
         return HL_FAILED;
     }
-    session->registry = hl_registry_new(arena, (HlFunctionSources){&session->host, session->warehouse->catalog, hl_session_load_function, session});
+    session->registry =
+        hl_registry_new(arena, (HlFunctionSources){&session->host, session->warehouse->catalog,
+                                                   hl_session_load_function, session});
     *opened = connection;
     return HL_OK;
 }
@@ -47,7 +48,8 @@ HlStatus hl_connection_substitute(HlConnection *connection, HlString *text, HlEr
 
 HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
                                     HlError *err) {
-    return hl_registry_add(connection->session.registry, HL_ORIGIN_TEMPORARY, &(HlStoredFunction){.name = name}, handle, err);
+    return hl_registry_add(connection->session.registry, HL_ORIGIN_TEMPORARY,
+                           &(HlStoredFunction){.name = name}, handle, err);
 }
 
 void hl_connection_cancel(HlConnection *connection) { connection->session.is_cancelled = true; }

@@ -3,15 +3,24 @@
 #include "functions/foreign_state.h"
 
 static HlStatus outcome(const HlBinding *binding, int code, HlErrorKind kind, HlError *err) {
-    if (code == HL_UDF_OK) return HL_OK;
-    if (code == HL_UDF_REBIND)
-        return hl_fail(err, HL_ERROR_REBIND, "function %s keeps asking to be bound again", binding->name);
-    if (err->message[0] == '\0') return hl_fail(err, kind, "function %s failed without saying why", binding->name);
+    if (code == HL_UDF_OK) {
+        return HL_OK;
+    }
+    if (code == HL_UDF_REBIND) {
+        return hl_fail(err, HL_ERROR_REBIND, "function %s keeps asking to be bound again",
+                       binding->name);
+    }
+    if (err->message[0] == '\0') {
+        return hl_fail(err, kind, "function %s failed without saying why", binding->name);
+    }
     HlError cause = *err;
-    return hl_fail(err, cause.kind == HL_ERROR_RUNTIME ? kind : cause.kind, "function %s: %s", binding->name, cause.message);
+    return hl_fail(err, cause.kind == HL_ERROR_RUNTIME ? kind : cause.kind, "function %s: %s",
+                   binding->name, cause.message);
 }
 
-HlStatus hl_foreign_leave(const HlCall *call, int code) { return outcome(call->binding, code, HL_ERROR_RUNTIME, call->err); }
+HlStatus hl_foreign_leave(const HlCall *call, int code) {
+    return outcome(call->binding, code, HL_ERROR_RUNTIME, call->err);
+}
 
 HlUdfCall *hl_foreign_enter(HlCall *call) {
     HlForeignCall *foreign = call->state;
@@ -32,16 +41,28 @@ HlUdfCall *hl_foreign_enter(HlCall *call) {
 static HlStatus bind_foreign(HlBinding *binding, HlError *err) {
     const HlUdf *udf = hl_foreign_udf(binding);
     HlColumn *arguments = HL_NEW_ARRAY(binding->arena, HlColumn, binding->argument_count);
-    for (size_t i = 0; i < binding->argument_count; i++)
-        arguments[i] = binding->constants[i] ? hl_column_export(binding->constants[i], binding->arena) : (HlColumn){.type = binding->argument_types[i]};
+    for (size_t i = 0; i < binding->argument_count; i++) {
+        arguments[i] = binding->constants[i]
+                           ? hl_column_export(binding->constants[i], binding->arena)
+                           : (HlColumn){.type = binding->argument_types[i]};
+    }
     HlColumn result = {.type = binding->result_type};
-    HlForeignCall foreign = {{.udf = udf, .argument_count = binding->argument_count, .arguments = arguments, .result = &result, .alias_count = binding->column_aliases.count}};
+    HlForeignCall foreign = {{.udf = udf,
+                              .argument_count = binding->argument_count,
+                              .arguments = arguments,
+                              .result = &result,
+                              .alias_count = binding->column_aliases.count}};
     hl_foreign_call_begin(&foreign, binding->arena, err);
-    HL_TRY(outcome(binding, udf->bind ? udf->bind(&foreign.call) : HL_UDF_OK, HL_ERROR_SEMANTIC, err));
-    if (!result.type) return hl_binding_fail(binding, err, "its signature leaves the result type to `bind`, which gave none");
+    HL_TRY(
+        outcome(binding, udf->bind ? udf->bind(&foreign.call) : HL_UDF_OK, HL_ERROR_SEMANTIC, err));
+    if (!result.type) {
+        return hl_binding_fail(binding, err,
+                               "its signature leaves the result type to `bind`, which gave none");
+    }
     HlForeignBinding bound = {foreign.call.bound, result.type};
     binding->data = hl_arena_copy(binding->arena, &bound, sizeof bound);
-    binding->result_type = udf->next ? hl_foreign_table_type(binding->arena, result.type) : result.type;
+    binding->result_type = udf->next ? hl_foreign_table_type(binding->arena, result.type)
+                                     : result.type;
     return HL_OK;
 }
 
@@ -58,19 +79,31 @@ static int fork_foreign(HlCall *call) {
 }
 
 /* A function whose type is yet to be learnt should see a whole batch before it decides. */
-static bool is_typed(const HlType *type) { return (type->kind == HL_STRUCT ? type->children[0] : type)->kind != HL_VOID; }
+static bool is_typed(const HlType *type) {
+    return (type->kind == HL_STRUCT ? type->children[0] : type)->kind != HL_VOID;
+}
 
 static HlStatus open_foreign(HlCall *call) {
     HlForeignState *state = call->state;
     const HlUdf *udf = hl_foreign_udf(call->binding);
     const HlForeignBinding *bound = call->binding->data;
-    state->foreign.call = (HlUdfCall){.udf = udf, .argument_count = call->binding->argument_count, .bound = bound->bound};
+    state->foreign.call = (HlUdfCall){
+        .udf = udf, .argument_count = call->binding->argument_count, .bound = bound->bound};
     hl_foreign_call_begin(&state->foreign, call->lasting, call->err);
     HL_TRY(hl_foreign_leave(call, udf->open ? udf->open(&state->foreign.call) : HL_UDF_OK));
-    if (udf->close) hl_arena_defer(call->lasting, close_foreign, &state->foreign);
-    if (!(udf->flags & HL_UDF_DETERMINISTIC) || udf->terminate) return HL_OK;
-    if ((udf->flags & HL_UDF_COSTLY) && !udf->next) state->memo = hl_memo_new(call);
-    if (udf->fork && (udf->flags & HL_UDF_CALLING_THREAD) && !udf->finish && is_typed(bound->result_type)) state->workers = hl_workers_new(call, fork_foreign);
+    if (udf->close) {
+        hl_arena_defer(call->lasting, close_foreign, &state->foreign);
+    }
+    if (!(udf->flags & HL_UDF_DETERMINISTIC) || udf->terminate) {
+        return HL_OK;
+    }
+    if ((udf->flags & HL_UDF_COSTLY) && !udf->next) {
+        state->memo = hl_memo_new(call);
+    }
+    if (udf->fork && (udf->flags & HL_UDF_CALLING_THREAD) && !udf->finish &&
+        is_typed(bound->result_type)) {
+        state->workers = hl_workers_new(call, fork_foreign);
+    }
     return HL_OK;
 }
 
@@ -90,20 +123,36 @@ static HlStatus define(HlArena *arena, const HlUdf *udf, HlFunction *function, H
         .data = udf,
         .summary = udf->summary,
     };
-    if (!udf->signature) return hl_fail(err, HL_ERROR_SEMANTIC, "`signature` must be set in the HlUdf");
-    if (udf->terminate && (udf->iterate || udf->batch)) hl_foreign_define_aggregate(arena, udf, function);
-    else if (udf->next) hl_foreign_define_table(udf, function);
-    else if (udf->row || udf->batch) hl_foreign_define_scalar(function);
-    else return hl_fail(err, HL_ERROR_SEMANTIC, "`row`, `batch`, `next`, or both `iterate` and `terminate` must be set in the HlUdf");
+    if (!udf->signature) {
+        return hl_fail(err, HL_ERROR_SEMANTIC, "`signature` must be set in the HlUdf");
+    }
+    if (udf->terminate && (udf->iterate || udf->batch)) {
+        hl_foreign_define_aggregate(arena, udf, function);
+    } else if (udf->next) {
+        hl_foreign_define_table(udf, function);
+    } else if (udf->row || udf->batch) {
+        hl_foreign_define_scalar(function);
+    } else {
+        return hl_fail(
+            err, HL_ERROR_SEMANTIC,
+            "`row`, `batch`, `next`, or both `iterate` and `terminate` must be set in the HlUdf");
+    }
     return HL_OK;
 }
 
-HlStatus hl_foreign_overloads(HlArena *arena, const HlUdf *udf, HlOverloads *overloads, HlError *err) {
+HlStatus hl_foreign_overloads(HlArena *arena, const HlUdf *udf, HlOverloads *overloads,
+                              HlError *err) {
     enum { MAX_OVERLOADS = 1000 };
     for (const HlUdf *one = udf; one; one = one->overload) {
-        if (!one->terminate != !udf->terminate || !one->next != !udf->next)
-            return hl_fail(err, HL_ERROR_SEMANTIC, "scalar, aggregate and table functions cannot be mixed in the overloads");
-        if (overloads->count == MAX_OVERLOADS) return hl_fail(err, HL_ERROR_SEMANTIC, "there are more than %d overloads", MAX_OVERLOADS);
+        if (!one->terminate != !udf->terminate || !one->next != !udf->next) {
+            return hl_fail(
+                err, HL_ERROR_SEMANTIC,
+                "scalar, aggregate and table functions cannot be mixed in the overloads");
+        }
+        if (overloads->count == MAX_OVERLOADS) {
+            return hl_fail(err, HL_ERROR_SEMANTIC, "there are more than %d overloads",
+                           MAX_OVERLOADS);
+        }
         HlFunction *function = HL_NEW(arena, HlFunction);
         HlOverload overload = {.function = function};
         HL_TRY(define(arena, one, function, err));

@@ -20,9 +20,13 @@ static HlStatus update_foreign(HlCall *call) {
     HlUdfCall *shown = hl_foreign_enter(call);
     const HlUdf *udf = shown->udf;
     int code = start_groups(shown, call->groups);
-    if (udf->batch) return hl_foreign_leave(call, code == HL_UDF_OK ? udf->batch(shown) : code);
-    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++)
-        code = hl_bit_get(call->live, row) ? udf->iterate(shown, call->groups[row], row) : HL_UDF_OK;
+    if (udf->batch) {
+        return hl_foreign_leave(call, code == HL_UDF_OK ? udf->batch(shown) : code);
+    }
+    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
+        code = hl_bit_get(call->live, row) ? udf->iterate(shown, call->groups[row], row)
+                                           : HL_UDF_OK;
+    }
     return hl_foreign_leave(call, code);
 }
 
@@ -34,9 +38,13 @@ static HlStatus merge_foreign(HlCall *call) {
     for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
         void *other = call->others[row];
         HlString partial = {other, udf->group_size};
-        if (!*is_started(udf, other)) continue;
+        if (!*is_started(udf, other)) {
+            continue;
+        }
         code = udf->terminate_partial ? udf->terminate_partial(shown, other, &partial) : HL_UDF_OK;
-        code = code == HL_UDF_OK ? udf->merge(shown, call->groups[row], partial.data, partial.length) : code;
+        code = code == HL_UDF_OK
+                   ? udf->merge(shown, call->groups[row], partial.data, partial.length)
+                   : code;
     }
     return hl_foreign_leave(call, code);
 }
@@ -44,13 +52,17 @@ static HlStatus merge_foreign(HlCall *call) {
 static HlStatus finish_foreign(HlCall *call) {
     HlUdfCall *shown = hl_foreign_enter(call);
     int code = start_groups(shown, call->groups);
-    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) code = shown->udf->terminate(shown, call->groups[row], row);
+    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
+        code = shown->udf->terminate(shown, call->groups[row], row);
+    }
     return hl_foreign_leave(call, code);
 }
 
 static void destroy_foreign(const HlBinding *binding, void *group) {
     const HlUdf *udf = hl_foreign_udf(binding);
-    if (*is_started(udf, group)) udf->destroy(udf, group);
+    if (*is_started(udf, group)) {
+        udf->destroy(udf, group);
+    }
 }
 
 void hl_foreign_define_aggregate(HlArena *arena, const HlUdf *udf, HlFunction *function) {

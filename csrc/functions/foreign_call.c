@@ -50,7 +50,9 @@ static int host_start_list(HlUdfCall *call, HlColumn *list, size_t row, size_t l
                       foreign_of(call)->err) != HL_OK) {
         return HL_UDF_ERROR;
     }
-    for (size_t i = 0; i < list->type->child_count; i++) hl_vector_clear(list->children[i].engine, *first, length);
+    for (size_t i = 0; i < list->type->child_count; i++) {
+        hl_vector_clear(list->children[i].engine, *first, length);
+    }
     refresh(list);
     return HL_UDF_OK;
 }

@@ -6,7 +6,9 @@ static int run_rows(HlUdfCall *call) {
     const uint64_t *live = call->live;
     size_t count = call->row_count;
     int code = HL_UDF_OK;
-    for (size_t row = 0; row < count && code == HL_UDF_OK; row++) code = hl_bit_get(live, row) ? run_row(call, row) : HL_UDF_OK;
+    for (size_t row = 0; row < count && code == HL_UDF_OK; row++) {
+        code = hl_bit_get(live, row) ? run_row(call, row) : HL_UDF_OK;
+    }
     return code;
 }
 
@@ -18,7 +20,9 @@ static HlStatus run_here(HlCall *call) {
 static HlStatus run_anywhere(HlCall *call) {
     HlForeignState *state = call->state;
     bool is_done = false;
-    if (state->workers) HL_TRY(hl_workers_try(state->workers, call, run_here, &is_done));
+    if (state->workers) {
+        HL_TRY(hl_workers_try(state->workers, call, run_here, &is_done));
+    }
     return is_done ? HL_OK : run_here(call);
 }
 

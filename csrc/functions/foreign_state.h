@@ -13,7 +13,9 @@ typedef struct HlForeignState {
     bool is_mid_row;    /* A table function has more to give for the next call's first row. */
 } HlForeignState;
 
-static inline const HlUdf *hl_foreign_udf(const HlBinding *binding) { return binding->function->data; }
+static inline const HlUdf *hl_foreign_udf(const HlBinding *binding) {
+    return binding->function->data;
+}
 
 /* Shows the function the engine's batch, with its result if it has one. */
 HlUdfCall *hl_foreign_enter(HlCall *call);

@@ -54,7 +54,8 @@ HlStatus hl_call_return_argument(HlCall *call) {
 HlStatus hl_call_run_rows(HlCall *call, HlKernel kernel, HlSelection rows, HlVector *result) {
     HlBatch all = {(HlVector *)call->arguments, call->argument_count, call->row_count};
     HlBatch part = hl_batch_slice(&all, rows, call->arena);
-    hl_call_set_arguments(call, part.columns, part.column_count, rows.count, call->arena, call->err);
+    hl_call_set_arguments(call, part.columns, part.column_count, rows.count, call->arena,
+                          call->err);
     return hl_call_run(call, kernel, result);
 }
 

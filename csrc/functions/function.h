@@ -123,7 +123,7 @@ struct HlBinding {
     const HlType **argument_types; /* What the arguments will be converted to. */
     const HlVector *
         *constants; /* For `bind`: each constant, as the signature converts it, else null. */
-    size_t evaluated_count; /* Lower it, and the kernel is not given the last arguments. */
+    size_t evaluated_count;    /* Lower it, and the kernel is not given the last arguments. */
     HlNameList column_aliases; /* For a table function: the names after AS, if any. */
     const HlType *result_type;
 
@@ -168,7 +168,8 @@ HlStatus hl_call_run(HlCall *call, HlKernel kernel, HlVector *result);
 HlStatus hl_call_run_rows(HlCall *call, HlKernel kernel, HlSelection rows, HlVector *result);
 
 static inline HlTypeList hl_binding_argument_types(const HlBinding *binding) {
-    return (HlTypeList){binding->argument_types, binding->evaluated_count, binding->evaluated_count};
+    return (HlTypeList){binding->argument_types, binding->evaluated_count,
+                        binding->evaluated_count};
 }
 
 /* A kernel whose result is its first argument. */

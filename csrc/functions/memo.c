@@ -16,7 +16,10 @@ typedef struct {
 struct HlMemo {
     HlArena *arena;
     size_t max_size;
-    const HlRecordLayout *layout;
+    const HlRecordLayout *key_layout;
+    /* As keys 0.0 and -0.0 are the same, so arguments that may hold them are keyed by their bytes.
+     */
+    const HlRecordLayout *exact_layout;
     HlHashTable table; /* From arguments to one more than their slot in `results`. */
     HlVector results;
     size_t result_count;
@@ -34,10 +37,18 @@ static void forget(HlMemo *memo, const HlType *result_type) {
 HlMemo *hl_memo_new(const HlCall *call) {
     const HlBinding *binding = call->binding;
     HlMemo *memo = HL_NEW(call->lasting, HlMemo);
-    /* Not a layout for keys, to which 0.0 and -0.0 are the same. */
-    *memo = (HlMemo){.arena = hl_arena_new_child(call->lasting),
-                     .max_size = hl_min(MAX_SIZE, binding->environment->options.memory_limit / SHARE_OF_BUDGET),
-                     .layout = hl_record_layout_new(call->lasting, hl_binding_argument_types(binding), false)};
+    HlTypeList types = hl_binding_argument_types(binding);
+    bool needs_bytes = types.count == 0;
+    for (size_t i = 0; i < types.count; i++) {
+        needs_bytes |= hl_type_is_floating(types.items[i]) || hl_type_is_nested(types.items[i]);
+    }
+    HlTypeList bytes = {0};
+    HL_APPEND(call->lasting, &bytes, hl_type(HL_BINARY));
+    *memo = (HlMemo){
+        .arena = hl_arena_new_child(call->lasting),
+        .max_size = hl_min(MAX_SIZE, binding->environment->options.memory_limit / SHARE_OF_BUDGET),
+        .key_layout = hl_record_layout_new(call->lasting, needs_bytes ? bytes : types, true),
+        .exact_layout = needs_bytes ? hl_record_layout_new(call->lasting, types, false) : NULL};
     forget(memo, binding->result_type);
     return memo;
 }
@@ -46,7 +57,8 @@ HlMemo *hl_memo_new(const HlCall *call) {
 static bool has_paid(Trial trial) {
     size_t saved_calls = trial.rows - trial.calls;
     return saved_calls >= trial.calls ||
-           (double)trial.call_time * (double)saved_calls > (double)(trial.time - trial.call_time) * (double)trial.calls;
+           (double)trial.call_time * (double)saved_calls >
+               (double)(trial.time - trial.call_time) * (double)trial.calls;
 }
 
 static void judge(HlMemo *memo) {
@@ -54,7 +66,9 @@ static void judge(HlMemo *memo) {
         memo->is_given_up = !has_paid(memo->trial);
         memo->trial = (Trial){0};
     }
-    if (memo->is_given_up || hl_arena_size(memo->arena) > memo->max_size) forget(memo, memo->results.type);
+    if (memo->is_given_up || hl_arena_size(memo->arena) > memo->max_size) {
+        forget(memo, memo->results.type);
+    }
 }
 
 static HlStatus add_results(HlMemo *memo, const HlCall *call, HlKernel kernel, HlSelection rows) {
@@ -64,20 +78,41 @@ static HlStatus add_results(HlMemo *memo, const HlCall *call, HlKernel kernel, H
     HL_TRY(hl_call_run_rows(&part, kernel, rows, &results));
     memo->trial.call_time += hl_monotonic_nanoseconds() - start;
     memo->trial.calls += rows.count;
-    HL_TRY(hl_vector_reserve(&memo->results, memo->result_count + rows.count, memo->arena, call->err));
-    for (size_t i = 0; i < rows.count; i++)
-        HL_TRY(hl_vector_set_copy(&memo->results, memo->result_count++, hl_vector_cell(&results, i), memo->arena, call->err));
+    HL_TRY(
+        hl_vector_reserve(&memo->results, memo->result_count + rows.count, memo->arena, call->err));
+    for (size_t i = 0; i < rows.count; i++) {
+        HL_TRY(hl_vector_set_copy(&memo->results, memo->result_count++, hl_vector_cell(&results, i),
+                                  memo->arena, call->err));
+    }
     return HL_OK;
+}
+
+static HlStatus prepare_keys(const HlMemo *memo, const HlCall *call, HlKeys *keys) {
+    const HlVector *columns = call->arguments;
+    if (memo->exact_layout) {
+        const char *records[HL_BATCH_ROWS];
+        HL_TRY(hl_records_encode(memo->exact_layout, columns, call->row_count, call->arena, records,
+                                 call->err));
+        HlVector bytes = hl_vector_new(call->arena, hl_type(HL_BINARY), call->row_count);
+        for (size_t i = 0; i < call->row_count; i++) {
+            bytes.strings[i] = (HlString){records[i], hl_record_size(records[i])};
+        }
+        columns = hl_arena_copy(call->arena, &bytes, sizeof bytes);
+    }
+    return hl_keys_prepare(memo->key_layout, columns, call->row_count, call->arena, keys,
+                           call->err);
 }
 
 HlStatus hl_memo_run(HlMemo *memo, HlCall *call, HlKernel kernel) {
     judge(memo);
-    if (memo->is_given_up) return kernel(call);
+    if (memo->is_given_up) {
+        return kernel(call);
+    }
     int64_t start = hl_monotonic_nanoseconds();
-    const char *keys[HL_BATCH_ROWS];
+    HlKeys keys;
     void *payloads[HL_BATCH_ROWS];
-    HL_TRY(hl_records_encode(memo->layout, call->arguments, call->row_count, call->arena, keys, call->err));
-    HL_TRY(hl_hash_table_insert(&memo->table, keys, call->row_count, payloads, call->err));
+    HL_TRY(prepare_keys(memo, call, &keys));
+    HL_TRY(hl_hash_table_insert(&memo->table, &keys, call->arena, payloads, call->err));
 
     uint32_t *slots = hl_arena_allocate(call->arena, call->row_count * sizeof *slots);
     uint32_t *new_rows = hl_arena_allocate(call->arena, call->row_count * sizeof *new_rows);
@@ -90,8 +125,11 @@ HlStatus hl_memo_run(HlMemo *memo, HlCall *call, HlKernel kernel) {
         }
         slots[row] = (uint32_t)(*known - 1);
     }
-    if (new_count > 0) HL_TRY(add_results(memo, call, kernel, (HlSelection){new_rows, new_count}));
-    *call->result = hl_vector_slice(&memo->results, (HlSelection){slots, call->row_count}, call->arena);
+    if (new_count > 0) {
+        HL_TRY(add_results(memo, call, kernel, (HlSelection){new_rows, new_count}));
+    }
+    *call->result =
+        hl_vector_slice(&memo->results, (HlSelection){slots, call->row_count}, call->arena);
     memo->trial.rows += call->row_count;
     memo->trial.time += hl_monotonic_nanoseconds() - start;
     return HL_OK;

@@ -1,5 +1,6 @@
 /* The functions that one connection can call. A name means, in this order: a temporary function, a
- * permanent one that is loaded already, a built-in, a permanent one, or one from an installed package. */
+ * permanent one that is loaded already, a built-in, a permanent one, or one from an installed
+ * package. */
 #pragma once
 
 #include "catalog/function.h"
@@ -14,7 +15,8 @@ typedef enum HlFunctionOrigin {
 
 typedef struct HlFunctionEntry {
     HlFunctionOrigin origin;
-    HlStoredFunction definition; /* Only a permanent one has a database, and not all have a class. */
+    HlStoredFunction
+        definition; /* Only a permanent one has a database, and not all have a class. */
     const char *language;
     HlOverloads overloads;
 } HlFunctionEntry;
@@ -23,7 +25,8 @@ typedef struct HlFunctionEntry {
 typedef struct HlFunctionSources {
     const HlHost *host;
     HlCatalog *catalog;
-    HlStatus (*load)(void *context, HlArena *arena, const HlStoredFunction *definition, HlUdfHandle *loaded, HlError *err);
+    HlStatus (*load)(void *context, HlArena *arena, const HlStoredFunction *definition,
+                     HlUdfHandle *loaded, HlError *err);
     void *context;
 } HlFunctionSources;
 
@@ -32,8 +35,10 @@ typedef struct HlRegistry HlRegistry;
 /* The arena releases the registry's functions. */
 HlRegistry *hl_registry_new(HlArena *arena, HlFunctionSources sources);
 
-/* Replaces a function of the same name. Copies the definition, and takes the handle even on failure. */
-HlStatus hl_registry_add(HlRegistry *registry, HlFunctionOrigin origin, const HlStoredFunction *definition, HlUdfHandle handle, HlError *err);
+/* Replaces a function of the same name. Copies the definition, and takes the handle even on
+ * failure. */
+HlStatus hl_registry_add(HlRegistry *registry, HlFunctionOrigin origin,
+                         const HlStoredFunction *definition, HlUdfHandle handle, HlError *err);
 /* Unloads a function. False if it was not loaded. A temporary one has a null `database`. */
 bool hl_registry_remove(HlRegistry *registry, const char *database, const char *name);
 /* Unloads all but the temporary functions, so that each is read again when it is next called. */
@@ -42,8 +47,10 @@ void hl_registry_reload(HlRegistry *registry);
 /* Appends every name that can be called, in no order and perhaps more than once. */
 HlStatus hl_registry_list(HlRegistry *registry, HlArena *arena, HlNameList *names, HlError *err);
 /* `*entry` is null if there is no such function. It stays loaded until `arena` is freed. */
-HlStatus hl_registry_look_up(HlRegistry *registry, HlArena *arena, const char *current_database, const char *database, const char *name,
-                             const HlFunctionEntry **entry, HlError *err);
+HlStatus hl_registry_look_up(HlRegistry *registry, HlArena *arena, const char *current_database,
+                             const char *database, const char *name, const HlFunctionEntry **entry,
+                             HlError *err);
 /* The same, but fails if there is none. */
 HlStatus hl_registry_find(HlRegistry *registry, HlArena *arena, const HlEnvironment *environment,
-                          const char *database, const char *name, HlOverloads *overloads, HlError *err);
+                          const char *database, const char *name, HlOverloads *overloads,
+                          HlError *err);

@@ -177,8 +177,8 @@ typedef struct HlUdf {
     int (*terminate)(HlUdfCall *call, void *group, size_t row); /* A window may iterate on. */
     void (*destroy)(const struct HlUdf *udf, void *group);      /* Optional. */
 
-    /* A table function sets row `out` of the result, whose fields are the columns if it is a struct.
-     * It is asked again about the same `row` of arguments until it returns HL_UDF_DONE. */
+    /* A table function sets row `out` of the result, whose fields are the columns if it is a
+     * struct. It is asked again about the same `row` of arguments until it returns HL_UDF_DONE. */
     int (*next)(HlUdfCall *call, size_t row, size_t out);
     int (*finish)(HlUdfCall *call, size_t out); /* Optional: the same, after a thread's last row. */
 

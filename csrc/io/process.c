@@ -19,7 +19,9 @@ struct HlProcess {
 static bool reap(HlProcess *process, int options) {
     while (!process->has_ended) {
         pid_t reaped = waitpid(process->id, &process->status, options);
-        if (reaped == 0) break;
+        if (reaped == 0) {
+            break;
+        }
         process->has_ended = reaped > 0 || errno != EINTR;
     }
     return process->has_ended;
@@ -49,13 +51,18 @@ void hl_process_isolate(pid_t parent) {
     HlArena *arena = hl_arena_new(NULL);
     HlNameList descriptors = {0};
     HlError ignored;
-    /* Replaced and not closed, so that code which still has a number cannot reach a new file by it. */
+    /* Replaced and not closed, so that code which still has a number cannot reach a new file by it.
+     */
     int useless = open("/", O_PATH | O_CLOEXEC);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent || useless < 0 ||
-        hl_folder_list(arena, "/proc/self/fd", &descriptors, &ignored) != HL_OK) _exit(EXIT_FAILURE);
+        hl_folder_list(arena, "/proc/self/fd", &descriptors, &ignored) != HL_OK) {
+        _exit(EXIT_FAILURE);
+    }
     for (size_t i = 0; i < descriptors.count; i++) {
         int descriptor = (int)strtol(descriptors.items[i], NULL, 10);
-        if (descriptor > STDERR_FILENO) dup2(useless, descriptor);
+        if (descriptor > STDERR_FILENO) {
+            dup2(useless, descriptor);
+        }
     }
     hl_arena_free(arena);
 }

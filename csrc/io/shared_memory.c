@@ -17,8 +17,12 @@ static void unmap(void *resource) {
 }
 
 void *hl_shared_memory_new(HlArena *arena, size_t size) {
-    Mapping mapping = {mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0), size};
-    if (mapping.data == MAP_FAILED) return NULL;
+    Mapping mapping = {
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0),
+        size};
+    if (mapping.data == MAP_FAILED) {
+        return NULL;
+    }
     hl_arena_defer(arena, unmap, hl_arena_copy(arena, &mapping, sizeof mapping));
     return mapping.data;
 }
@@ -35,7 +39,8 @@ HlSemaphore *hl_semaphore_new(HlArena *arena) {
 void hl_semaphore_post(HlSemaphore *semaphore) { sem_post(&semaphore->count); }
 
 void hl_semaphore_wait(HlSemaphore *semaphore) {
-    while (sem_wait(&semaphore->count) != 0 && errno == EINTR) {}
+    while (sem_wait(&semaphore->count) != 0 && errno == EINTR) {
+    }
 }
 
 bool hl_semaphore_wait_briefly(HlSemaphore *semaphore) {

@@ -17,53 +17,76 @@ typedef struct {
 
 static void release_definition(void *owner) {
     Definition *definition = owner;
-    for (size_t i = 0; i < definition->count; i++) definition->overloads[i].handle.release(definition->overloads[i].handle.owner);
+    for (size_t i = 0; i < definition->count; i++) {
+        definition->overloads[i].handle.release(definition->overloads[i].handle.owner);
+    }
     hl_python_release(definition->description);
     PyMem_RawFree(definition);
 }
 
-static HlStatus adapt(HlConnectionObject *self, PyObject *description, HlUdfHandle *handle, HlError *err) {
+static HlStatus adapt(HlConnectionObject *self, PyObject *description, HlUdfHandle *handle,
+                      HlError *err) {
     const char *adapter = NULL;
     PyObject *details = NULL;
-    if (!PyArg_ParseTuple(description, "sO!", &adapter, &PyTuple_Type, &details)) return hl_connection_object_catch(self, err);
+    if (!PyArg_ParseTuple(description, "sO!", &adapter, &PyTuple_Type, &details)) {
+        return hl_connection_object_catch(self, err);
+    }
     if (strcmp(adapter, "library") == 0) {
         const char *path = NULL;
         const char *name = NULL;
-        return PyArg_ParseTuple(details, "ys", &path, &name) ? hl_native_load(path, name, handle, err) : hl_connection_object_catch(self, err);
+        return PyArg_ParseTuple(details, "ys", &path, &name)
+                   ? hl_native_load(path, name, handle, err)
+                   : hl_connection_object_catch(self, err);
     }
     if (strcmp(adapter, "plain") == 0) {
         HlPlainFunction plain = {0};
         unsigned long long address = 0;
-        bool is_read = PyArg_ParseTuple(details, "KssI", &address, &plain.codes, &plain.signature, &plain.flags);
+        bool is_read = PyArg_ParseTuple(details, "KssI", &address, &plain.codes, &plain.signature,
+                                        &plain.flags);
         plain.address = (void *)(uintptr_t)address;
         return is_read ? hl_native_wrap(plain, handle, err) : hl_connection_object_catch(self, err);
     }
-    return hl_python_function(&self->interpreter, details, handle) ? HL_OK : hl_connection_object_catch(self, err);
+    return hl_python_function(&self->interpreter, details, handle)
+               ? HL_OK
+               : hl_connection_object_catch(self, err);
 }
 
-static HlStatus add_overloads(HlConnectionObject *self, Definition *definition, PyObject *overloads, HlError *err) {
+static HlStatus add_overloads(HlConnectionObject *self, Definition *definition, PyObject *overloads,
+                              HlError *err) {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(overloads); i++) {
         Overload *overload = &definition->overloads[i];
-        if (adapt(self, PyTuple_GET_ITEM(overloads, i), &overload->handle, err) != HL_OK) return HL_FAILED;
+        if (adapt(self, PyTuple_GET_ITEM(overloads, i), &overload->handle, err) != HL_OK) {
+            return HL_FAILED;
+        }
         definition->count++;
         overload->linked = *overload->handle.udf;
-        if (i > 0) definition->overloads[i - 1].linked.overload = &overload->linked;
+        if (i > 0) {
+            definition->overloads[i - 1].linked.overload = &overload->linked;
+        }
     }
     return HL_OK;
 }
 
-HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *description, HlUdfHandle *handle, HlError *err) {
+HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *description,
+                                 HlUdfHandle *handle, HlError *err) {
     PyObject *overloads = NULL;
     PyObject *kept = NULL;
     *handle = (HlUdfHandle){.release = release_definition};
-    if (!PyArg_ParseTuple(description, "O!syO", &PyTuple_Type, &overloads, &handle->language, &handle->resource, &kept))
+    if (!PyArg_ParseTuple(description, "O!syO", &PyTuple_Type, &overloads, &handle->language,
+                          &handle->resource, &kept)) {
         return hl_connection_object_catch(self, err);
-    Definition *definition = PyMem_RawCalloc(1, sizeof *definition + ((size_t)PyTuple_GET_SIZE(overloads) * sizeof(Overload)));
-    if (!definition) return hl_fail(err, HL_ERROR_MEMORY, "there is no memory for the function");
+    }
+    Definition *definition = PyMem_RawCalloc(
+        1, sizeof *definition + ((size_t)PyTuple_GET_SIZE(overloads) * sizeof(Overload)));
+    if (!definition) {
+        return hl_fail(err, HL_ERROR_MEMORY, "there is no memory for the function");
+    }
     definition->description = Py_NewRef(description);
     handle->udf = &definition->overloads[0].linked;
     handle->owner = definition;
-    if (add_overloads(self, definition, overloads, err) == HL_OK) return HL_OK;
+    if (add_overloads(self, definition, overloads, err) == HL_OK) {
+        return HL_OK;
+    }
     release_definition(definition);
     return HL_FAILED;
 }

@@ -7,7 +7,8 @@ static HlStatus host_poll(void *context, bool idle, HlError *err) {
 }
 
 HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err) {
-    HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED : HL_ERROR_SEMANTIC;
+    HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED
+                                                                         : HL_ERROR_SEMANTIC;
     return hl_fail(err, kind, "%s", hl_interpreter_catch(&self->interpreter));
 }
 
@@ -50,7 +51,8 @@ static HlStatus host_list_installed(void *context, const char **names, HlError *
     return lend(self, PyObject_CallMethod(self->host, "list_installed", NULL), names, err);
 }
 
-static HlStatus host_unpack_archive(void *context, const char *path, const char **folder, HlError *err) {
+static HlStatus host_unpack_archive(void *context, const char *path, const char **folder,
+                                    HlError *err) {
     HlConnectionObject *self = context;
     hl_interpreter_enter(&self->interpreter);
     return lend(self, PyObject_CallMethod(self->host, "unpack_archive", "y", path), folder, err);
@@ -67,6 +69,10 @@ static void host_warn(void *context, const char *message) {
 }
 
 HlHost hl_python_host(HlConnectionObject *self) {
-    return (HlHost){
-        .context = self, .poll = host_poll, .load_function = host_load_function, .list_installed = host_list_installed, .unpack_archive = host_unpack_archive, .warn = host_warn};
+    return (HlHost){.context = self,
+                    .poll = host_poll,
+                    .load_function = host_load_function,
+                    .list_installed = host_list_installed,
+                    .unpack_archive = host_unpack_archive,
+                    .warn = host_warn};
 }

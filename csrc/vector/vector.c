@@ -149,14 +149,17 @@ HlStatus hl_vector_set(HlVector *target, size_t slot, HlCell value, HlArena *are
     return store(target, slot, value, false, arena, err);
 }
 
-HlStatus hl_vector_set_copy(HlVector *target, size_t slot, HlCell value, HlArena *arena, HlError *err) {
+HlStatus hl_vector_set_copy(HlVector *target, size_t slot, HlCell value, HlArena *arena,
+                            HlError *err) {
     return store(target, slot, value, true, arena, err);
 }
 
 void hl_vector_clear(HlVector *vector, size_t first, size_t count) {
     size_t width = hl_type_width(vector->type);
     memset((char *)vector->values + (first * width), 0, count * width);
-    for (size_t i = 0; has_aligned_children(vector->type) && i < vector->type->child_count; i++) hl_vector_clear(&vector->children[i], first, count);
+    for (size_t i = 0; has_aligned_children(vector->type) && i < vector->type->child_count; i++) {
+        hl_vector_clear(&vector->children[i], first, count);
+    }
 }
 
 HL_INLINE void scatter_fixed(HlVector *target, HlSelection slots, const HlVector *source,

@@ -144,7 +144,8 @@ HlStatus hl_list_extend(HlVector *list, size_t slot, HlArena *arena, size_t *ent
 /* Stores a value of the same type, or NULL. Its strings stay borrowed. */
 HlStatus hl_vector_set(HlVector *target, size_t slot, HlCell value, HlArena *arena, HlError *err);
 /* The same, borrowing nothing. */
-HlStatus hl_vector_set_copy(HlVector *target, size_t slot, HlCell value, HlArena *arena, HlError *err);
+HlStatus hl_vector_set_copy(HlVector *target, size_t slot, HlCell value, HlArena *arena,
+                            HlError *err);
 /* Makes some slots' values zeros, so that one which a user's code forgets is no wild pointer. */
 void hl_vector_clear(HlVector *vector, size_t first, size_t count);
 /* Stores row i of `source` at the i-th selected slot. Its strings stay borrowed. */

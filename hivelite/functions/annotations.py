@@ -74,11 +74,14 @@ class Annotation:
         self._namespace = namespace or {}
         meaning = evaluate(annotation, self._namespace)
         is_union = type(meaning).__name__ in ("UnionType", "Union", "_UnionGenericAlias")
-        choices = [evaluate(one, self._namespace) for one in meaning.__args__] if is_union else [meaning]
+        choices = (
+            [evaluate(one, self._namespace) for one in meaning.__args__] if is_union else [meaning]
+        )
         present = [one for one in choices if one not in (None, type(None))]
         self.is_none = not present
         self.takes_none = len(present) < len(choices) or any(
-            one in (MISSING, object) or repr(one) == "typing.Any" or type(one).__name__ == "TypeVar" for one in present
+            one in (MISSING, object) or repr(one) == "typing.Any" or type(one).__name__ == "TypeVar"
+            for one in present
         )
         if len(present) != 1:
             present = [float if present in ([int, float], [float, int]) else MISSING]
@@ -135,7 +138,9 @@ class Annotation:
         if self.is_none:
             return "void"
         fields = self.fields()
-        parts = [part.result_type(depth + 1) for part in (fields.values() if fields else self.parts())]
+        parts = [
+            part.result_type(depth + 1) for part in (fields.values() if fields else self.parts())
+        ]
         if None in parts:
             return None
         if fields:
@@ -149,7 +154,12 @@ class Annotation:
 
 
 def struct_type(fields: Iterable[tuple[str, str]]) -> str:
-    quoted = (f"`{name.replace('`', '``')}`:{kind}" if not name.isascii() or not name.isidentifier() or name[0] == "_" else f"{name}:{kind}" for name, kind in fields)
+    quoted = (
+        f"`{name.replace('`', '``')}`:{kind}"
+        if not name.isascii() or not name.isidentifier() or name[0] == "_"
+        else f"{name}:{kind}"
+        for name, kind in fields
+    )
     return f"struct<{','.join(quoted)}>"
 
 

@@ -29,7 +29,9 @@ def _record_converter(record: Any, converters: dict[str, Converter | None]) -> C
         missing = [name for name in converters if name not in fields and name not in optional]
         if missing and (record is tuple or issubclass(record, dict)):
             raise TypeError(f"the struct has no field {missing[0]}, which {record.__name__} needs")
-        values = {name: _apply(converters[name], fields[name]) for name in converters if name in fields}
+        values = {
+            name: _apply(converters[name], fields[name]) for name in converters if name in fields
+        }
         return tuple(values.values()) if record is tuple else record(**values)
 
     return convert
@@ -41,7 +43,9 @@ def converter_for(annotation: Annotation, depth: int = 0) -> Converter | None:
         raise TypeError(f"no Hive type holds {annotation.name}, which contains itself")
     fields = annotation.fields()
     if fields is not None:
-        return _record_converter(annotation.origin, {name: converter_for(one, depth + 1) for name, one in fields.items()})
+        return _record_converter(
+            annotation.origin, {name: converter_for(one, depth + 1) for name, one in fields.items()}
+        )
     parts = annotation.parts()
     inner = converter_for(parts[-1], depth + 1) if parts else None
     container = annotation.origin if annotation.origin in (tuple, set, frozenset) else list
@@ -52,7 +56,9 @@ def converter_for(annotation: Annotation, depth: int = 0) -> Converter | None:
     return None
 
 
-def converting(function: Callable[..., Any], converters: Sequence[Converter | None]) -> Callable[..., Any]:
+def converting(
+    function: Callable[..., Any], converters: Sequence[Converter | None]
+) -> Callable[..., Any]:
     """The function, behind a converter for each argument."""
     if not any(converters):
         return function

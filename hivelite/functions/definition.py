@@ -18,10 +18,15 @@ if TYPE_CHECKING:
 
 def is_cffi(target: object) -> bool:
     """A CFFI pointer, or a function of a module that CFFI compiled."""
-    return "_cffi_backend" in (type(target).__module__, type(getattr(target, "__self__", None)).__module__)
+    return "_cffi_backend" in (
+        type(target).__module__,
+        type(getattr(target, "__self__", None)).__module__,
+    )
 
 
-def define(name: str, target: object, journal: Journal, resource: str = "", **options: Any) -> Definition:
+def define(
+    name: str, target: object, journal: Journal, resource: str = "", **options: Any
+) -> Definition:
     """Of a callable, a class or a CFFI function, or of a list of them."""
     from hivelite.functions.overload import Overload
 
@@ -35,8 +40,15 @@ def define(name: str, target: object, journal: Journal, resource: str = "", **op
 
             overloads.append(("plain", describe_plain(name, one, **options)))
         else:
-            overloads.append(("python", Overload(name, one, journal, **options_of(one, options)).describe()))
-    return tuple(overloads), "C" if all(map(is_cffi, targets)) else "Python", os.fsencode(resource), targets
+            overloads.append(
+                ("python", Overload(name, one, journal, **options_of(one, options)).describe())
+            )
+    return (
+        tuple(overloads),
+        "C" if all(map(is_cffi, targets)) else "Python",
+        os.fsencode(resource),
+        targets,
+    )
 
 
 def define_exported(library: str, name: str, resource: str) -> Definition:

@@ -38,7 +38,9 @@ def _common_primitive_type(values: list[Any]) -> str:
 
 
 def _is_named_record(value: object) -> bool:
-    return hasattr(type(value), "__dataclass_fields__") or (isinstance(value, tuple) and hasattr(value, "_fields"))
+    return hasattr(type(value), "__dataclass_fields__") or (
+        isinstance(value, tuple) and hasattr(value, "_fields")
+    )
 
 
 def _fields(record: Any) -> dict[str, Any]:
@@ -53,7 +55,9 @@ def _fields(record: Any) -> dict[str, Any]:
 def _struct_type_of(records: list[Any], depth: int) -> str:
     rows = [_fields(record) for record in records]
     names = dict.fromkeys(name for row in rows for name in row)
-    return struct_type((str(name), _part_type((row.get(name) for row in rows), depth)) for name in names)
+    return struct_type(
+        (str(name), _part_type((row.get(name) for row in rows), depth)) for name in names
+    )
 
 
 def _part_type(values: Iterable[Any], depth: int) -> str:
@@ -77,7 +81,8 @@ def type_of_values(values: Iterable[Any], depth: int = 0) -> str:
     try:
         if _all_are(present, dict):
             keys = _part_type((key for one in present for key in one), depth)
-            return f"map<{keys},{_part_type((item for one in present for item in one.values()), depth)}>"
+            items = _part_type((item for one in present for item in one.values()), depth)
+            return f"map<{keys},{items}>"
         if _all_are(present, list, tuple, set, frozenset):
             return f"array<{_part_type((item for one in present for item in one), depth)}>"
     except _MixedError:
@@ -95,8 +100,16 @@ def type_of_rows(rows: Sequence[Any], alias_count: int) -> str:
     """For a table function, whose tuples and dicts hold a value for each column."""
     present = [row for row in rows if row is not None]
     if not present:
-        return struct_type((f"col{i + 1}", "string") for i in range(alias_count)) if alias_count > 1 else "string"
-    is_dicts = _all_are(present, dict) and keys_are_names(present) and (alias_count != 1 or len(present[0]) == 1)
+        return (
+            struct_type((f"col{i + 1}", "string") for i in range(alias_count))
+            if alias_count > 1
+            else "string"
+        )
+    is_dicts = (
+        _all_are(present, dict)
+        and keys_are_names(present)
+        and (alias_count != 1 or len(present[0]) == 1)
+    )
     if is_dicts or _all_are(present, tuple) or (alias_count > 1 and _all_are(present, tuple, list)):
         return _struct_type_of(present, 0)
     return type_of_values(present)

@@ -24,7 +24,9 @@ _MAX_LISTED = 40
 
 def _listed(names: Iterable[str]) -> str:
     shown = sorted(names)
-    return ", ".join(shown[:_MAX_LISTED]) + (", ..." if len(shown) > _MAX_LISTED else "") or "nothing"
+    return (
+        ", ".join(shown[:_MAX_LISTED]) + (", ..." if len(shown) > _MAX_LISTED else "") or "nothing"
+    )
 
 
 def _tails(dotted: str) -> Iterator[str]:
@@ -37,7 +39,11 @@ def _tails(dotted: str) -> Iterator[str]:
 def _exports(library: str) -> set[str]:
     with open(library, "rb") as file:
         after_prefixes = file.read().split(b"hl_udf_export_")[1:]
-    return {name for rest in after_prefixes if (name := rest[:256].partition(b"\0")[0].decode(errors="replace")).isidentifier()}
+    return {
+        name
+        for rest in after_prefixes
+        if (name := rest[:256].partition(b"\0")[0].decode(errors="replace")).isidentifier()
+    }
 
 
 def _offers(module: ModuleType) -> dict[str, object]:
@@ -45,15 +51,22 @@ def _offers(module: ModuleType) -> dict[str, object]:
     return {
         name: value
         for name, value in vars(module).items()
-        if not name.startswith("_") and callable(value) and getattr(value, "__module__", None) == module.__name__
+        if not name.startswith("_")
+        and callable(value)
+        and getattr(value, "__module__", None) == module.__name__
     }
 
 
 def _choose(wanted: str, sql_name: str, offered: Iterable[str], class_name: str, file: str) -> str:
     """The named class, or else the function that bears the SQL name."""
-    found = [one for one in offered if one == wanted] or [one for one in offered if one.lower() == sql_name]
+    found = [one for one in offered if one == wanted] or [
+        one for one in offered if one.lower() == sql_name
+    ]
     if not found:
-        raise LookupError(f"Class {class_name} not found: {file} has neither {wanted} nor {sql_name}. It offers {_listed(offered)}")
+        raise LookupError(
+            f"Class {class_name} not found: {file} has neither {wanted} nor {sql_name}. "
+            f"It offers {_listed(offered)}"
+        )
     return found[0]
 
 
@@ -96,7 +109,9 @@ class Loader:
         if self._installed is None:
             from importlib.metadata import entry_points
 
-            self._installed = {one.name.lower(): one for one in entry_points(group="hivelite.functions")}
+            self._installed = {
+                one.name.lower(): one for one in entry_points(group="hivelite.functions")
+            }
         return self._installed
 
     def load_installed(self, name: str) -> Definition:
@@ -114,7 +129,12 @@ class Loader:
                     return self._load_library(name, class_name, library, resource)
                 if tail in files:
                     module = self._namespace_for([files, *held.values()]).load(tail)
-                    return define(name, _attribute(module, name, class_name, f"{tail} in {resource}"), self._journal, resource)
+                    return define(
+                        name,
+                        _attribute(module, name, class_name, f"{tail} in {resource}"),
+                        self._journal,
+                        resource,
+                    )
         installed = _import_installed(module_name)
         if installed is None:
             raise self._not_found(class_name, resources, held)
@@ -135,11 +155,19 @@ class Loader:
         self._namespaces[-1].admit(files)
         return self._namespaces[-1]
 
-    def _not_found(self, class_name: str, resources: list[str], held: dict[str, dict[str, str]]) -> Exception:
+    def _not_found(
+        self, class_name: str, resources: list[str], held: dict[str, dict[str, str]]
+    ) -> Exception:
         if any(holds_java_class(path, class_name) for path in held):
-            return NotImplementedError(f"{class_name} is a Java class, and hivelite runs functions in Python and C")
+            return NotImplementedError(
+                f"{class_name} is a Java class, and hivelite runs functions in Python and C"
+            )
         facts = [
-            f"{path} offers {'the modules ' if held[path] else ''}{_listed(held[path])}" if path in held else f"{path} does not exist"
+            f"{path} offers {'the modules ' if held[path] else ''}{_listed(held[path])}"
+            if path in held
+            else f"{path} does not exist"
             for path in dict.fromkeys(resources)
         ]
-        return LookupError(f"Class {class_name} not found: {'; '.join(facts) or 'no jar or file has been added'}")
+        return LookupError(
+            f"Class {class_name} not found: {'; '.join(facts) or 'no jar or file has been added'}"
+        )

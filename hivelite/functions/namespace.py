@@ -51,10 +51,15 @@ class Namespace:
         """Takes on more modules, unless one that it has imported would now be another."""
         for name, path in files.items():
             is_imported = f"{self._prefix}.{name}" in sys.modules and name in self._files
-            if is_imported and (path != self._files[name] or (path in self.sources and self.sources[path] != _read(path))):
+            if is_imported and (
+                path != self._files[name]
+                or (path in self.sources and self.sources[path] != _read(path))
+            ):
                 return False
         self._files |= files
-        self._packages |= {name.rsplit(".", up)[0] for name in files for up in range(1, name.count(".") + 1)}
+        self._packages |= {
+            name.rsplit(".", up)[0] for name in files for up in range(1, name.count(".") + 1)
+        }
         return True
 
     def load(self, name: str) -> ModuleType:
@@ -67,8 +72,17 @@ class Namespace:
             return None
         if file is None:
             return ModuleSpec(full_name, None, is_package=True)
-        loader = _SourceLoader(full_name, file, self) if file.endswith(".py") else ExtensionFileLoader(full_name, file)
-        spec = ModuleSpec(full_name, loader, origin=file, is_package=name in self._packages or file.endswith("__init__.py"))
+        loader = (
+            _SourceLoader(full_name, file, self)
+            if file.endswith(".py")
+            else ExtensionFileLoader(full_name, file)
+        )
+        spec = ModuleSpec(
+            full_name,
+            loader,
+            origin=file,
+            is_package=name in self._packages or file.endswith("__init__.py"),
+        )
         spec.has_location = True
         return spec
 
@@ -81,7 +95,11 @@ class Namespace:
         level: int = 0,
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if level or top in sys.stdlib_module_names or not (top in self._files or top in self._packages):
+        if (
+            level
+            or top in sys.stdlib_module_names
+            or not (top in self._files or top in self._packages)
+        ):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{self._prefix}.{name}", fromlist=fromlist)
         return module if fromlist else self.load(top)

@@ -19,8 +19,13 @@ def udf(
     deterministic: bool = False,
     vectorized: bool = False,
 ) -> Any:
-    """Keep ``create_function``'s options on a function or class, for ``CREATE FUNCTION`` to find."""
-    options = {"args": args, "returns": returns, "deterministic": deterministic, "vectorized": vectorized}
+    """Keep ``create_function``'s options on a function or class, for ``CREATE FUNCTION``."""
+    options = {
+        "args": args,
+        "returns": returns,
+        "deterministic": deterministic,
+        "vectorized": vectorized,
+    }
 
     def decorate(decorated: Any) -> Any:
         setattr(decorated, _ATTRIBUTE, options)

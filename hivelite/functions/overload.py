@@ -32,7 +32,9 @@ def _find(owner: type, name: str) -> Any:
 
 
 def _is_written_in_python(method: object) -> bool:
-    return isinstance(method, (FunctionType, staticmethod, classmethod)) or hasattr(method, "__wrapped__")
+    return isinstance(method, (FunctionType, staticmethod, classmethod)) or hasattr(
+        method, "__wrapped__"
+    )
 
 
 def signature_of(target: object, method: str) -> Signature:
@@ -50,7 +52,9 @@ def format_signature(parameters: Sequence[object] | str, result: str | None) -> 
 
 def _summary_of(*owners: object) -> str | None:
     """The first docstring among them, without its indentation."""
-    text = next((doc for one in owners if isinstance(doc := getattr(one, "__doc__", None), str)), "")
+    text = next(
+        (doc for one in owners if isinstance(doc := getattr(one, "__doc__", None), str)), ""
+    )
     first, *rest = text.strip().expandtabs().splitlines() or [""]
     margin = min((len(line) - len(line.lstrip()) for line in rest if line.strip()), default=0)
     return "\n".join([first, *(line[margin:] for line in rest)]).replace("\0", "") or None
@@ -73,20 +77,30 @@ class Overload:
         self.journal = journal
         self.method = method_of(target)
         if self.method is None and not callable(target):
-            raise TypeError(f"function {name} must be a callable, a class or a list of them, not {target!r:.100}")
+            raise TypeError(
+                f"function {name} must be a callable or a list of them, not {target!r:.100}"
+            )
         self.signature = signature_of(target, self.method) if self.method else Signature(target)
         self._kind = self._find_kind(vectorized)
         self.result_type = declared_type(returns) or self._annotated_result().result_type()
-        self._hive_signature = format_signature(self.signature.patterns() if args is None else args, self.result_type)
+        self._hive_signature = format_signature(
+            self.signature.patterns() if args is None else args, self.result_type
+        )
         self._is_deterministic = deterministic
 
     def _find_kind(self, vectorized: bool) -> int:
         if self.method == "iterate":
             if not isinstance(self.target, type) or not hasattr(self.target, "terminate"):
-                raise TypeError(f"aggregate {self.name} must be a class with both iterate and terminate")
+                raise TypeError(
+                    f"aggregate {self.name} must be a class with both iterate and terminate"
+                )
             kind = sites.AGGREGATE
         elif self.method == "process" or self.signature.is_generator:
-            kind = sites.CLOSING_TABLE if self.method and hasattr(self.target, "close") else sites.TABLE
+            kind = (
+                sites.CLOSING_TABLE
+                if self.method and hasattr(self.target, "close")
+                else sites.TABLE
+            )
         else:
             return sites.VECTORIZED if vectorized else sites.SCALAR
         if vectorized:
@@ -105,7 +119,9 @@ class Overload:
 
     def describe(self) -> tuple[object, ...]:
         """For udf_bridge/python/function.c."""
-        summary = _summary_of(self.target, getattr(self.target, self.method) if self.method else self.target)
+        summary = _summary_of(
+            self.target, getattr(self.target, self.method) if self.method else self.target
+        )
         return self, self._kind, self._hive_signature, summary, self._is_deterministic
 
     def bind(self, arguments: list[tuple[Any, ...]], alias_count: int) -> sites.Site:

@@ -15,7 +15,9 @@ _NAMED = {"_Bool": "?", "bool": "?", "float": "f", "double": "d", "char *": "s"}
 _INTEGERS = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 # A narrow parameter takes what Hive's literals are, and is checked for each row.
-_PARAMETER_TYPES = {"?": "boolean", "f": "double", "d": "double", "s": "string"} | dict.fromkeys("bBhHi", "int")
+_PARAMETER_TYPES = {"?": "boolean", "f": "double", "d": "double", "s": "string"} | dict.fromkeys(
+    "bBhHi", "int"
+)
 _RESULT_TYPES = _PARAMETER_TYPES | {"f": "float"}
 
 
@@ -23,8 +25,13 @@ def _code_of(name: str, ctype: Any, ffi: Any) -> str:
     """A letter for udf_bridge/native/plain.h."""
     if ctype.cname in _NAMED:
         return _NAMED[ctype.cname]
-    if ctype.kind not in ("primitive", "enum") or any(word in ctype.cname for word in ("double", "omplex")):
-        raise TypeError(f"function {name} has the C type {ctype.cname}; only numbers, bool and char * have a Hive type")
+    if ctype.kind not in ("primitive", "enum") or any(
+        word in ctype.cname for word in ("double", "omplex")
+    ):
+        raise TypeError(
+            f"function {name} has the C type {ctype.cname}; "
+            "only numbers, bool and char * have a Hive type"
+        )
     code = _INTEGERS[ffi.sizeof(ctype)]
     return code if int(ffi.cast(ctype, -1)) < 0 else code.upper()
 
@@ -43,7 +50,9 @@ def describe_plain(
         function = ffi.addressof(function.__self__, function.__name__)
     ctype = ffi.typeof(function)
     if ctype.kind != "function" or ctype.ellipsis or not function:
-        raise TypeError(f"function {name} must be a C function with fixed parameters, not {function!r}")
+        raise TypeError(
+            f"function {name} must be a C function with fixed parameters, not {function!r}"
+        )
     if vectorized:
         raise TypeError(f"{name} cannot be vectorized: only a Python function can")
     codes = "".join(_code_of(name, one, ffi) for one in (ctype.result, *ctype.args))

@@ -72,8 +72,12 @@ class Archives:
         """The file of each module that a resource holds, by its dotted name."""
         if os.path.isdir(path):
             folder = path
-            root = os.path.dirname(path) if os.path.exists(os.path.join(path, "__init__.py")) else path
-        elif path.endswith(_TARS) or (path.endswith(_ZIPS) and any(name.endswith(_CODE) for name in _zip_names(path))):
+            root = (
+                os.path.dirname(path) if os.path.exists(os.path.join(path, "__init__.py")) else path
+            )
+        elif path.endswith(_TARS) or (
+            path.endswith(_ZIPS) and any(name.endswith(_CODE) for name in _zip_names(path))
+        ):
             root = folder = self.unpack(path)
         else:
             name = os.path.basename(path)

@@ -21,11 +21,16 @@ _IS_GENERATOR = 0x20
 def _read_plain_function(function: FunctionType) -> tuple[Declared, object]:
     code = function.__code__
     required = code.co_argcount - len(function.__defaults__ or ())
-    named = [(name, "" if i < required else "?") for i, name in enumerate(code.co_varnames[: code.co_argcount])]
+    named = [
+        (name, "" if i < required else "?")
+        for i, name in enumerate(code.co_varnames[: code.co_argcount])
+    ]
     if code.co_flags & _HAS_VARARGS:
         named.append((code.co_varnames[code.co_argcount + code.co_kwonlyargcount], "..."))
     annotations = function.__annotations__
-    return [(annotations.get(name, MISSING), suffix) for name, suffix in named], annotations.get("return", MISSING)
+    return [(annotations.get(name, MISSING), suffix) for name, suffix in named], annotations.get(
+        "return", MISSING
+    )
 
 
 def _read_any_callable(function: Callable[..., object]) -> tuple[Declared, object]:
@@ -43,8 +48,12 @@ def _read_any_callable(function: Callable[..., object]) -> tuple[Declared, objec
     for one in signature.parameters.values():
         optional = "" if one.default is one.empty else "?"
         if one.kind <= one.VAR_POSITIONAL:
-            parameters.append((given(one.annotation), "..." if one.kind == one.VAR_POSITIONAL else optional))
-    return parameters, function if isinstance(function, type) else given(signature.return_annotation)
+            parameters.append(
+                (given(one.annotation), "..." if one.kind == one.VAR_POSITIONAL else optional)
+            )
+    return parameters, function if isinstance(function, type) else given(
+        signature.return_annotation
+    )
 
 
 def _innermost(function: Any) -> Any:
@@ -84,8 +93,15 @@ class Signature:
         )
 
     def patterns(self) -> list[str]:
-        return [one.pattern() + suffix for one, suffix in zip(self.parameters, self._suffixes, strict=True)]
+        return [
+            one.pattern() + suffix
+            for one, suffix in zip(self.parameters, self._suffixes, strict=True)
+        ]
 
     def parameter(self, position: int) -> Annotation:
         """The parameter that takes an argument."""
-        return self.parameters[min(position, len(self.parameters) - 1)] if self.parameters else Annotation()
+        return (
+            self.parameters[min(position, len(self.parameters) - 1)]
+            if self.parameters
+            else Annotation()
+        )

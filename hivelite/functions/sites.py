@@ -25,7 +25,11 @@ class Argument:
         self.value: Any = constant[0] if constant else None
 
     def __repr__(self) -> str:
-        return f"Argument({self.type!r}, {self.value!r})" if self.is_constant else f"Argument({self.type!r})"
+        return (
+            f"Argument({self.type!r}, {self.value!r})"
+            if self.is_constant
+            else f"Argument({self.type!r})"
+        )
 
 
 class Site:
@@ -75,7 +79,9 @@ class Site:
 
     def open(self) -> tuple[bytes, tuple[object, ...], list[Any] | None, bool]:
         """As ``read_site`` takes it. A constant that could be changed is made anew for each row."""
-        constants = (None if isinstance(one.value, (list, dict)) else one.value for one in self._arguments)
+        constants = (
+            None if isinstance(one.value, (list, dict)) else one.value for one in self._arguments
+        )
         return self._takes_none, tuple(constants), self._results, self._is_journaled()
 
     def start_batch(self) -> Callable[..., Any]:
@@ -139,7 +145,11 @@ class VectorizedSite(Site):
 
 class TableSite(Site):
     def _unknown_type(self) -> str:
-        return struct_type((f"col{i + 1}", "void") for i in range(self._alias_count)) if self._alias_count > 1 else "void"
+        return (
+            struct_type((f"col{i + 1}", "void") for i in range(self._alias_count))
+            if self._alias_count > 1
+            else "void"
+        )
 
     def _type_of(self, results: list[Any]) -> str:
         return type_of_rows(results, self._alias_count)

@@ -51,42 +51,68 @@ typedef struct {
 } Plain;
 
 static int read_string(HlUdfCall *call, HlString text, Value *value) {
-    if (memchr(text.data, '\0', text.length)) return call->host->fail(call, "a C string cannot hold a NUL character");
+    if (memchr(text.data, '\0', text.length)) {
+        return call->host->fail(call, "a C string cannot hold a NUL character");
+    }
     char *copy = call->host->allocate(call, text.length + 1);
-    if (!copy) return HL_UDF_ERROR;
+    if (!copy) {
+        return HL_UDF_ERROR;
+    }
     copy[text.length] = '\0';
     value->text = memcpy(copy, text.data, text.length);
     return HL_UDF_OK;
 }
 
-static int read_argument(HlUdfCall *call, const CType *type, const HlColumn *column, size_t row, Value *value) {
+static int read_argument(HlUdfCall *call, const CType *type, const HlColumn *column, size_t row,
+                         Value *value) {
     switch (type->code) {
-    case '?': value->integer = hl_udf_boolean(column, row); return HL_UDF_OK;
-    case 'f': value->single = (float)hl_udf_double(column, row); return HL_UDF_OK;
-    case 'd': value->real = hl_udf_double(column, row); return HL_UDF_OK;
-    case 's': return read_string(call, hl_udf_string(column, row), value);
+    case '?':
+        value->integer = hl_udf_boolean(column, row);
+        return HL_UDF_OK;
+    case 'f':
+        value->single = (float)hl_udf_double(column, row);
+        return HL_UDF_OK;
+    case 'd':
+        value->real = hl_udf_double(column, row);
+        return HL_UDF_OK;
+    case 's':
+        return read_string(call, hl_udf_string(column, row), value);
     default:
         value->integer = hl_udf_integer(column, row);
-        return value->integer >= type->least && value->integer <= type->greatest ? HL_UDF_OK
-            : call->host->fail(call, "%" PRId64 " does not fit its C parameter", value->integer);
+        return value->integer >= type->least && value->integer <= type->greatest
+                   ? HL_UDF_OK
+                   : call->host->fail(call, "%" PRId64 " does not fit its C parameter",
+                                      value->integer);
     }
 }
 
 static int write_integer(HlUdfCall *call, const CType *type, int64_t value, size_t row) {
     int unused_bits = 64 - (8 << (call->result->type->kind - HL_TINYINT));
-    if (value < type->least) return call->host->fail(call, "it returned %" PRIu64 ", which does not fit the type bigint", (uint64_t)value);
-    if (value != (int64_t)((uint64_t)value << unused_bits) >> unused_bits)
-        return call->host->fail(call, "it returned %" PRId64 ", which does not fit the type %s", value, call->host->type_name(call, call->result->type));
+    if (value < type->least) {
+        return call->host->fail(call, "it returned %" PRIu64 ", which does not fit the type bigint",
+                                (uint64_t)value);
+    }
+    if (value != (int64_t)((uint64_t)value << unused_bits) >> unused_bits) {
+        return call->host->fail(call, "it returned %" PRId64 ", which does not fit the type %s",
+                                value, call->host->type_name(call, call->result->type));
+    }
     return hl_udf_set_integer(call->result, row, value);
 }
 
 static int write_result(HlUdfCall *call, const CType *type, Value value, size_t row) {
     switch (type->code) {
-    case '?': return hl_udf_set_boolean(call->result, row, value.integer != 0);
-    case 'f': return hl_udf_set_double(call->result, row, value.single);
-    case 'd': return hl_udf_set_double(call->result, row, value.real);
-    case 's': return value.text ? call->host->from_text(call, call->result, row, (HlString){value.text, strlen(value.text)}) : hl_udf_set_null(call->result, row);
-    default: return write_integer(call, type, value.integer, row);
+    case '?':
+        return hl_udf_set_boolean(call->result, row, value.integer != 0);
+    case 'f':
+        return hl_udf_set_double(call->result, row, value.single);
+    case 'd':
+        return hl_udf_set_double(call->result, row, value.real);
+    case 's':
+        return value.text ? call->host->from_text(call, call->result, row,
+                                                  (HlString){value.text, strlen(value.text)})
+                          : hl_udf_set_null(call->result, row);
+    default:
+        return write_integer(call, type, value.integer, row);
     }
 }
 
@@ -96,7 +122,10 @@ static int call_row(HlUdfCall *call, size_t row) {
     void *places[MAX_PARAMETERS];
     for (size_t i = 0; i < call->argument_count; i++) {
         places[i] = &values[i];
-        if (read_argument(call, plain->types[1 + i], &call->arguments[i], row, &values[i]) != HL_UDF_OK) return HL_UDF_ERROR;
+        if (read_argument(call, plain->types[1 + i], &call->arguments[i], row, &values[i]) !=
+            HL_UDF_OK) {
+            return HL_UDF_ERROR;
+        }
     }
     Value result;
     plain->call(&plain->interface, FFI_FN(plain->address), &result, places);
@@ -106,50 +135,76 @@ static int call_row(HlUdfCall *call, size_t row) {
 /* The user may have given Hive types of their own. */
 static int check_types(HlUdfCall *call) {
     const Plain *plain = call->udf->data;
-    if (call->argument_count != plain->interface.nargs) return call->host->fail(call, "its C declaration has %u parameters", plain->interface.nargs);
+    if (call->argument_count != plain->interface.nargs) {
+        return call->host->fail(call, "its C declaration has %u parameters",
+                                plain->interface.nargs);
+    }
     for (size_t i = 0; i <= call->argument_count; i++) {
         const HlType *type = i == 0 ? call->result->type : call->arguments[i - 1].type;
-        if (type && (type->layout != plain->types[i]->layout || (type->layout == HL_LAYOUT_INT64 && type->kind > HL_BIGINT)))
-            return call->host->fail(call, "the type %s does not suit its C declaration", call->host->type_name(call, type));
+        if (type && (type->layout != plain->types[i]->layout ||
+                     (type->layout == HL_LAYOUT_INT64 && type->kind > HL_BIGINT))) {
+            return call->host->fail(call, "the type %s does not suit its C declaration",
+                                    call->host->type_name(call, type));
+        }
     }
     return HL_UDF_OK;
 }
 
 static void release_plain(void *owner) {
     Plain *plain = owner;
-    if (plain->library) dlclose(plain->library);
-    if (plain->libffi) dlclose(plain->libffi);
+    if (plain->library) {
+        dlclose(plain->library);
+    }
+    if (plain->libffi) {
+        dlclose(plain->libffi);
+    }
     free(plain);
 }
 
 /* libffi is loaded only now, so that it adds nothing to start-up. */
 static HlStatus prepare(Plain *plain, const char *codes, HlError *err) {
     size_t count = strlen(codes);
-    if (count > 1 + MAX_PARAMETERS) return hl_fail(err, HL_ERROR_SEMANTIC, "a C function may have at most %d parameters", MAX_PARAMETERS);
+    if (count > 1 + MAX_PARAMETERS) {
+        return hl_fail(err, HL_ERROR_SEMANTIC, "a C function may have at most %d parameters",
+                       MAX_PARAMETERS);
+    }
     plain->libffi = dlopen(HL_SONAME_ffi, RTLD_NOW | RTLD_LOCAL);
-    if (!plain->libffi) return hl_fail(err, HL_ERROR_RUNTIME, "cannot load libffi: %s", dlerror());
+    if (!plain->libffi) {
+        return hl_fail(err, HL_ERROR_RUNTIME, "cannot load libffi: %s", dlerror());
+    }
     for (size_t i = 0; i < count; i++) {
         plain->types[i] = c_types;
-        while (plain->types[i]->code != codes[i]) plain->types[i]++;
+        while (plain->types[i]->code != codes[i]) {
+            plain->types[i]++;
+        }
         plain->ffi_types[i] = dlsym(plain->libffi, plain->types[i]->ffi_name);
     }
     __typeof__(&ffi_prep_cif) describe = dlsym(plain->libffi, "ffi_prep_cif");
     plain->call = dlsym(plain->libffi, "ffi_call");
-    return describe(&plain->interface, FFI_DEFAULT_ABI, (unsigned)count - 1, plain->ffi_types[0], plain->ffi_types + 1) == FFI_OK
-               ? HL_OK : hl_fail(err, HL_ERROR_SEMANTIC, "libffi cannot call a function of this type");
+    return describe(&plain->interface, FFI_DEFAULT_ABI, (unsigned)count - 1, plain->ffi_types[0],
+                    plain->ffi_types + 1) == FFI_OK
+               ? HL_OK
+               : hl_fail(err, HL_ERROR_SEMANTIC, "libffi cannot call a function of this type");
 }
 
 HlStatus hl_native_wrap(HlPlainFunction function, HlUdfHandle *handle, HlError *err) {
     Plain *plain = malloc(sizeof *plain);
-    if (!plain) return hl_fail(err, HL_ERROR_MEMORY, "there is no memory for the function");
+    if (!plain) {
+        return hl_fail(err, HL_ERROR_MEMORY, "there is no memory for the function");
+    }
     Dl_info found;
     *plain = (Plain){
-        .udf = {HL_UDF_ABI_VERSION, function.flags, function.signature, .row = call_row, .bind = check_types, .data = plain},
+        .udf = {HL_UDF_ABI_VERSION, function.flags, function.signature, .row = call_row,
+                .bind = check_types, .data = plain},
         .address = function.address,
-        .library = dladdr(function.address, &found) ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD) : NULL,
+        .library = dladdr(function.address, &found)
+                       ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD)
+                       : NULL,
     };
     *handle = (HlUdfHandle){&plain->udf, release_plain, plain};
-    if (prepare(plain, function.codes, err) == HL_OK) return HL_OK;
+    if (prepare(plain, function.codes, err) == HL_OK) {
+        return HL_OK;
+    }
     release_plain(plain);
     return HL_FAILED;
 }

@@ -12,5 +12,6 @@ typedef struct HlPlainFunction {
     unsigned flags;
 } HlPlainFunction;
 
-/* The text must outlive the handle. The function's library stays loaded for as long as that lasts. */
+/* The text must outlive the handle. The function's library stays loaded for as long as that lasts.
+ */
 HlStatus hl_native_wrap(HlPlainFunction function, HlUdfHandle *handle, HlError *err);

@@ -12,7 +12,8 @@ static uint64_t mix(uint64_t digest, const void *data, size_t size) {
     for (size_t i = 0; i < size; i += sizeof digest) {
         uint64_t word = 0;
         memcpy(&word, (const char *)data + i, Py_MIN(sizeof word, size - i));
-        unsigned __int128 product = (unsigned __int128)(digest ^ word ^ 0x2545F4914F6CDD1DU) * 0x9E3779B97F4A7C15U;
+        unsigned __int128 product = (unsigned __int128)(digest ^ word ^ 0x2545F4914F6CDD1DU) *
+                                    0x9E3779B97F4A7C15U;
         digest = (uint64_t)product ^ (uint64_t)(product >> 64);
     }
     return digest;
@@ -28,9 +29,14 @@ static int digest_row(HlUdfCall *call, size_t row, uint64_t *digest) {
             *digest = mix(*digest, &bytes.length, sizeof bytes.length);
             continue;
         }
-        if (layout == HL_LAYOUT_INT64 || layout == HL_LAYOUT_DOUBLE) bytes = (HlString){(const char *)column->values + (row * sizeof(int64_t)), sizeof(int64_t)};
-        else if (layout == HL_LAYOUT_STRING) bytes = hl_udf_string(column, row);
-        else if (call->host->to_text(call, column, row, &bytes) != HL_UDF_OK) return HL_UDF_ERROR;
+        if (layout == HL_LAYOUT_INT64 || layout == HL_LAYOUT_DOUBLE) {
+            bytes =
+                (HlString){(const char *)column->values + (row * sizeof(int64_t)), sizeof(int64_t)};
+        } else if (layout == HL_LAYOUT_STRING) {
+            bytes = hl_udf_string(column, row);
+        } else if (call->host->to_text(call, column, row, &bytes) != HL_UDF_OK) {
+            return HL_UDF_ERROR;
+        }
         *digest = mix(mix(*digest, &bytes.length, sizeof bytes.length), bytes.data, bytes.length);
     }
     return HL_UDF_OK;
@@ -45,15 +51,25 @@ static int init_group(HlUdfCall *call, void *memory) {
 }
 
 static int iterate_batch(HlUdfCall *call) {
-    if (hl_python_start_batch(call) != HL_UDF_OK) return HL_UDF_ERROR;
+    if (hl_python_start_batch(call) != HL_UDF_OK) {
+        return HL_UDF_ERROR;
+    }
     const HlPythonCall state = *(HlPythonCall *)call->state;
     for (size_t row = 0; row < call->row_count; row++) {
         Group *group = call->groups[row];
-        if (!((call->live[row / 64] >> (row % 64)) & 1) || hl_python_skips_row(call, &state, row)) continue;
-        if (state.is_journaled && digest_row(call, row, &group->digest) != HL_UDF_OK) return HL_UDF_ERROR;
-        if (group->instance == Py_None) continue;
+        if (!((call->live[row / 64] >> (row % 64)) & 1) || hl_python_skips_row(call, &state, row)) {
+            continue;
+        }
+        if (state.is_journaled && digest_row(call, row, &group->digest) != HL_UDF_OK) {
+            return HL_UDF_ERROR;
+        }
+        if (group->instance == Py_None) {
+            continue;
+        }
         PyObject *outcome = hl_python_call_row(call, &state, group->instance, row);
-        if (!outcome) return hl_python_fail_on_row(call, row, HL_PYTHON_RAISED);
+        if (!outcome) {
+            return hl_python_fail_on_row(call, row, HL_PYTHON_RAISED);
+        }
         Py_DECREF(outcome);
     }
     return HL_UDF_OK;
@@ -62,13 +78,17 @@ static int iterate_batch(HlUdfCall *call) {
 static int terminate_group(HlUdfCall *call, void *memory, size_t row) {
     const HlPythonCall *state = hl_python_enter(call);
     const Group *group = memory;
-    PyObject *value = group->site ? PyObject_CallMethod(group->site, "terminate", "OK", group->instance, (unsigned long long)group->digest)
-                                  : PyObject_CallMethod(group->instance, "terminate", NULL);
+    PyObject *value = group->site
+                          ? PyObject_CallMethod(group->site, "terminate", "OK", group->instance,
+                                                (unsigned long long)group->digest)
+                          : PyObject_CallMethod(group->instance, "terminate", NULL);
     if (group->site && value == group->site) {
         Py_DECREF(value);
         return HL_UDF_REBIND;
     }
-    if (!value || !hl_python_give(call, state, value, row)) return hl_python_fail_in(call, "terminate", value ? HL_PYTHON_MISFIT : HL_PYTHON_RAISED);
+    if (!value || !hl_python_give(call, state, value, row)) {
+        return hl_python_fail_in(call, "terminate", value ? HL_PYTHON_MISFIT : HL_PYTHON_RAISED);
+    }
     return state->results && row + 1 == call->row_count ? hl_python_learn(call) : HL_UDF_OK;
 }
 
@@ -76,7 +96,8 @@ static void destroy_group(const HlUdf *udf, void *memory) {
     Group *group = memory;
     hl_interpreter_enter(((const HlPythonFunction *)udf->data)->interpreter);
     if (group->site && !PyErr_Occurred()) {
-        Py_XDECREF(PyObject_CallMethod(group->site, "keep", "OK", group->instance, (unsigned long long)group->digest));
+        Py_XDECREF(PyObject_CallMethod(group->site, "keep", "OK", group->instance,
+                                       (unsigned long long)group->digest));
         PyErr_Clear(); /* A group that is not kept is only computed again. */
     }
     Py_CLEAR(group->instance);

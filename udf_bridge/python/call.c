@@ -1,11 +1,16 @@
 #include "python/call.h"
 
-static HlInterpreter *interpreter_of(const HlUdfCall *call) { return ((const HlPythonFunction *)call->udf->data)->interpreter; }
+static HlInterpreter *interpreter_of(const HlUdfCall *call) {
+    return ((const HlPythonFunction *)call->udf->data)->interpreter;
+}
 
-int hl_python_fail(HlUdfCall *call) { return call->host->fail(call, "%s", hl_interpreter_catch(interpreter_of(call))); }
+int hl_python_fail(HlUdfCall *call) {
+    return call->host->fail(call, "%s", hl_interpreter_catch(interpreter_of(call)));
+}
 
 int hl_python_fail_in(HlUdfCall *call, const char *method, const char *outcome) {
-    return call->host->fail(call, "%s() %s %s", method, outcome, hl_interpreter_catch(interpreter_of(call)));
+    return call->host->fail(call, "%s() %s %s", method, outcome,
+                            hl_interpreter_catch(interpreter_of(call)));
 }
 
 int hl_python_fail_on_row(HlUdfCall *call, size_t row, const char *outcome) {
@@ -31,7 +36,9 @@ int hl_python_start_batch(HlUdfCall *call) {
 
 int hl_python_learn(HlUdfCall *call) {
     PyObject *has_learnt = PyObject_CallMethod(call->bound, "learn", NULL);
-    if (!has_learnt) return hl_python_fail(call);
+    if (!has_learnt) {
+        return hl_python_fail(call);
+    }
     int code = has_learnt == Py_True ? HL_UDF_REBIND : HL_UDF_OK;
     Py_DECREF(has_learnt);
     return code;

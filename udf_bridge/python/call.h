@@ -18,10 +18,10 @@ typedef struct HlPythonArgument {
 /* A thread's `state`. The call's `bound` is the site. */
 typedef struct HlPythonCall {
     HlInterpreter *interpreter;
-    PyObject *callable;   /* For the current batch. */
-    PyObject *results;    /* Borrowed. While the result type is being learnt: a list to add them to. */
-    PyObject *rows;       /* A table function's current iterator. */
-    bool is_journaled;    /* An aggregate's groups are being recorded or replayed. */
+    PyObject *callable; /* For the current batch. */
+    PyObject *results; /* Borrowed. While the result type is being learnt: a list to add them to. */
+    PyObject *rows;    /* A table function's current iterator. */
+    bool is_journaled; /* An aggregate's groups are being recorded or replayed. */
     HlPythonArgument *arguments;
     PyObject **slots; /* For one row's arguments. Two spare ones lie in front. */
 } HlPythonCall;
@@ -29,7 +29,9 @@ typedef struct HlPythonCall {
 /* Takes the GIL. */
 static inline HlPythonCall *hl_python_enter(const HlUdfCall *call) {
     HlPythonCall *state = call->state;
-    if (state->interpreter->released) hl_interpreter_enter(state->interpreter);
+    if (state->interpreter->released) {
+        hl_interpreter_enter(state->interpreter);
+    }
     return state;
 }
 
@@ -48,24 +50,40 @@ int hl_python_start_batch(HlUdfCall *call);
 int hl_python_learn(HlUdfCall *call);
 
 /* Whether a parameter that excludes None would be given it. */
-static inline bool hl_python_skips_row(const HlUdfCall *call, const HlPythonCall *state, size_t row) {
-    for (size_t i = 0; i < call->argument_count; i++)
-        if (!state->arguments[i].takes_none && hl_udf_is_null(&call->arguments[i], row)) return true;
+static inline bool hl_python_skips_row(const HlUdfCall *call, const HlPythonCall *state,
+                                       size_t row) {
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (!state->arguments[i].takes_none && hl_udf_is_null(&call->arguments[i], row)) {
+            return true;
+        }
+    }
     return false;
 }
 
-/* Calls the batch's callable on a row, after `self` if that is not null. A new reference, or null. */
-static inline __attribute__((always_inline)) PyObject *hl_python_call_row(HlUdfCall *call, const HlPythonCall *state, PyObject *self, size_t row) {
+/* Calls the batch's callable on a row, after `self` if that is not null. A new reference, or null.
+ */
+static inline __attribute__((always_inline)) PyObject *hl_python_call_row(HlUdfCall *call,
+                                                                          const HlPythonCall *state,
+                                                                          PyObject *self,
+                                                                          size_t row) {
     PyObject **slots = state->slots;
     size_t count = 0;
     for (; count < call->argument_count; count++) {
         PyObject *constant = state->arguments[count].constant;
-        slots[count] = constant ? Py_NewRef(constant) : hl_python_from_value(call, &call->arguments[count], row, HL_PYTHON_NATIVE);
-        if (!slots[count]) break;
+        slots[count] =
+            constant ? Py_NewRef(constant)
+                     : hl_python_from_value(call, &call->arguments[count], row, HL_PYTHON_NATIVE);
+        if (!slots[count]) {
+            break;
+        }
     }
     size_t extra = self != NULL;
     slots[-1] = self;
-    PyObject *result = count == call->argument_count ? PyObject_Vectorcall(state->callable, slots - extra, (count + extra) | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL) : NULL;
+    PyObject *result = count == call->argument_count
+                           ? PyObject_Vectorcall(state->callable, slots - extra,
+                                                 (count + extra) | PY_VECTORCALL_ARGUMENTS_OFFSET,
+                                                 NULL)
+                           : NULL;
     while (count > 0) {
         count--;
         Py_DECREF(slots[count]);
@@ -74,8 +92,10 @@ static inline __attribute__((always_inline)) PyObject *hl_python_call_row(HlUdfC
 }
 
 /* Takes the reference to `value`, and stores it, or keeps it to learn from. False on a misfit. */
-static inline bool hl_python_give(HlUdfCall *call, const HlPythonCall *state, PyObject *value, size_t row) {
-    bool fits = state->results ? hl_udf_set_null(call->result, row) == HL_UDF_OK && PyList_Append(state->results, value) == 0
+static inline bool hl_python_give(HlUdfCall *call, const HlPythonCall *state, PyObject *value,
+                                  size_t row) {
+    bool fits = state->results ? hl_udf_set_null(call->result, row) == HL_UDF_OK &&
+                                     PyList_Append(state->results, value) == 0
                                : hl_python_to_value(call, value, call->result, row);
     Py_DECREF(value);
     return fits;

@@ -6,7 +6,10 @@
 enum { SECONDS_PER_DAY = 86400 };
 
 static bool refuse(HlUdfCall *call, PyObject *value, const HlColumn *column) {
-    if (PyErr_Occurred() && (!PyErr_ExceptionMatches(PyExc_Exception) || PyErr_ExceptionMatches(PyExc_MemoryError))) return false;
+    if (PyErr_Occurred() &&
+        (!PyErr_ExceptionMatches(PyExc_Exception) || PyErr_ExceptionMatches(PyExc_MemoryError))) {
+        return false;
+    }
     PyErr_Clear();
     PyErr_Format(PyExc_ValueError, "%.200R does not fit the type %s", value,
                  call->host->type_name(call, column->type));
@@ -48,7 +51,8 @@ static bool store_text(HlUdfCall *call, PyObject *text, HlColumn *column, size_t
            !hl_udf_is_null(column, row);
 }
 
-static bool store_bytes(HlUdfCall *call, const void *data, size_t size, HlColumn *column, size_t row) {
+static bool store_bytes(HlUdfCall *call, const void *data, size_t size, HlColumn *column,
+                        size_t row) {
     char *copy = hl_udf_new_string(call, column, row, size);
     return succeeded(copy ? HL_UDF_OK : HL_UDF_ERROR) && memcpy(copy, data, size);
 }
@@ -157,7 +161,9 @@ static bool to_list(HlUdfCall *call, PyObject *value, HlColumn *column, size_t r
 /* A new dict, or null. */
 static PyObject *dataclass_fields(PyObject *value) {
     static PyObject *reader;
-    return hl_python_import(&reader, "hivelite.functions.annotations", "fields_of") ? PyObject_CallOneArg(reader, value) : NULL;
+    return hl_python_import(&reader, "hivelite.functions.annotations", "fields_of")
+               ? PyObject_CallOneArg(reader, value)
+               : NULL;
 }
 
 bool hl_python_is_record(PyObject *value) {
@@ -166,9 +172,15 @@ bool hl_python_is_record(PyObject *value) {
 }
 
 static bool to_struct_by_position(HlUdfCall *call, PyObject *fields, HlColumn *column, size_t row) {
-    if ((size_t)PyTuple_GET_SIZE(fields) != column->type->child_count) return refuse(call, fields, column);
-    for (size_t i = 0; i < column->type->child_count; i++)
-        if (!hl_python_to_value(call, PyTuple_GET_ITEM(fields, (Py_ssize_t)i), &column->children[i], row)) return false;
+    if ((size_t)PyTuple_GET_SIZE(fields) != column->type->child_count) {
+        return refuse(call, fields, column);
+    }
+    for (size_t i = 0; i < column->type->child_count; i++) {
+        if (!hl_python_to_value(call, PyTuple_GET_ITEM(fields, (Py_ssize_t)i), &column->children[i],
+                                row)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -179,7 +191,9 @@ static PyObject *find_field(PyObject *fields, const char *name) {
     for (Py_ssize_t position = 0; PyDict_Next(fields, &position, &key, &field);) {
         const char *text = PyUnicode_Check(key) ? PyUnicode_AsUTF8(key) : NULL;
         PyErr_Clear();
-        if (text && PyOS_stricmp(text, name) == 0) return field;
+        if (text && PyOS_stricmp(text, name) == 0) {
+            return field;
+        }
     }
     return NULL;
 }
@@ -198,9 +212,15 @@ static bool to_struct_by_name(HlUdfCall *call, PyObject *fields, HlColumn *colum
 }
 
 static bool to_struct(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
-    if (PyTuple_Check(value)) return to_struct_by_position(call, value, column, row);
-    if (PyDict_Check(value)) return to_struct_by_name(call, value, column, row);
-    if (!hl_python_is_record(value)) return refuse(call, value, column);
+    if (PyTuple_Check(value)) {
+        return to_struct_by_position(call, value, column, row);
+    }
+    if (PyDict_Check(value)) {
+        return to_struct_by_name(call, value, column, row);
+    }
+    if (!hl_python_is_record(value)) {
+        return refuse(call, value, column);
+    }
     PyObject *fields = PyList_Check(value) ? PyList_AsTuple(value) : dataclass_fields(value);
     bool fits = fields && to_struct(call, fields, column, row);
     Py_XDECREF(fields);

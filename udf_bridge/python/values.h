@@ -17,9 +17,13 @@ static inline PyObject *hl_python_from_string(HlString text) {
         memcpy(&word, text.data + Py_MIN(i, text.length - sizeof word), sizeof word);
         bits |= word;
     }
-    if (text.length < sizeof bits || (bits & 0x8080808080808080U)) return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.length, "replace");
+    if (text.length < sizeof bits || (bits & 0x8080808080808080U)) {
+        return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.length, "replace");
+    }
     PyObject *string = PyUnicode_New((Py_ssize_t)text.length, 127);
-    if (string) memcpy(PyUnicode_1BYTE_DATA(string), text.data, text.length);
+    if (string) {
+        memcpy(PyUnicode_1BYTE_DATA(string), text.data, text.length);
+    }
     return string;
 }
 
@@ -45,13 +49,18 @@ static inline PyObject *hl_python_from_value(HlUdfCall *call, const HlColumn *co
 bool hl_python_to_other(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row);
 
 /* False if the value does not fit the column's type exactly. */
-static inline bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
+static inline bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column,
+                                      size_t row) {
     HlTypeKind kind = column->type->kind;
-    if (kind == HL_DOUBLE && PyFloat_CheckExact(value)) return hl_udf_set_double(column, row, PyFloat_AS_DOUBLE(value)) == HL_UDF_OK;
+    if (kind == HL_DOUBLE && PyFloat_CheckExact(value)) {
+        return hl_udf_set_double(column, row, PyFloat_AS_DOUBLE(value)) == HL_UDF_OK;
+    }
     if (kind == HL_BIGINT && PyLong_CheckExact(value)) {
         int overflow = 0;
         hl_udf_set_integer(column, row, PyLong_AsLongLongAndOverflow(value, &overflow));
-        if (!overflow) return true;
+        if (!overflow) {
+            return true;
+        }
     }
     return hl_python_to_other(call, value, column, row);
 }
