@@ -98,7 +98,7 @@ static HlStatus open_foreign(HlCall *call) {
         return HL_OK;
     }
     if ((udf->flags & HL_UDF_COSTLY) && !udf->next) {
-        state->memo = hl_memo_new(call);
+        state->cache = hl_result_cache_new(call);
     }
     if (udf->fork && (udf->flags & HL_UDF_CALLING_THREAD) && !udf->finish &&
         is_typed(bound->result_type)) {

@@ -28,7 +28,8 @@ static HlStatus run_anywhere(HlCall *call) {
 
 static HlStatus run_scalar(HlCall *call) {
     HlForeignState *state = call->state;
-    return state->memo ? hl_memo_run(state->memo, call, run_anywhere) : run_anywhere(call);
+    return state->cache ? hl_result_cache_run(state->cache, call, run_anywhere)
+                        : run_anywhere(call);
 }
 
 void hl_foreign_define_scalar(HlFunction *function) { function->run = run_scalar; }

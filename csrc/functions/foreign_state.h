@@ -2,15 +2,15 @@
 #pragma once
 
 #include "functions/foreign_call.h"
-#include "functions/memo.h"
+#include "functions/result_cache.h"
 #include "functions/workers.h"
 
 /* One thread's state of a call. */
 typedef struct HlForeignState {
     HlForeignCall foreign;
-    HlMemo *memo;       /* Null unless results are remembered. */
-    HlWorkers *workers; /* Null unless the function can fork. */
-    bool is_mid_row;    /* A table function has more to give for the next call's first row. */
+    HlResultCache *cache; /* Null unless results are remembered. */
+    HlWorkers *workers;   /* Null unless the function can fork. */
+    bool is_mid_row;      /* A table function has more to give for the next call's first row. */
 } HlForeignState;
 
 static inline const HlUdf *hl_foreign_udf(const HlBinding *binding) {

@@ -1,12 +1,12 @@
 /* Calls a costly, deterministic function once for each distinct row of arguments, for as long as
- * that saves more time than it takes. One thread uses a memo. */
+ * that saves more time than it takes. One thread uses a cache. */
 #pragma once
 
 #include "functions/function.h"
 
-typedef struct HlMemo HlMemo;
+typedef struct HlResultCache HlResultCache;
 
 /* For a call that is being opened. */
-HlMemo *hl_memo_new(const HlCall *call);
+HlResultCache *hl_result_cache_new(const HlCall *call);
 /* In place of `kernel(call)`. */
-HlStatus hl_memo_run(HlMemo *memo, HlCall *call, HlKernel kernel);
+HlStatus hl_result_cache_run(HlResultCache *cache, HlCall *call, HlKernel kernel);

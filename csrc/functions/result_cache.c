@@ -1,11 +1,11 @@
-#include "functions/memo.h"
+#include "functions/result_cache.h"
 
 #include "base/thread.h"
 #include "rows/hash_table.h"
 
 enum { TRIAL_ROWS = 64 * HL_BATCH_ROWS, MAX_SIZE = 64 << 20, SHARE_OF_BUDGET = 16 };
 
-/* What the memo has done since it was last judged. */
+/* What the cache has done since it was last judged. */
 typedef struct {
     size_t rows;
     size_t calls;
@@ -13,7 +13,7 @@ typedef struct {
     int64_t call_time;
 } Trial;
 
-struct HlMemo {
+struct HlResultCache {
     HlArena *arena;
     size_t max_size;
     const HlRecordLayout *key_layout;
@@ -27,16 +27,16 @@ struct HlMemo {
     bool is_given_up;
 };
 
-static void forget(HlMemo *memo, const HlType *result_type) {
-    hl_arena_reset(memo->arena);
-    memo->table = hl_hash_table_new(memo->arena, sizeof(uint64_t));
-    memo->results = hl_vector_new(memo->arena, result_type, 0);
-    memo->result_count = 0;
+static void forget(HlResultCache *cache, const HlType *result_type) {
+    hl_arena_reset(cache->arena);
+    cache->table = hl_hash_table_new(cache->arena, sizeof(uint64_t));
+    cache->results = hl_vector_new(cache->arena, result_type, 0);
+    cache->result_count = 0;
 }
 
-HlMemo *hl_memo_new(const HlCall *call) {
+HlResultCache *hl_result_cache_new(const HlCall *call) {
     const HlBinding *binding = call->binding;
-    HlMemo *memo = HL_NEW(call->lasting, HlMemo);
+    HlResultCache *cache = HL_NEW(call->lasting, HlResultCache);
     HlTypeList types = hl_binding_argument_types(binding);
     bool needs_bytes = types.count == 0;
     for (size_t i = 0; i < types.count; i++) {
@@ -44,13 +44,13 @@ HlMemo *hl_memo_new(const HlCall *call) {
     }
     HlTypeList bytes = {0};
     HL_APPEND(call->lasting, &bytes, hl_type(HL_BINARY));
-    *memo = (HlMemo){
+    *cache = (HlResultCache){
         .arena = hl_arena_new_child(call->lasting),
         .max_size = hl_min(MAX_SIZE, binding->environment->options.memory_limit / SHARE_OF_BUDGET),
         .key_layout = hl_record_layout_new(call->lasting, needs_bytes ? bytes : types, true),
         .exact_layout = needs_bytes ? hl_record_layout_new(call->lasting, types, false) : NULL};
-    forget(memo, binding->result_type);
-    return memo;
+    forget(cache, binding->result_type);
+    return cache;
 }
 
 /* Half of the rows repeating is always enough, so that the clock cannot spoil a clear case. */
@@ -61,58 +61,59 @@ static bool has_paid(Trial trial) {
                (double)(trial.time - trial.call_time) * (double)trial.calls;
 }
 
-static void judge(HlMemo *memo) {
-    if (memo->trial.rows >= TRIAL_ROWS) {
-        memo->is_given_up = !has_paid(memo->trial);
-        memo->trial = (Trial){0};
+static void judge(HlResultCache *cache) {
+    if (cache->trial.rows >= TRIAL_ROWS) {
+        cache->is_given_up = !has_paid(cache->trial);
+        cache->trial = (Trial){0};
     }
-    if (memo->is_given_up || hl_arena_size(memo->arena) > memo->max_size) {
-        forget(memo, memo->results.type);
+    if (cache->is_given_up || hl_arena_size(cache->arena) > cache->max_size) {
+        forget(cache, cache->results.type);
     }
 }
 
-static HlStatus add_results(HlMemo *memo, const HlCall *call, HlKernel kernel, HlSelection rows) {
+static HlStatus add_results(HlResultCache *cache, const HlCall *call, HlKernel kernel,
+                            HlSelection rows) {
     HlCall part = *call;
     HlVector results;
     int64_t start = hl_monotonic_nanoseconds();
     HL_TRY(hl_call_run_rows(&part, kernel, rows, &results));
-    memo->trial.call_time += hl_monotonic_nanoseconds() - start;
-    memo->trial.calls += rows.count;
-    HL_TRY(
-        hl_vector_reserve(&memo->results, memo->result_count + rows.count, memo->arena, call->err));
+    cache->trial.call_time += hl_monotonic_nanoseconds() - start;
+    cache->trial.calls += rows.count;
+    HL_TRY(hl_vector_reserve(&cache->results, cache->result_count + rows.count, cache->arena,
+                             call->err));
     for (size_t i = 0; i < rows.count; i++) {
-        HL_TRY(hl_vector_set_copy(&memo->results, memo->result_count++, hl_vector_cell(&results, i),
-                                  memo->arena, call->err));
+        HL_TRY(hl_vector_set_copy(&cache->results, cache->result_count++,
+                                  hl_vector_cell(&results, i), cache->arena, call->err));
     }
     return HL_OK;
 }
 
-static HlStatus prepare_keys(const HlMemo *memo, const HlCall *call, HlKeys *keys) {
+static HlStatus prepare_keys(const HlResultCache *cache, const HlCall *call, HlKeys *keys) {
     const HlVector *columns = call->arguments;
-    if (memo->exact_layout) {
+    if (cache->exact_layout) {
         const char *records[HL_BATCH_ROWS];
-        HL_TRY(hl_records_encode(memo->exact_layout, columns, call->row_count, call->arena, records,
-                                 call->err));
+        HL_TRY(hl_records_encode(cache->exact_layout, columns, call->row_count, call->arena,
+                                 records, call->err));
         HlVector bytes = hl_vector_new(call->arena, hl_type(HL_BINARY), call->row_count);
         for (size_t i = 0; i < call->row_count; i++) {
             bytes.strings[i] = (HlString){records[i], hl_record_size(records[i])};
         }
         columns = hl_arena_copy(call->arena, &bytes, sizeof bytes);
     }
-    return hl_keys_prepare(memo->key_layout, columns, call->row_count, call->arena, keys,
+    return hl_keys_prepare(cache->key_layout, columns, call->row_count, call->arena, keys,
                            call->err);
 }
 
-HlStatus hl_memo_run(HlMemo *memo, HlCall *call, HlKernel kernel) {
-    judge(memo);
-    if (memo->is_given_up) {
+HlStatus hl_result_cache_run(HlResultCache *cache, HlCall *call, HlKernel kernel) {
+    judge(cache);
+    if (cache->is_given_up) {
         return kernel(call);
     }
     int64_t start = hl_monotonic_nanoseconds();
     HlKeys keys;
     void *payloads[HL_BATCH_ROWS];
-    HL_TRY(prepare_keys(memo, call, &keys));
-    HL_TRY(hl_hash_table_insert(&memo->table, &keys, call->arena, payloads, call->err));
+    HL_TRY(prepare_keys(cache, call, &keys));
+    HL_TRY(hl_hash_table_insert(&cache->table, &keys, call->arena, payloads, call->err));
 
     uint32_t *slots = hl_arena_allocate(call->arena, call->row_count * sizeof *slots);
     uint32_t *new_rows = hl_arena_allocate(call->arena, call->row_count * sizeof *new_rows);
@@ -121,16 +122,16 @@ HlStatus hl_memo_run(HlMemo *memo, HlCall *call, HlKernel kernel) {
         uint64_t *known = payloads[row];
         if (*known == 0) {
             new_rows[new_count++] = (uint32_t)row;
-            *known = memo->result_count + new_count;
+            *known = cache->result_count + new_count;
         }
         slots[row] = (uint32_t)(*known - 1);
     }
     if (new_count > 0) {
-        HL_TRY(add_results(memo, call, kernel, (HlSelection){new_rows, new_count}));
+        HL_TRY(add_results(cache, call, kernel, (HlSelection){new_rows, new_count}));
     }
     *call->result =
-        hl_vector_slice(&memo->results, (HlSelection){slots, call->row_count}, call->arena);
-    memo->trial.rows += call->row_count;
-    memo->trial.time += hl_monotonic_nanoseconds() - start;
+        hl_vector_slice(&cache->results, (HlSelection){slots, call->row_count}, call->arena);
+    cache->trial.rows += call->row_count;
+    cache->trial.time += hl_monotonic_nanoseconds() - start;
     return HL_OK;
 }
