@@ -93,7 +93,7 @@ static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
 }
 
 /* Hive spells out IN on rows with = and AND, so that a NULL field makes the answer unknown. Only a
- * list of several constants is looked up whole. */
+ * list of several constants with no NULL in them is looked up whole. */
 static HlStatus in_rows_row(HlRow *row) {
     bool is_unknown = false;
     for (size_t i = 1; i < hl_arg_count(row); i++) {
@@ -146,6 +146,19 @@ static HlStatus in_set_row(HlRow *row) {
 
 static HlStatus in_set_batch(HlCall *call) { return hl_each_row(call, in_set_row); }
 
+static bool looks_up_rows(const HlBinding *binding) {
+    for (size_t i = 1; i < binding->argument_count; i++) {
+        HlCell row = {binding->constants[i], 0};
+        for (size_t field = 0; !hl_cell_is_null(row) && field < row.vector->type->child_count;
+             field++) {
+            if (hl_cell_is_null(hl_cell_field(row, field))) {
+                return false;
+            }
+        }
+    }
+    return binding->argument_count > 2;
+}
+
 /* Each candidate is compared as `=` would compare it. Usually one type serves for all. */
 static HlStatus type_candidates(HlBinding *binding, bool *is_uniform, HlError *err) {
     const HlType **types = binding->argument_types;
@@ -177,8 +190,7 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
         is_constant &= binding->constants[i] != NULL;
         slot_count *= slot_count < 8 * i ? 2 : 1;
     }
-    if (binding->argument_types[0]->kind == HL_STRUCT &&
-        (!is_constant || binding->argument_count == 2)) {
+    if (binding->argument_types[0]->kind == HL_STRUCT && !(is_constant && looks_up_rows(binding))) {
         binding->run = in_rows_batch;
         return HL_OK;
     }

@@ -45,6 +45,10 @@ public final class Oracle {
 
     private static Map<String, Object> answer(SessionState session, String sql) {
         String[] words = sql.strip().split("\\s+");
+        if (sql.strip().equalsIgnoreCase("RESET")) {
+            // Hive's own RESET keeps a setting that has no default, such as hive.mapred.mode.
+            session.getOverriddenConfigurations().keySet().forEach(session.getConf()::unset);
+        }
         try (CommandProcessor processor = CommandProcessorFactory.get(words, session.getConf())) {
             return processor instanceof IDriver driver
                     ? query(driver, sql)

@@ -23,6 +23,7 @@
   <property><name>tez.task.am.heartbeat.interval-ms.max</name><value>10</value></property>
   <property><name>tez.task.get-task.sleep.interval-ms.max</name><value>10</value></property>
   <property><name>tez.dag.status.pollinterval-ms</name><value>20</value></property>
+  <property><name>hive.tez.dag.status.check.interval</name><value>25ms</value></property>
   <property><name>hive.tez.container.size</name><value>512</value></property>
   <property><name>hive.tez.exec.inplace.progress</name><value>false</value></property>
   <property><name>hive.query.reexecution.enabled</name><value>false</value></property>
