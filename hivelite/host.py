@@ -65,6 +65,11 @@ class Host:
         if self._loader is not None:
             self._loader.close()
 
+    def open_file(self, request: bytes) -> object:
+        from hivelite.formats import open_file
+
+        return open_file(request)
+
     def warn(self, message: bytes) -> None:
         self._warnings.append(message.decode(errors="replace"))
 

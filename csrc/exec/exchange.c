@@ -139,6 +139,9 @@ static void close_exchange(void *resource) {
     exchange->is_closed = true;
     hl_monitor_notify(exchange->monitor);
     hl_monitor_unlock(exchange->monitor);
+    /* A worker may be waiting for the host's lock, to read a file. */
+    const HlHost *host = exchange->upstream.execution->environment->host;
+    host->yield(host->context);
     for (size_t i = 0; i < exchange->threads.count; i++) {
         hl_thread_join(exchange->threads.items[i]);
     }

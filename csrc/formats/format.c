@@ -1,6 +1,7 @@
 /* Hive's names for formats, and which reader and writer each stands for. */
 #include "base/suggest.h"
 #include "formats/delimited.h"
+#include "formats/hosted.h"
 
 #define MAPRED "org.apache.hadoop.mapred."
 #define HIVE_IO "org.apache.hadoop.hive.ql.io."
@@ -11,11 +12,10 @@ static const HlFormat multi_delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl
 static const HlFormat csv = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
 static const HlFormat regex = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
 static const HlFormat json = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat parquet = {HL_FILE_PARQUET, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat orc = {HL_FILE_ORC, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat avro = {HL_FILE_AVRO, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat kept_as_parquet = {HL_FILE_PARQUET, &hl_delimited_reader,
-                                         &hl_delimited_writer, .is_kept_as_parquet = true};
+static const HlFormat parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer};
+static const HlFormat orc = {HL_FILE_ORC, &hl_hosted_reader, &hl_hosted_writer};
+static const HlFormat avro = {HL_FILE_AVRO, &hl_hosted_reader, &hl_hosted_writer, hl_avro_define};
+static const HlFormat kept_as_parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer, .is_kept_as_parquet = true};
 
 typedef struct {
     const char *name;

@@ -13,6 +13,7 @@ typedef struct HlFileSchema {
     HlColumnDefinitionList columns;
     const HlEnvironment *environment;
     bool writes_raw; /* Text values may hold delimiters, as under INSERT OVERWRITE DIRECTORY. */
+const struct HlScan *scan; /* Optional: its conditions let a reader pass over row groups. */
 } HlFileSchema;
 
 /* The rows that start in bytes `start` to `end` of a file. */
@@ -52,6 +53,8 @@ typedef struct HlWriterDef {
 
 typedef enum HlFileKind { HL_FILE_TEXT, HL_FILE_PARQUET, HL_FILE_ORC, HL_FILE_AVRO } HlFileKind;
 
+const char *hl_file_kind_name(HlFileKind kind);
+
 typedef struct HlFormat {
     HlFileKind kind;
     const HlReaderDef *reader;
@@ -72,8 +75,13 @@ HlStatus hl_format_find(const HlStorageFormat *storage, HlFormat *format, HlErro
  * columns that the table really has, which an Avro schema or OpenCSVSerde decides. */
 HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,
                           HlColumnDefinitionList *columns, HlError *err);
+/* Fails, saying what the file is, unless it is what the table holds. Reads only its two ends. */
+HlStatus hl_format_check_file(const HlFileSchema *schema, const HlFile *file, uint64_t size, HlError *err);
 /* What ends the name of a new file: ".gz" for text under hive.exec.compress.output, or "". */
 const char *hl_format_file_suffix(const HlFileSchema *schema);
+
+/* The table property that keeps what avro.schema.url named when the table was last defined. */
+#define HL_FETCHED_AVRO_SCHEMA "hivelite.avro.schema"
 
 /* A property of the table or of its SerDe, which Hive reads as one set. */
 const char *hl_schema_property(const HlFileSchema *schema, const char *key, const char *fallback);

@@ -60,6 +60,10 @@ enum {
     HL_FUNCTION_EQUALITY = 1 << 7,
     /* Its arguments are converted as by CAST; see HlCastRules. */
     HL_FUNCTION_CASTS = 1 << 8,
+    /* Is true only where its first argument is at least the least of the others, or at most the
+     * greatest, so that a scan can pass over row groups. */
+    HL_FUNCTION_AT_LEAST = 1 << 14,
+    HL_FUNCTION_AT_MOST = 1 << 15,
 };
 
 /* The evaluator itself runs the forms that evaluate an argument only for the rows that need it. */

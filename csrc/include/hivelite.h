@@ -66,7 +66,8 @@ typedef struct HlHost {
     void *context;
     /* Called between batches, and with `idle` set before a wait. Failing stops the statement. */
     HlStatus (*poll)(void *context, bool idle, HlError *err);
-    HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
+    void (*yield)(void *context); /* Before a wait that cannot be interrupted. */
+ HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
                               HlError *err);
     /* The text that these two give is borrowed until the next callback. */
     HlStatus (*list_installed)(void *context, const char **names_on_lines, HlError *err);
@@ -74,6 +75,7 @@ typedef struct HlHost {
     void (*warn)(void *context, const char *message);
     /* Optional. */
     HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);
+const struct HlFormatHost *formats; /* See hivelite_formats.h, whose rules differ. */
 } HlHost;
 
 /* ---- Connections ---- */

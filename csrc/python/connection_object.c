@@ -8,11 +8,17 @@ static bool refuse(HlConnectionObject *self, const char *message) {
 /* A forked child shares its parent's locks and files, and has none of its threads. */
 static bool is_inherited(const HlConnectionObject *self) { return self->process != getpid(); }
 
+/* The engine gives up the GIL if it has threads to wait for. */
+static void close_result(HlConnectionObject *self, HlResult *result) {
+    hl_result_close(result);
+    hl_interpreter_enter(&self->interpreter);
+}
+
 static void close_results(HlConnectionObject *self, bool all) {
     for (HlOpenResult **link = &self->results; *link;) {
         HlOpenResult *open = *link;
         if (open->result && (all || open->is_abandoned) && !is_inherited(self)) {
-            hl_result_close(open->result);
+            close_result(self, open->result);
         }
         open->result = all ? NULL : open->result;
         if (open->is_abandoned) {
@@ -140,8 +146,7 @@ static PyObject *connection_execute(PyObject *object, PyObject *sql) {
     }
     HlOpenResult *open = PyMem_Malloc(sizeof *open);
     if (!open) {
-        hl_result_close(result);
-        return PyErr_NoMemory();
+        close_result(self, result); return PyErr_NoMemory();
     }
     *open = (HlOpenResult){.next = self->results, .result = result};
     self->results = open;

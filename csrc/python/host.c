@@ -6,6 +6,11 @@ static HlStatus host_poll(void *context, bool idle, HlError *err) {
     return hl_interpreter_poll(&self->interpreter, idle, err);
 }
 
+static void host_yield(void *context) {
+    HlConnectionObject *self = context;
+    hl_interpreter_leave(&self->interpreter);
+}
+
 HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err) {
     HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED
                                                                          : HL_ERROR_SEMANTIC;
@@ -70,9 +75,9 @@ static void host_warn(void *context, const char *message) {
 
 HlHost hl_python_host(HlConnectionObject *self) {
     return (HlHost){.context = self,
-                    .poll = host_poll,
+                    .poll = host_poll, .yield = host_yield,
                     .load_function = host_load_function,
                     .list_installed = host_list_installed,
                     .unpack_archive = host_unpack_archive,
-                    .warn = host_warn};
+                    .warn = host_warn, .formats = &hl_python_formats};
 }

@@ -36,6 +36,7 @@ HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err);
 
 /* The callbacks by which the engine reaches `self->host`. */
 HlHost hl_python_host(HlConnectionObject *self);
+extern const struct HlFormatHost hl_python_formats;
 /* Makes a UDF of a hivelite.functions.definition.Definition. Needs the GIL. */
 HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *definition,
                                  HlUdfHandle *handle, HlError *err);

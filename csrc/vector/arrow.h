@@ -6,11 +6,13 @@
 
 HlStatus hl_arrow_builder_append_batch(HlArrowBuilder *builder, const HlBatch *batch, HlError *err);
 
+HlProperties hl_arrow_metadata(HlArena *arena, const struct ArrowSchema *schema);
+
 /* Reads arrays of one Arrow type as the Hive type that holds all their values. */
 typedef struct HlArrowDecoder HlArrowDecoder;
 
-/* With `has_int96`, binary values of 12 bytes are Parquet's timestamps. */
-HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, bool has_int96,
+/* Binary values of `packed_timestamp_size`, unless it is zero, are HL_ARROW_INT96 or _INT128. */
+HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, size_t packed_timestamp_size,
                               const HlArrowDecoder **decoder, HlError *err);
 const HlType *hl_arrow_decoder_type(const HlArrowDecoder *decoder);
 /* The selected rows, counted from `start`, as a flat view that borrows from the array. */

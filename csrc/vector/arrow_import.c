@@ -17,8 +17,7 @@ typedef enum {
     STRING_VIEWS,
     TICKS,
     DATE_TICKS,
-    INT96,
-    MONTHS,
+    INT96, INT128, MONTHS,
     LIST,
     FIXED_LIST,
     MAP,
@@ -89,7 +88,7 @@ static const struct {
 
 typedef struct {
     HlArena *arena;
-    bool has_int96;
+    size_t packed_timestamp_size;
     HlError *err;
 } Planning;
 
@@ -121,9 +120,8 @@ static HlStatus plan_primitive(const Planning *planning, const struct ArrowSchem
     if (kind == HL_TIMESTAMP && *parameters) {
         kind = HL_TIMESTAMP_LOCAL;
     }
-    if (decoder->storage == FIXED_STRINGS && planning->has_int96 &&
-        decoder->size == HL_INT96_SIZE) {
-        decoder->storage = INT96;
+    if (decoder->storage == FIXED_STRINGS && decoder->size > 0 && (size_t)decoder->size == planning->packed_timestamp_size) {
+        decoder->storage = decoder->size == HL_INT96_SIZE ? INT96 : INT128;
         kind = HL_TIMESTAMP;
     }
     decoder->type = hl_type(kind);
@@ -188,12 +186,34 @@ static HlStatus plan(const Planning *planning, const struct ArrowSchema *schema,
                : plan_primitive(planning, schema, formats[found].kind, parameters, decoder);
 }
 
-HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, bool has_int96,
+HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, size_t packed_timestamp_size,
                               const HlArrowDecoder **decoder, HlError *err) {
-    return plan(&(Planning){arena, has_int96, err}, schema, 0, decoder);
+    return plan(&(Planning){arena, packed_timestamp_size, err}, schema, 0, decoder);
 }
 
 const HlType *hl_arrow_decoder_type(const HlArrowDecoder *decoder) { return decoder->type; }
+
+static const char *take_text(HlArena *arena, const char **metadata) {
+    int32_t length = 0;
+    memcpy(&length, *metadata, sizeof length);
+    *metadata += sizeof length + (size_t)length;
+    return hl_string_to_text(arena, (HlString){*metadata - length, (size_t)length});
+}
+
+HlProperties hl_arrow_metadata(HlArena *arena, const struct ArrowSchema *schema) {
+    HlProperties properties = {0};
+    int32_t count = 0;
+    const char *next = schema->metadata;
+    if (next) {
+        memcpy(&count, next, sizeof count);
+        next += sizeof count;
+    }
+    for (; count > 0; count--) {
+        const char *key = take_text(arena, &next);
+        hl_properties_set(&properties, arena, key, take_text(arena, &next));
+    }
+    return properties;
+}
 
 /* ---- Values ---- */
 
@@ -323,6 +343,12 @@ static HlStatus decode_value(const Source *source, HlVector *out, size_t row) {
         out->integers[row] = hl_floor_divide(load_integer(values, position, 8, true),
                                              (int64_t)size * HL_SECONDS_PER_DAY);
         break;
+    case INT128: {
+        HlInt128 nanoseconds = 0;
+        memcpy(&nanoseconds, values + (position * size), size);
+        out->times[row] = hl_time_from_nanoseconds(nanoseconds);
+        break;
+    }
     case INT96:
         out->times[row] = hl_time_from_int96(values + (position * HL_INT96_SIZE));
         break;
@@ -423,7 +449,7 @@ static HlStatus decode_fields(const Source *source, HlVector *out) {
                                source->err));
     }
     for (size_t i = 0; decoder->storage != STRUCT && i < source->rows.count; i++) {
-        hl_bit_assign(out->validity, i, hl_bit_get(out->children[out->integers[i]].validity, i));
+        hl_bit_assign(out->validity, i, out->integers[i] != 0 || hl_bit_get(out->children[0].validity, i));
     }
     return HL_OK;
 }

@@ -222,7 +222,7 @@ const HlFunction hl_comparison_functions[] = {
     {
         .signature = "=(a any, b any) -> boolean",
         .aliases = "==",
-        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_EQUAL},
@@ -241,7 +241,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<(a any, b any) -> boolean",
-        .flags = HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_CASTS | HL_FUNCTION_AT_MOST,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS},
@@ -250,7 +250,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "<=(a any, b any) -> boolean",
-        .flags = HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_CASTS | HL_FUNCTION_AT_MOST,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_LESS | HL_EQUAL},
@@ -259,7 +259,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = ">(a any, b any) -> boolean",
-        .flags = HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_GREATER},
@@ -268,7 +268,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = ">=(a any, b any) -> boolean",
-        .flags = HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_GREATER | HL_EQUAL},
@@ -287,7 +287,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "between(a primitive, low primitive, high primitive) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
         .bind = bind_comparable,
         .run = between_batch,
         .summary = "Whether a is at least low and at most high.",
@@ -295,7 +295,7 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "in(a any, candidate any, more any...) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
         .bind = bind_in,
         .run = in_batch,
         .summary = "Whether a equals a candidate; NULL if it equals none but one of them is NULL.",

@@ -1,0 +1,8 @@
+/* What a scan's conditions say of each column's values, so that a reader can pass over the row
+ * groups whose statistics lie outside. The conditions still run on the rest. */
+#pragma once
+
+#include "formats/format.h"
+
+/* An array of [column, kind, low, high]. The ends are inclusive, and text or null. */
+void hl_bounds_write_json(const HlFileSchema *schema, HlBuffer *out);

@@ -1,0 +1,10 @@
+/* Parquet, ORC and Avro. The host reads and writes their files, as Arrow's record batches. */
+#pragma once
+
+#include "formats/format.h"
+
+extern const HlReaderDef hl_hosted_reader;
+extern const HlWriterDef hl_hosted_writer;
+
+/* An Avro schema among the properties decides the columns. */
+HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns, HlError *err);

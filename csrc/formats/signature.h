@@ -1,0 +1,9 @@
+/* Telling what a file is from its first and last bytes, so that it is never read as something else. */
+#pragma once
+
+#include "formats/format.h"
+
+enum { HL_SIGNATURE_SIZE = 272 };
+
+/* `head` is the start of the file's contents, after any decompression. */
+HlStatus hl_signature_check(const HlFileSchema *schema, const HlFile *file, uint64_t size, HlString head, HlError *err);

@@ -1,0 +1,81 @@
+"""What the engine asks for when it opens a file."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+# A kind of value, and the least and greatest that some rows have. See csrc/formats/bounds.c.
+Statistics = tuple[str, Any, Any]
+
+_FIRST_GREGORIAN_DAY = -141427
+_DAY = 86400
+
+
+def date_statistics(first: int, last: int) -> Statistics | None:
+    """In days. Early ones depend on the file's calendar."""
+    return ("date", first, last) if first >= _FIRST_GREGORIAN_DAY else None
+
+
+def timestamp_statistics(first: int, last: int) -> Statistics | None:
+    """In seconds, widened so that they hold in any time zone."""
+    if first < _FIRST_GREGORIAN_DAY * _DAY:
+        return None
+    return "timestamp", first - 2 * _DAY, last + 2 * _DAY
+
+
+def _parse_end(kind: str, text: str | None) -> Any:
+    if text is None:
+        return None
+    if kind == "string":
+        return text.encode(errors="surrogateescape")
+    return float(text) if kind in ("float", "double") else Decimal(text)
+
+
+class Request:
+    def __init__(self, text: bytes) -> None:
+        fields = json.loads(text.decode(errors="surrogateescape"))
+        self.format: str = fields["format"]  # Or a codec.
+        self.is_for_writing: bool = fields["is_for_writing"]
+        # By the engine's descriptor, since a commit may move the file at any time.
+        self.path = f"/dev/fd/{fields['descriptor']}"
+        self.columns: list[str] = fields["columns"]
+        self.wanted: list[int] = fields["wanted"]
+        self.thread_count: int = fields["thread_count"]
+        # The session's settings, and over them the table's properties.
+        self.properties: dict[str, str] = fields["properties"]
+        self._bounds = [
+            (column, kind, _parse_end(kind, low), _parse_end(kind, high))
+            for column, kind, low, high in fields["bounds"]
+        ]
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self.properties.get(key, str(default)).lower() == "true"
+
+    def choice(self, key: str, default: str, choices: dict[str, str]) -> str:
+        """What `choices` makes of a property's value."""
+        value = self.properties.get(key, default)
+        if value.lower() not in choices:
+            raise NotImplementedError(f"{key} is {value}; use one of {', '.join(choices)}")
+        return choices[value.lower()]
+
+    def match(self, names: Sequence[str], by_position: bool) -> dict[int, int]:
+        """For each wanted column that a file has, which of its fields that is."""
+        if by_position:
+            return {column: column for column in self.wanted if column < len(names)}
+        fields = {name.lower(): field for field, name in enumerate(names)}
+        found = ((column, fields.get(self.columns[column].lower())) for column in self.wanted)
+        return {column: field for column, field in found if field is not None}
+
+    def may_want(self, statistics_of: Callable[[int], Statistics | None]) -> bool:
+        """Whether rows whose columns have these statistics could meet the scan's conditions."""
+        for column, kind, low, high in self._bounds:
+            statistics = statistics_of(column)
+            if statistics is None or statistics[0] != kind:
+                continue
+            _, least, greatest = statistics
+            if (low is not None and greatest < low) or (high is not None and least > high):
+                return False
+        return True
