@@ -1,6 +1,9 @@
 #include "formats/delimited.h"
 
 #include "base/utf8.h"
+#include "formats/timestamp_formats.h"
+
+enum { USUAL_LEVELS = 24 };
 
 /* A number names a byte; otherwise only the first character counts, and only its low byte. */
 static char byte_named(const char *text, char fallback) {
@@ -25,22 +28,35 @@ static size_t levels_of(const HlType *type) {
     return deepest + hl_type_is_nested(type) + (type->kind == HL_MAP);
 }
 
-static bool is_enabled(const HlFileSchema *schema, const char *key) {
-    return hl_string_equals_ignoring_case(hl_string(hl_schema_property(schema, key, "")), "true");
+/* LazySerDeParameters' bytes: the control characters that are not white space, then 128 to 255. */
+static void set_default_separators(char *separators) {
+    for (unsigned byte = 1; byte <= UINT8_MAX; byte = byte == ' ' - 1 ? 128 : byte + 1) {
+        if (!strchr("\t\n\f\r\033", (int)byte)) *separators++ = (char)byte;
+    }
+}
+
+static HlStatus check_depth(const HlFileSchema *schema, HlError *err) {
+    size_t limit = hl_schema_flag(schema, "hive.serialization.extend.additional.nesting.levels", false) ? HL_DELIMITER_LEVELS : USUAL_LEVELS;
+    for (size_t i = 0; i < schema->columns.count; i++) {
+        if (levels_of(schema->columns.items[i].type) >= limit) {
+            return hl_fail(err, HL_ERROR_SEMANTIC, "column %s nests more deeply than the %zu levels that delimited text has separators for", schema->columns.items[i].name, limit);
+        }
+    }
+    return HL_OK;
 }
 
 HlStatus hl_delimited_options(const HlFileSchema *schema, HlDelimitedOptions *options,
                               HlError *err) {
     const char *escape = hl_schema_property(schema, "escape.delim", NULL);
     *options = (HlDelimitedOptions){
-        .separators = {1,  2,  3,  4,  5,  6,  7,  8,  11, 14, 15, 16,
-                       17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 28, 29},
         .null_text = hl_string(hl_schema_property(schema, "serialization.null.format", "\\N")),
         .has_escape = escape != NULL,
         .escape = byte_named(escape, '\\'),
-        .escapes_line_ends = is_enabled(schema, "serialization.escape.crlf"),
-        .last_column_takes_rest = is_enabled(schema, "serialization.last.column.takes.rest"),
+        .has_base64 = hl_schema_flag(schema, "hive.serialization.decode.binary.as.base64", true),
+        .has_extended_booleans = hl_properties_get_boolean(schema->environment->settings, "hive.lazysimple.extended_boolean_literal", false),
+        .last_column_takes_rest = hl_schema_flag(schema, "serialization.last.column.takes.rest", false),
     };
+    set_default_separators(options->separators);
     /* Hive 2 wrote the collection's key with this misspelling. */
     const char *given[] = {
         hl_schema_property(schema, "field.delim",
@@ -52,13 +68,16 @@ HlStatus hl_delimited_options(const HlFileSchema *schema, HlDelimitedOptions *op
     for (size_t i = 0; i < HL_COUNT_OF(given); i++) {
         options->separators[i] = byte_named(given[i], options->separators[i]);
     }
-    for (size_t i = 0; i < schema->columns.count; i++) {
-        if (levels_of(schema->columns.items[i].type) >= HL_DELIMITER_LEVELS) {
-            return hl_fail(err, HL_ERROR_SEMANTIC,
-                           "column %s nests more deeply than the %d levels that delimited text has "
-                           "separators for",
-                           schema->columns.items[i].name, HL_DELIMITER_LEVELS);
-        }
+    if (hl_string_ends_with(hl_string(schema->storage->serde), HL_LITERAL(".MultiDelimitSerDe"))) {
+        options->long_delimiter = hl_string(hl_schema_property(schema, "field.delim", ""));
+        options->separators[0] = '\1';
+        if (options->long_delimiter.length == 0) return hl_fail(err, HL_ERROR_SEMANTIC, "MultiDelimitSerDe needs the SerDe property 'field.delim'");
     }
-    return HL_OK;
+    return check_depth(schema, err);
+}
+
+HlStatus hl_delimited_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *, HlError *err) {
+    const HlTimestampFormats *formats = NULL;
+    HL_TRY(hl_timestamp_formats(schema, arena, &formats, err));
+    return hl_delimited_options(schema, &(HlDelimitedOptions){0}, err);
 }

@@ -1,5 +1,7 @@
 #include "formats/delimited.h"
-#include "formats/lines.h"
+#include "formats/misreads.h"
+#include "formats/text_file.h"
+#include "formats/timestamp_formats.h"
 #include "types/base64.h"
 #include "vector/compare.h"
 #include "vector/text.h"
@@ -7,9 +9,11 @@
 typedef struct {
     const HlFileSchema *schema;
     HlDelimitedOptions options;
-    HlLineReader *line_reader;
-    HlLines lines;
-    HlArena *scratch;
+    const HlTimestampFormats *timestamp_formats;
+ HlLineReader *line_reader; HlLines lines;
+
+ /* While a column is being read: */
+ HlArena *scratch; size_t line; HlMisread misread;
 } Reader;
 
 static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection, HlArena *arena,
@@ -17,8 +21,10 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
     Reader *reader = state;
     HL_TRY(hl_delimited_options(schema, &reader->options, err));
     reader->schema = schema;
-    reader->line_reader = hl_line_reader_new(arena, schema, reader->options.separators[0]);
-    return HL_OK;
+    HL_TRY(hl_timestamp_formats(schema, arena, &reader->timestamp_formats, err));
+    HlString delimiter = reader->options.long_delimiter;
+    const char *last_byte = delimiter.data ? &delimiter.data[delimiter.length - 1] : reader->options.separators;
+    return hl_line_reader_new(arena, schema, *last_byte, &reader->line_reader, err);
 }
 
 static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
@@ -35,16 +41,18 @@ static bool is_escaped(const HlDelimitedOptions *options, const char *start, con
     return (byte - run) % 2 == 1;
 }
 
+/* `field` runs up to a byte that the line reader found. */
+static bool ends_field(const HlDelimitedOptions *options, HlString field) {
+    return options->long_delimiter.data ? hl_string_ends_with((HlString){field.data, field.length + 1}, options->long_delimiter)
+                                        : !is_escaped(options, field.data, field.data + field.length);
+}
+
 /* Each line's last position is left where it is as well, since the next line starts from it. */
-static void drop_escaped_delimiters(const HlDelimitedOptions *options, HlLines *lines) {
+static void drop_false_delimiters(const HlDelimitedOptions *options, HlLines *lines) {
     for (size_t line = 0; line < lines->count; line++) {
-        const char *start = lines->text + lines->positions[lines->starts[line]] + 1;
         uint32_t kept = lines->starts[line];
         for (uint32_t i = kept + 1; i <= lines->ends[line]; i++) {
-            if (i == lines->ends[line] ||
-                !is_escaped(options, start, lines->text + lines->positions[i])) {
-                lines->positions[++kept] = lines->positions[i];
-            }
+            if (i == lines->ends[line] || ends_field(options, hl_lines_between(lines, kept, i))) lines->positions[++kept] = lines->positions[i];
         }
         lines->ends[line] = kept;
     }
@@ -53,8 +61,8 @@ static void drop_escaped_delimiters(const HlDelimitedOptions *options, HlLines *
 static HlStatus reader_next(void *state, HlArena *scratch, size_t *row_count, HlError *err) {
     Reader *reader = state;
     HL_TRY(hl_line_reader_next(reader->line_reader, scratch, &reader->lines, err));
-    if (reader->options.has_escape) {
-        drop_escaped_delimiters(&reader->options, &reader->lines);
+    if (reader->options.has_escape || reader->options.long_delimiter.data) {
+        drop_false_delimiters(&reader->options, &reader->lines);
     }
     *row_count = reader->lines.count;
     return HL_OK;
@@ -86,15 +94,24 @@ static HlStatus unescape(const Reader *reader, HlString *text, HlError *err) {
     return HL_OK;
 }
 
-static HlStatus read_primitive(const Reader *reader, HlVector *target, size_t slot, HlString text,
-                               HlError *err) {
+/* An empty field is the usual way to leave a value out. */
+static void note_misread(Reader *reader, size_t line, const HlType *type, HlString text) {
+    if (text.length > 0) hl_misread_add(&reader->misread, (HlMisread){.line = line, .type = type, .text = text});
+}
+
+static HlStatus read_primitive(Reader *reader, HlVector *target, size_t slot, HlString text, HlError *err) {
+    HlTypeKind kind = target->type->kind;
     HlBuffer decoded = {.arena = reader->scratch};
-    if (target->type->kind == HL_BINARY && hl_base64_decode(text, &decoded)) {
+    if (kind == HL_BINARY && reader->options.has_base64 && hl_base64_decode(text, &decoded)) {
         HL_TRY(hl_buffer_finish(&decoded, &text, err));
     } else if (hl_type_is_text(target->type)) {
         HL_TRY(unescape(reader, &text, err));
+    } else if (kind == HL_TIMESTAMP && reader->timestamp_formats && hl_timestamp_formats_parse(reader->timestamp_formats, text, &target->times[slot])) {
+        return HL_OK;
+    } else if (kind == HL_BOOLEAN && reader->options.has_extended_booleans && text.length == 1 && text.data[0] && strchr("tT1fF0", text.data[0])) {
+        text = strchr("tT1", text.data[0]) ? HL_LITERAL("true") : HL_LITERAL("false");
     }
-    hl_vector_parse_slot(target, slot, text, HL_TEXT_FIELD);
+    if (!hl_vector_parse_slot(target, slot, text, HL_TEXT_FIELD)) note_misread(reader, reader->line, target->type, text);
     return HL_OK;
 }
 
@@ -111,7 +128,7 @@ static HlString take_part(const Reader *reader, HlString *rest, size_t level) {
     return part;
 }
 
-static HlStatus read_value(const Reader *reader, HlVector *target, size_t slot, HlString text,
+static HlStatus read_value(Reader *reader, HlVector *target, size_t slot, HlString text,
                            size_t level, HlError *err);
 
 /* LazyMap keeps the first of a repeated key, and drops a NULL one. */
@@ -126,7 +143,7 @@ static bool is_new_key(HlCell map) {
     return !hl_cell_is_null(key);
 }
 
-static HlStatus read_list(const Reader *reader, HlVector *list, size_t slot, HlString rest,
+static HlStatus read_list(Reader *reader, HlVector *list, size_t slot, HlString rest,
                           size_t level, HlError *err) {
     size_t entry = 0;
     HL_TRY(hl_list_start(list, slot, 0, reader->scratch, &entry, err));
@@ -148,7 +165,7 @@ static HlStatus read_list(const Reader *reader, HlVector *list, size_t slot, HlS
     return HL_OK;
 }
 
-static HlStatus read_union(const Reader *reader, HlVector *target, size_t slot, HlString rest,
+static HlStatus read_union(Reader *reader, HlVector *target, size_t slot, HlString rest,
                            size_t level, HlError *err) {
     int64_t *tag = &target->integers[slot];
     if (!hl_parse_integer(take_part(reader, &rest, level), tag) ||
@@ -159,7 +176,7 @@ static HlStatus read_union(const Reader *reader, HlVector *target, size_t slot, 
     return read_value(reader, &target->children[*tag], slot, rest, level + 1, err);
 }
 
-static HlStatus read_value(const Reader *reader, HlVector *target, size_t slot, HlString text,
+static HlStatus read_value(Reader *reader, HlVector *target, size_t slot, HlString text,
                            size_t level, HlError *err) {
     bool is_present = text.data && !hl_string_equals(text, reader->options.null_text);
     hl_bit_assign(target->validity, slot, is_present);
@@ -184,56 +201,82 @@ static HlStatus read_value(const Reader *reader, HlVector *target, size_t slot, 
 
 /* ---- Columns ---- */
 
-/* Finds a field in each selected line. One that is missing, or is the NULL text, becomes NULL. */
-static void find_fields(const Reader *reader, size_t column, HlSelection rows,
-                        HlString *restrict fields, HlVector *values) {
+/* A short line is no surprise, unless it has only some other delimiter. */
+__attribute__((noinline)) static void note_missing(Reader *reader, size_t line, const HlType *type) {
+    HlString text = hl_lines_whole(&reader->lines, line);
+    if (reader->lines.ends[line] == reader->lines.starts[line] + 1 && hl_likely_delimiter(text)) note_misread(reader, line, type, text);
+}
+
+/* Finds a field in each selected line. One that is missing, or is the NULL text, becomes NULL and
+ * empty. A delimiter starts `overhang` bytes before its position. */
+HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size_t overhang, HlString *restrict fields, HlVector *values) {
     const HlLines lines = reader->lines;
     HlString null_text = reader->options.null_text;
-    bool takes_rest = reader->options.last_column_takes_rest &&
-                      column + 1 == reader->schema->columns.count;
+    bool takes_rest = reader->options.last_column_takes_rest && column + 1 == reader->schema->columns.count;
     for (size_t i = 0; i < rows.count; i++) {
         size_t line = hl_selection_row(rows, i);
         size_t before = lines.starts[line] + column;
         if (HL_UNLIKELY(before >= lines.ends[line])) {
             hl_vector_set_null(values, i);
+            fields[i] = HL_LITERAL("");
+            note_missing(reader, line, values->type);
             continue;
         }
-        HlString field = fields[i] =
-            hl_lines_between(&lines, before, takes_rest ? lines.ends[line] : before + 1);
+        size_t after = takes_rest ? lines.ends[line] : before + 1;
+        HlString field = hl_lines_between(&lines, before, after);
+        field.length -= after < lines.ends[line] ? overhang : 0;
+        fields[i] = field;
         /* One branch, since a short field often has the NULL text's length by chance. */
-        bool may_be_null = (field.length == null_text.length) &
-                           ((field.data[0] == null_text.data[0]) | (null_text.length == 0));
+        bool may_be_null = (field.length == null_text.length) & ((field.data[0] == null_text.data[0]) | (null_text.length == 0));
         if (HL_UNLIKELY(may_be_null) && hl_string_equals(field, null_text)) {
             hl_vector_set_null(values, i);
+            fields[i].length = 0;
         }
     }
 }
 
-static HlStatus reader_read_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
-                                   HlVector *values, HlError *err) {
-    Reader *reader = state;
-    const HlType *type = reader->schema->columns.items[column].type;
-    *values = hl_vector_new(scratch, type, rows.count);
-    HlString *fields = type->layout == HL_LAYOUT_STRING
-                           ? values->strings
-                           : hl_arena_allocate(scratch, rows.count * sizeof *fields);
-    find_fields(reader, column, rows, fields, values);
-    if (hl_type_is_nested(type) || type->kind == HL_BINARY ||
-        (reader->options.has_escape && hl_type_is_text(type))) {
-        reader->scratch = scratch;
+static bool needs_more_than_parsing(const Reader *reader, const HlType *type) {
+    return hl_type_is_nested(type) || type->kind == HL_BINARY || (hl_type_is_text(type) && reader->options.has_escape) ||
+           (type->kind == HL_TIMESTAMP && reader->timestamp_formats) || (type->kind == HL_BOOLEAN && reader->options.has_extended_booleans);
+}
+
+static HlStatus convert_fields(Reader *reader, HlSelection rows, const HlString *fields, HlVector *values, HlError *err) {
+    if (needs_more_than_parsing(reader, values->type)) {
         for (size_t i = 0; i < rows.count; i++) {
-            if (hl_bit_get(values->validity, i)) {
-                HL_TRY(read_value(reader, values, i, fields[i], 1, err));
+            reader->line = hl_selection_row(rows, i);
+            if (hl_bit_get(values->validity, i)) HL_TRY(read_value(reader, values, i, fields[i], 1, err));
+        }
+    } else if (values->type->kind != HL_STRING && hl_vector_parse_padded_fields(values, fields, rows.count) > 0) {
+        for (size_t word = 0; word < hl_bits_word_count(rows.count); word++) {
+            for (uint64_t nulls = ~values->validity[word]; nulls; nulls &= nulls - 1) {
+                size_t i = (word * 64) + (size_t)__builtin_ctzll(nulls);
+                if (i < rows.count) note_misread(reader, hl_selection_row(rows, i), values->type, fields[i]);
             }
         }
-    } else if (type->kind != HL_STRING) {
-        hl_vector_parse_padded_fields(values, fields, rows.count);
     }
     return HL_OK;
 }
 
+static HlStatus reader_read_column(void *state, size_t column, HlSelection rows, HlArena *scratch, HlVector *values, HlError *err) {
+    Reader *reader = state;
+    const HlType *type = reader->schema->columns.items[column].type;
+    reader->scratch = scratch;
+    reader->misread = (HlMisread){0};
+    *values = hl_vector_new(scratch, type, rows.count);
+    HlString *fields = type->layout == HL_LAYOUT_STRING ? values->strings : hl_arena_allocate(scratch, rows.count * sizeof *fields);
+    if (reader->options.long_delimiter.data) {
+        find_fields(reader, column, rows, reader->options.long_delimiter.length - 1, fields, values);
+    } else {
+        find_fields(reader, column, rows, 0, fields, values);
+    }
+    HL_TRY(convert_fields(reader, rows, fields, values, err));
+    reader->misread.column = column;
+    return hl_misreads_record(reader->schema, reader->line_reader, &reader->lines, &reader->misread, scratch, err);
+}
+
 const HlReaderDef hl_delimited_reader = {
     .state_size = sizeof(Reader),
+    .can_split = hl_text_can_split,
     .open = reader_open,
     .start = reader_start,
     .next = reader_next,

@@ -1,13 +1,8 @@
 #include "formats/delimited.h"
+#include "formats/text_file.h"
 #include "functions/row.h"
 #include "types/base64.h"
 #include "vector/text.h"
-
-#define ALLOW_SETTING "hivelite.text.allow.delimiters"
-
-enum { FLUSH_SIZE = 256 << 10 };
-
-/* ---- Encoding a row ---- */
 
 typedef struct {
     const HlFileSchema *schema;
@@ -54,7 +49,7 @@ static HlStatus refuse(const Encoding *encoding, char byte) {
     }
     return hl_error_append(
         encoding->call->err,
-        ". Give the table ESCAPED BY '\\\\', store it as PARQUET or ORC, or SET " ALLOW_SETTING
+        ". Give the table ESCAPED BY '\\\\', store it as PARQUET or ORC, or SET " HL_ALLOW_DELIMITERS
         "=true to write it raw, as Hive does");
 }
 
@@ -124,7 +119,7 @@ static HlStatus write_value(const Encoding *encoding, HlCell value, size_t level
     if (hl_type_is_nested(type)) {
         return write_nested(encoding, value, level);
     }
-    if (type->kind == HL_BINARY) {
+    if (type->kind == HL_BINARY && encoding->encoder->options.has_base64) {
         hl_base64_encode(hl_cell_string(value), encoding->out);
     } else {
         hl_cell_write_text(value, encoding->out);
@@ -133,12 +128,31 @@ static HlStatus write_value(const Encoding *encoding, HlCell value, size_t level
                                          : HL_OK;
 }
 
+static HlStatus end_long_field(const Encoding *encoding, size_t start, bool is_last) {
+    HlString delimiter = encoding->encoder->options.long_delimiter;
+    size_t end = encoding->out->length;
+    HlString row;
+    hl_buffer_append(encoding->out, delimiter.data, is_last ? 0 : delimiter.length);
+    HL_TRY(hl_buffer_finish(encoding->out, &row, encoding->call->err));
+    if (hl_string_find(row, delimiter, start) >= end || encoding->encoder->allows_delimiters) return HL_OK;
+    return hl_fail(encoding->call->err, HL_ERROR_RUNTIME,
+                   "a value for column %s would be split at the delimiter '%.*s'. Choose another, or SET " HL_ALLOW_DELIMITERS "=true to write it raw, as Hive does",
+                   encoding->encoder->schema->columns.items[encoding->column].name, HL_STRING_ARGS(delimiter));
+}
+
 static HlStatus encode_row(HlRow *row) {
     Encoding encoding = {
         .encoder = row->call->binding->data, .out = hl_row_buffer(row), .call = row->call};
-    for (; encoding.column < hl_arg_count(row); encoding.column++) {
-        hl_buffer_append(encoding.out, encoding.encoder->options.separators, encoding.column > 0);
+    const HlDelimitedOptions *options = &encoding.encoder->options;
+ for (; encoding.column < hl_arg_count(row); encoding.column++) {
+        size_t start = encoding.out->length;
+        bool is_last = encoding.column + 1 == hl_arg_count(row);
         HL_TRY(write_value(&encoding, hl_arg(row, encoding.column), 1));
+        if (HL_UNLIKELY(options->long_delimiter.data)) {
+            HL_TRY(end_long_field(&encoding, start, is_last));
+        } else {
+            hl_buffer_append(encoding.out, options->separators, !is_last);
+        }
     }
     hl_buffer_append_byte(encoding.out, '\n');
     return hl_return_buffer(row);
@@ -149,52 +163,10 @@ static HlStatus encode_batch(HlCall *call) { return hl_each_row(call, encode_row
 static HlStatus bind_encoder(const HlFileSchema *schema, HlBinding *binding, HlError *err) {
     Encoder *encoder = HL_NEW(binding->arena, Encoder);
     encoder->schema = schema;
-    encoder->allows_delimiters =
-        schema->writes_raw ||
-        hl_properties_get_boolean(schema->environment->settings, ALLOW_SETTING, false);
+    encoder->allows_delimiters = hl_text_allows_delimiters(schema);
     binding->run = encode_batch;
     binding->data = encoder;
     return hl_delimited_options(schema, &encoder->options, err);
 }
 
-/* ---- Writing the encoded rows ---- */
-
-typedef struct {
-    HlFile *file;
-    HlBuffer pending;
-} Writer;
-
-static HlStatus writer_open(void *state, const HlFileSchema *, const char *path, HlArena *arena,
-                            HlError *err) {
-    Writer *writer = state;
-    writer->pending.arena = arena;
-    return hl_file_open(arena, path, HL_OPEN_NEW, &writer->file, err);
-}
-
-static HlStatus writer_flush(void *state, HlError *err) {
-    Writer *writer = state;
-    HlString bytes;
-    HL_TRY(hl_buffer_finish(&writer->pending, &bytes, err));
-    writer->pending.length = 0;
-    return hl_file_write(writer->file, bytes, err);
-}
-
-static HlStatus writer_write(void *state, const HlBatch *batch, HlArena *, HlError *err) {
-    Writer *writer = state;
-    for (size_t row = 0; row < batch->row_count; row++) {
-        hl_buffer_append_string(&writer->pending,
-                                hl_cell_string(hl_vector_cell(&batch->columns[0], row)));
-        if (writer->pending.length >= FLUSH_SIZE) {
-            HL_TRY(writer_flush(writer, err));
-        }
-    }
-    return HL_OK;
-}
-
-const HlWriterDef hl_delimited_writer = {
-    .state_size = sizeof(Writer),
-    .bind_encoder = bind_encoder,
-    .open = writer_open,
-    .write = writer_write,
-    .finish = writer_flush,
-};
+const HlWriterDef hl_delimited_writer = HL_TEXT_WRITER(bind_encoder);

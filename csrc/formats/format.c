@@ -1,16 +1,18 @@
 /* Hive's names for formats, and which reader and writer each stands for. */
 #include "base/suggest.h"
 #include "formats/delimited.h"
+#include "formats/codec.h"
 #include "formats/hosted.h"
+#include "formats/serdes.h"
 
 #define MAPRED "org.apache.hadoop.mapred."
 #define HIVE_IO "org.apache.hadoop.hive.ql.io."
 #define SERDE2 "org.apache.hadoop.hive.serde2."
 
-static const HlFormat delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat multi_delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat csv = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
-static const HlFormat regex = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
+static const HlFormat delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer, hl_delimited_define};
+
+
+
 static const HlFormat json = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
 static const HlFormat parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer};
 static const HlFormat orc = {HL_FILE_ORC, &hl_hosted_reader, &hl_hosted_writer};
@@ -25,11 +27,11 @@ typedef struct {
 static const Class serdes[] = {
     {SERDE2 "lazy.LazySimpleSerDe", &delimited},
     {SERDE2 "MetadataTypedColumnsetSerDe", &delimited},
-    {SERDE2 "MultiDelimitSerDe", &multi_delimited},
-    {"org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", &multi_delimited},
-    {SERDE2 "OpenCSVSerde", &csv},
-    {SERDE2 "RegexSerDe", &regex},
-    {"org.apache.hadoop.hive.contrib.serde2.RegexSerDe", &regex},
+    {SERDE2 "MultiDelimitSerDe", &delimited},
+    {"org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", &delimited},
+    {SERDE2 "OpenCSVSerde", &hl_csv_format},
+    {SERDE2 "RegexSerDe", &hl_regex_format},
+    {"org.apache.hadoop.hive.contrib.serde2.RegexSerDe", &hl_regex_format},
     {SERDE2 "JsonSerDe", &json},
     {"org.apache.hive.hcatalog.data.JsonSerDe", &json},
     {"org.openx.data.jsonserde.JsonSerDe", &json},
@@ -139,7 +141,7 @@ HlStatus hl_format_find(const HlStorageFormat *storage, HlFormat *format, HlErro
     HL_TRY(find_class(input_formats, "input format", storage->input_format, &of_files, err));
     HL_TRY(find_class(serdes, "SerDe", storage->serde, &of_rows, err));
     *format = of_files ? *of_files : *of_rows;
-    format->define = of_rows->define;
+    format->define = of_rows == &delimited ? format->define : of_rows->define;
     return HL_OK;
 }
 
@@ -151,7 +153,19 @@ HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,
     return format.define ? format.define(schema, arena, columns, err) : HL_OK;
 }
 
-const char *hl_format_file_suffix(const HlFileSchema *) { return ""; }
+HlFileKind hl_format_kind(const HlStorageFormat *storage) {
+    HlFormat format;
+    HlError err;
+    return hl_format_find(storage, &format, &err) == HL_OK ? format.kind : HL_FILE_TEXT;
+}
+
+/* An unknown codec is reported when the file is opened. */
+const char *hl_format_file_suffix(const HlFileSchema *schema) {
+    const HlCodec *codec = NULL;
+    HlError err;
+    bool has_codec = hl_format_kind(schema->storage) == HL_FILE_TEXT && hl_codec_for_output(schema->environment->settings, &codec, &err) == HL_OK;
+    return has_codec ? hl_codec_suffix(codec) : "";
+}
 
 const char *hl_schema_property(const HlFileSchema *schema, const char *key, const char *fallback) {
     return hl_properties_get(schema->properties, key,

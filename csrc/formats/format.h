@@ -4,7 +4,7 @@
 
 #include "catalog/table.h"
 #include "functions/function.h"
-#include "io/file.h"
+#include "io/byte_stream.h"
 
 /* The files' layout. It outlives the readers and writers that are given it. */
 typedef struct HlFileSchema {
@@ -22,6 +22,7 @@ typedef struct HlSplit {
     uint64_t file_size;
     uint64_t start;
     uint64_t end;
+ const HlByteSource *source; /* Text formats can take all of this instead of a file. */
 } HlSplit;
 
 typedef struct HlReaderDef {
@@ -71,6 +72,8 @@ typedef struct HlFormat {
 HlStatus hl_format_named(const char *name, HlStorageFormat *storage, HlError *err);
 /* Fails if any of the three classes is unknown. */
 HlStatus hl_format_find(const HlStorageFormat *storage, HlFormat *format, HlError *err);
+/* For a format that has been found. */
+HlFileKind hl_format_kind(const HlStorageFormat *storage);
 /* For CREATE and ALTER: fails if the format cannot have these columns and properties. Gives the
  * columns that the table really has, which an Avro schema or OpenCSVSerde decides. */
 HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,

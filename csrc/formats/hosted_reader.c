@@ -26,11 +26,8 @@ typedef struct {
     size_t next_row;
 } Reader;
 
-static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection wanted, HlArena *arena, HlError *err) {
-    Reader *reader = state;
-    HlFormat format;
-    HL_TRY(hl_format_find(schema->storage, &format, err));
-    reader->request = (HlHostRequest){.format = hl_file_kind_name(format.kind), .schema = schema, .wanted = wanted};
+static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection wanted, HlArena *arena, HlError *) { Reader *reader = state;
+    reader->request = (HlHostRequest){.format = hl_file_kind_name(hl_format_kind(schema->storage)), .schema = schema, .wanted = wanted};
     reader->file_arena = hl_arena_new_child(arena);
     reader->batch_arena = hl_arena_new_child(arena);
     return HL_OK;
@@ -122,9 +119,7 @@ static HlStatus reader_read_column(void *state, size_t column, HlSelection rows,
 
 /* Avro is decoded under the interpreter's lock, so more threads would not help. */
 static bool can_split(const HlFileSchema *schema, const char *) {
-    HlFormat format;
-    HlError err;
-    return hl_format_find(schema->storage, &format, &err) == HL_OK && format.kind != HL_FILE_AVRO;
+    return hl_format_kind(schema->storage) != HL_FILE_AVRO;
 }
 
 const HlReaderDef hl_hosted_reader = {

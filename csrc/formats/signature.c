@@ -2,8 +2,9 @@
 
 
 
-typedef struct {
-    const char *description;
+enum { HEAD_SIZE = 272, SAMPLE_SIZE = 16, SHORTEST_SAMPLE = 4 };
+
+typedef struct { const char *description;
     HlString head;
     size_t head_offset;
     const char *tail; /* Text can start with the same letters, so these must be near the end too. */
@@ -43,6 +44,21 @@ static HlStatus identify(const HlFile *file, uint64_t size, HlString head, const
     return HL_OK;
 }
 
+/* Without a byte-order mark, UTF-16 shows in the zero beside each of its first letters. */
+static const char *wide_encoding(const HlFileSchema *schema, HlString head) {
+    if (hl_string_starts_with(head, HL_LITERAL("\xFF\xFE\0\0")) || hl_string_starts_with(head, HL_LITERAL("\0\0\xFE\xFF"))) return "UTF-32";
+    if (hl_string_starts_with(head, HL_LITERAL("\xFF\xFE")) || hl_string_starts_with(head, HL_LITERAL("\xFE\xFF"))) return "UTF-16";
+    size_t length = hl_min(head.length, SAMPLE_SIZE);
+    bool alternates = length >= SHORTEST_SAMPLE && !hl_text_equals(hl_schema_property(schema, "field.delim", ""), "0");
+    for (size_t i = 1; alternates && i < length; i++) alternates = !head.data[i] != !head.data[i - 1];
+    return !alternates ? NULL : head.data[0] ? "UTF-16LE" : "UTF-16BE";
+}
+
+static HlStatus check_encoding(const HlFileSchema *schema, const HlFile *file, HlString head, HlError *err) {
+    const char *encoding = wide_encoding(schema, head);
+    return encoding ? hl_fail(err, HL_ERROR_IO, "%s is encoded in %s; save it as UTF-8, or SET SERDEPROPERTIES ('serialization.encoding'='%s')", file->path, encoding, encoding) : HL_OK;
+}
+
 const char *hl_file_kind_name(HlFileKind kind) {
     static const char *const names[] = {[HL_FILE_TEXT] = "text", [HL_FILE_PARQUET] = "Parquet", [HL_FILE_ORC] = "ORC", [HL_FILE_AVRO] = "Avro"};
     return names[kind];
@@ -53,7 +69,8 @@ HlStatus hl_signature_check(const HlFileSchema *schema, const HlFile *file, uint
     HlFormat format;
     HL_TRY(identify(file, size, head, &found, err));
     HL_TRY(hl_format_find(schema->storage, &format, err));
-    if (found ? found->kind == format.kind && format.kind != HL_FILE_TEXT : format.kind == HL_FILE_TEXT) return HL_OK;
+    if (!found && format.kind == HL_FILE_TEXT) return check_encoding(schema, file, head, err);
+    if (found && found->kind == format.kind && format.kind != HL_FILE_TEXT) return HL_OK;
     const char *expected = hl_file_kind_name(format.kind);
     if (!found) {
         return hl_fail(err, HL_ERROR_IO, "%s is not a whole %s file, which the table holds. If it is text, declare a text table over it and INSERT ... SELECT from that; otherwise it may have been cut short",
@@ -66,7 +83,7 @@ HlStatus hl_signature_check(const HlFileSchema *schema, const HlFile *file, uint
 }
 
 HlStatus hl_format_check_file(const HlFileSchema *schema, const HlFile *file, uint64_t size, HlError *err) {
-    char head[HL_SIGNATURE_SIZE];
+    char head[HEAD_SIZE];
     size_t length = hl_min(size, sizeof head);
     HL_TRY(hl_file_read(file, 0, head, length, err));
     return hl_signature_check(schema, file, size, (HlString){head, length}, err);

@@ -3,7 +3,7 @@
 
 #include "formats/format.h"
 
-enum { HL_SIGNATURE_SIZE = 272 };
+
 
 /* `head` is the start of the file's contents, after any decompression. */
 HlStatus hl_signature_check(const HlFileSchema *schema, const HlFile *file, uint64_t size, HlString head, HlError *err);
