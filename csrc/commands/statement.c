@@ -1,5 +1,6 @@
 #include "commands/statement.h"
 
+#include "formats/misreads.h"
 #include "optimizer/optimizer.h"
 #include "types/clock.h"
 
@@ -25,6 +26,7 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
         .database = session->database,
         .zone = zone,
         .now = now,
+        .misreads = hl_misreads_new(arena),
     };
     statement->planner = (HlPlanner){.arena = arena, .environment = &statement->environment};
     statement->binder = (HlBinder){.planner = &statement->planner,

@@ -2,6 +2,7 @@
 #include "commands/resource.h"
 #include "commands/variables.h"
 #include "engine/result.h"
+#include "formats/misreads.h"
 
 /* Each function whose result type is unknown may ask for one, and so may each concurrent ALTER. */
 enum { MAX_BINDINGS = 256, EXCERPT_MARGIN = 60 };
@@ -72,7 +73,11 @@ static HlStatus execute_in(HlSession *session, HlArena *memory, HlString sql, Hl
                               err));
     HL_TRY(hl_statement_new(session, arena, options, &statement, err));
     HL_TRY(hl_statement_run(statement, &syntax, err));
-    return statement->result.plan ? hl_result_open(statement, memory, result, err) : HL_OK;
+    if (statement->result.plan) {
+        return hl_result_open(statement, memory, result, err);
+    }
+    hl_misreads_report(&statement->environment);
+    return HL_OK;
 }
 
 /* Puts the line and column before the message, and the line itself after it. */

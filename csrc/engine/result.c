@@ -1,6 +1,7 @@
 #include "engine/result.h"
 
 #include "exec/spool.h"
+#include "formats/misreads.h"
 #include "functions/foreign_call.h"
 
 enum { PREFETCHED_ROWS = 10000 };
@@ -15,6 +16,15 @@ struct HlResult {
     HlForeignCall batch;
 };
 
+static HlStatus produce(HlResult *result, HlBatch *batch, HlError *err) {
+    HL_TRY(hl_cursor_next(result->cursor, batch, err));
+    if (batch->row_count == 0) {
+        result->cursor = NULL;
+        hl_misreads_report(&result->statement->environment);
+    }
+    return HL_OK;
+}
+
 /* Where rows still have a host's function to run, all are produced now: it belongs on the thread
  * that called execute, and may yet ask for the statement to be bound again. */
 static HlStatus prefetch(HlResult *result, HlError *err) {
@@ -22,9 +32,8 @@ static HlStatus prefetch(HlResult *result, HlError *err) {
     for (size_t rows = 0;
          wants_all || (rows < PREFETCHED_ROWS && !hl_spool_is_full(result->prefetched));) {
         HlBatch batch;
-        HL_TRY(hl_cursor_next(result->cursor, &batch, err));
-        if (batch.row_count == 0) {
-            result->cursor = NULL;
+        HL_TRY(produce(result, &batch, err));
+        if (!result->cursor) {
             break;
         }
         HL_TRY(hl_spool_add(result->prefetched, &batch, err));
@@ -64,7 +73,7 @@ HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
         HL_TRY(hl_spool_read(result->prefetched, result->next_prefetched++, result->scratch, &batch,
                              err));
     } else if (result->cursor) {
-        HL_TRY(hl_cursor_next(result->cursor, &batch, err));
+        HL_TRY(produce(result, &batch, err));
     }
     hl_foreign_call_begin(&result->batch, result->scratch, err);
     hl_foreign_call_set_arguments(&result->batch, batch.columns, batch.column_count,

@@ -5,12 +5,14 @@
 
 enum { READ_SIZE = 4096 };
 
-static HlStatus read_answer(const HlFileSchema *schema, HlArena *arena, HlString *answer, HlError *err) {
+static HlStatus read_answer(const HlFileSchema *schema, HlArena *arena, HlString *answer,
+                            HlError *err) {
     HlHostFile *file = NULL;
     HlBuffer text = {.arena = arena};
     HL_TRY(hl_host_file_open(arena, &(HlHostRequest){"Avro schema", schema}, &file, err));
     for (size_t size = 1; size > 0 && hl_buffer_reserve(&text, READ_SIZE); text.length += size) {
-        HL_TRY(hl_format_host(schema)->read_bytes(file, text.data + text.length, READ_SIZE, &size, err));
+        HL_TRY(hl_format_host(schema)->read_bytes(file, text.data + text.length, READ_SIZE, &size,
+                                                  err));
     }
     return hl_buffer_finish(&text, answer, err);
 }
@@ -22,17 +24,20 @@ static const char *text_of(const HlJsonValue *string, HlArena *arena) {
 }
 
 /* The host answers with an array of [name, type, comment]. */
-static HlStatus columns_of_schema(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns, HlError *err) {
+static HlStatus columns_of_schema(const HlFileSchema *schema, HlArena *arena,
+                                  HlColumnDefinitionList *columns, HlError *err) {
     HlString answer;
     if (read_answer(schema, arena, &answer, err) != HL_OK) {
         HlError cause = *err;
-        return hl_fail(err, cause.kind == HL_ERROR_IO ? HL_ERROR_SEMANTIC : cause.kind, "the table's Avro schema cannot be used: %s", cause.message);
+        return hl_fail(err, cause.kind == HL_ERROR_IO ? HL_ERROR_SEMANTIC : cause.kind,
+                       "the table's Avro schema cannot be used: %s", cause.message);
     }
     const HlJsonValue *list = NULL;
     HL_TRY(hl_json_parse(&(HlJsonParser){.values.arena = arena}, answer, &list, err));
     *columns = (HlColumnDefinitionList){0};
     for (const HlJsonValue *item = list + 1; item < hl_json_next(list); item = hl_json_next(item)) {
-        HlColumnDefinition column = {.name = text_of(item + 1, arena), .comment = text_of(item + 3, arena)};
+        HlColumnDefinition column = {.name = text_of(item + 1, arena),
+                                     .comment = text_of(item + 3, arena)};
         HL_TRY(hl_parse_type_text(arena, text_of(item + 2, arena), &column.type, err));
         HL_APPEND(arena, columns, column);
     }
@@ -41,18 +46,28 @@ static HlStatus columns_of_schema(const HlFileSchema *schema, HlArena *arena, Hl
 
 /* Avro's narrowest integer is INT. Null if Avro cannot hold the type. */
 static const HlType *as_avro_has_it(const HlType *type, HlArena *arena) {
-    if (type->kind == HL_TINYINT || type->kind == HL_SMALLINT) return hl_type(HL_INT);
-    if (!hl_type_is_nested(type)) return type->kind <= HL_TIMESTAMP ? type : NULL;
+    if (type->kind == HL_TINYINT || type->kind == HL_SMALLINT) {
+        return hl_type(HL_INT);
+    }
+    if (!hl_type_is_nested(type)) {
+        return type->kind <= HL_TIMESTAMP ? type : NULL;
+    }
     const HlType **children = HL_NEW_ARRAY(arena, const HlType *, type->child_count);
     for (size_t i = 0; i < type->child_count; i++) {
         children[i] = as_avro_has_it(type->children[i], arena);
-        if (!children[i]) return NULL;
+        if (!children[i]) {
+            return NULL;
+        }
     }
-    return type->kind == HL_MAP && children[0]->kind != HL_STRING ? NULL : hl_type_nested(arena, type->kind, children, type->names, type->child_count);
+    return type->kind == HL_MAP && children[0]->kind != HL_STRING
+               ? NULL
+               : hl_type_nested(arena, type->kind, children, type->names, type->child_count);
 }
 
-HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns, HlError *err) {
-    if (!hl_text_equals(hl_schema_property(schema, "avro.schema.literal", "none"), "none") || hl_schema_property(schema, HL_FETCHED_AVRO_SCHEMA, NULL)) {
+HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns,
+                        HlError *err) {
+    if (!hl_text_equals(hl_schema_property(schema, "avro.schema.literal", "none"), "none") ||
+        hl_schema_property(schema, HL_FETCHED_AVRO_SCHEMA, NULL)) {
         return columns_of_schema(schema, arena, columns, err);
     }
     *columns = (HlColumnDefinitionList){0};
@@ -60,7 +75,9 @@ HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefi
         HlColumnDefinition column = schema->columns.items[i];
         column.type = as_avro_has_it(column.type, arena);
         if (!column.type) {
-            return hl_fail(err, HL_ERROR_SEMANTIC, "Avro cannot hold column %s, of type %s: it has no intervals or time zones, and the key of a map can only be a string",
+            return hl_fail(err, HL_ERROR_SEMANTIC,
+                           "Avro cannot hold column %s, of type %s: it has no intervals or time "
+                           "zones, and the key of a map can only be a string",
                            column.name, hl_type_name(arena, schema->columns.items[i].type));
         }
         HL_APPEND(arena, columns, column);

@@ -6,11 +6,17 @@
 #include "vector/compare.h"
 #include "vector/text.h"
 
-/* Statistics compare with a bound only if the file's column is of the same kind. Null if none can. */
+/* Statistics compare with a bound only if the file's column is of the same kind. Null if none can.
+ */
 static const char *kind_of(const HlType *type, HlArena *arena) {
-    if (hl_type_is_integer(type)) return "integer";
-    if (type->kind == HL_DECIMAL) return hl_arena_printf(arena, "decimal %d", type->scale);
-    bool is_ordered = hl_type_is_floating(type) || type->kind == HL_STRING || type->kind == HL_DATE || type->kind == HL_TIMESTAMP;
+    if (hl_type_is_integer(type)) {
+        return "integer";
+    }
+    if (type->kind == HL_DECIMAL) {
+        return hl_arena_printf(arena, "decimal %d", type->scale);
+    }
+    bool is_ordered = hl_type_is_floating(type) || type->kind == HL_STRING ||
+                      type->kind == HL_DATE || type->kind == HL_TIMESTAMP;
     return is_ordered ? hl_type_kind_name(type->kind) : NULL;
 }
 
@@ -19,10 +25,13 @@ static void write_end(HlCell value, bool is_wanted, HlBuffer *out) {
     if (!is_wanted) {
         hl_buffer_append_text(out, ",null");
     } else if (kind == HL_DATE || kind == HL_TIMESTAMP) {
-        hl_buffer_printf(out, ",\"%lld\"", (long long)(kind == HL_DATE ? hl_cell_integer(value) : hl_cell_time(value).seconds));
+        hl_buffer_printf(
+            out, ",\"%lld\"",
+            (long long)(kind == HL_DATE ? hl_cell_integer(value) : hl_cell_time(value).seconds));
     } else if (hl_type_is_floating(value.vector->type)) {
         char text[HL_SCALAR_TEXT_SIZE];
-        hl_buffer_printf(out, ",\"%.*s\"", (int)hl_format_double(hl_cell_double(value), false, text), text);
+        hl_buffer_printf(out, ",\"%.*s\"",
+                         (int)hl_format_double(hl_cell_double(value), false, text), text);
     } else {
         HlBuffer text = {.arena = out->arena};
         hl_cell_write_text(value, &text);
@@ -32,7 +41,8 @@ static void write_end(HlCell value, bool is_wanted, HlBuffer *out) {
 }
 
 static size_t column_of(const HlFileSchema *schema, const HlExpression *expression) {
-    for (size_t i = 0; expression->kind == HL_EXPRESSION_COLUMN && i < schema->scan->columns.count; i++) {
+    for (size_t i = 0; expression->kind == HL_EXPRESSION_COLUMN && i < schema->scan->columns.count;
+         i++) {
         HlScanColumn column = schema->scan->columns.items[i];
         if (column.symbol == expression->symbol && column.position < schema->columns.count &&
             hl_type_equals(expression->type, schema->columns.items[column.position].type)) {
@@ -42,11 +52,14 @@ static size_t column_of(const HlFileSchema *schema, const HlExpression *expressi
     return HL_NOT_FOUND;
 }
 
-static void write_bound(const HlFileSchema *schema, const HlExpression *condition, size_t *count, HlBuffer *out) {
+static void write_bound(const HlFileSchema *schema, const HlExpression *condition, size_t *count,
+                        HlBuffer *out) {
     unsigned flags = condition->kind == HL_EXPRESSION_CALL ? condition->binding->flags : 0;
     bool has_low = flags & HL_FUNCTION_AT_LEAST;
     bool has_high = flags & HL_FUNCTION_AT_MOST;
-    if (!has_low && !has_high) return;
+    if (!has_low && !has_high) {
+        return;
+    }
     const HlExpressionList *arguments = &condition->arguments;
     bool is_flipped = arguments->count == 2 && arguments->items[0]->kind == HL_EXPRESSION_CONSTANT;
     const HlExpression *subject = arguments->items[is_flipped];
@@ -56,9 +69,12 @@ static void write_bound(const HlFileSchema *schema, const HlExpression *conditio
     HlCell high = {0};
     for (size_t i = 0; i < arguments->count; i++) {
         const HlExpression *argument = arguments->items[i];
-        if (argument == subject) continue;
+        if (argument == subject) {
+            continue;
+        }
         HlCell value = {&argument->constant, 0};
-        if (argument->kind != HL_EXPRESSION_CONSTANT || hl_cell_is_null(value) || argument->type->layout != subject->type->layout ||
+        if (argument->kind != HL_EXPRESSION_CONSTANT || hl_cell_is_null(value) ||
+            argument->type->layout != subject->type->layout ||
             (hl_type_is_floating(argument->type) && isnan(hl_cell_double(value)))) {
             return;
         }
@@ -67,7 +83,8 @@ static void write_bound(const HlFileSchema *schema, const HlExpression *conditio
     }
     bool wants_high = is_flipped ? has_low : has_high;
     /* NaN is greater than any number, and statistics leave it out. */
-    if (column != HL_NOT_FOUND && kind && low.vector && (wants_high || !hl_type_is_floating(subject->type))) {
+    if (column != HL_NOT_FOUND && kind && low.vector &&
+        (wants_high || !hl_type_is_floating(subject->type))) {
         hl_buffer_printf(out, "%s[%zu,\"%s\"", (*count)++ ? "," : "", column, kind);
         write_end(low, is_flipped ? has_high : has_low, out);
         write_end(high, wants_high, out);

@@ -12,5 +12,7 @@ HlStatus hl_codec_for_output(const HlProperties *settings, const HlCodec **codec
 const char *hl_codec_suffix(const HlCodec *codec);
 
 /* The codec may be null. The arena holds all that the stream needs but the file. */
-HlStatus hl_codec_open_source(const HlCodec *codec, const HlFileSchema *schema, const HlFile *file, uint64_t size, HlArena *arena, HlByteSource *source, HlError *err);
-HlStatus hl_codec_open_sink(const HlCodec *codec, const HlFileSchema *schema, HlFile *file, HlArena *arena, HlByteSink *sink, HlError *err);
+HlStatus hl_codec_open_source(const HlCodec *codec, const HlFileSchema *schema, const HlFile *file,
+                              uint64_t size, HlArena *arena, HlByteSource *source, HlError *err);
+HlStatus hl_codec_open_sink(const HlCodec *codec, const HlFileSchema *schema, HlFile *file,
+                            HlArena *arena, HlByteSink *sink, HlError *err);

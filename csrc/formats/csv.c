@@ -13,10 +13,13 @@ typedef struct {
     HlString escape;
 } Dialect;
 
-static HlStatus read_character(const HlFileSchema *schema, const char *key, const char *fallback, HlString *character, HlError *err) {
+static HlStatus read_character(const HlFileSchema *schema, const char *key, const char *fallback,
+                               HlString *character, HlError *err) {
     *character = hl_string(hl_schema_property(schema, key, fallback));
     character->length = hl_utf8_offset(*character, 1);
-    return character->length > 0 ? HL_OK : hl_fail(err, HL_ERROR_SEMANTIC, "OpenCSVSerde's %s must be a character", key);
+    return character->length > 0
+               ? HL_OK
+               : hl_fail(err, HL_ERROR_SEMANTIC, "OpenCSVSerde's %s must be a character", key);
 }
 
 static HlStatus read_dialect(const HlFileSchema *schema, Dialect *dialect, HlError *err) {
@@ -25,7 +28,8 @@ static HlStatus read_dialect(const HlFileSchema *schema, Dialect *dialect, HlErr
     return read_character(schema, "escapeChar", "\"", &dialect->escape, err);
 }
 
-static HlStatus define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns, HlError *err) {
+static HlStatus define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns,
+                       HlError *err) {
     *columns = (HlColumnDefinitionList){0};
     for (size_t i = 0; i < schema->columns.count; i++) {
         HlColumnDefinition column = schema->columns.items[i];
@@ -56,7 +60,9 @@ static bool split_simply(const Reader *reader, size_t line) {
     const Dialect *dialect = &reader->dialect;
     char quote = dialect->quote.data[0];
     char escape = dialect->escape.data[0];
-    if (dialect->separator.length > 1 || dialect->quote.length > 1) return false;
+    if (dialect->separator.length > 1 || dialect->quote.length > 1) {
+        return false;
+    }
     size_t expected = 0;
     for (uint32_t i = lines->starts[line]; i < lines->ends[line]; i++) {
         HlString field = hl_lines_between(lines, i, i + 1);
@@ -68,7 +74,9 @@ static bool split_simply(const Reader *reader, size_t line) {
     }
     HlString text = hl_lines_whole(lines, line);
     uint32_t found = 0;
-    for (size_t i = 0; i < text.length; i++) found += (text.data[i] == quote) | (text.data[i] == escape);
+    for (size_t i = 0; i < text.length; i++) {
+        found += (text.data[i] == quote) | (text.data[i] == escape);
+    }
     return found == expected;
 }
 
@@ -83,7 +91,9 @@ typedef struct {
     size_t length;
 } Parser;
 
-static bool is_at(const Parser *parser, HlString character) { return hl_string_starts_with(parser->rest, character); }
+static bool is_at(const Parser *parser, HlString character) {
+    return hl_string_starts_with(parser->rest, character);
+}
 
 static bool accept(Parser *parser, HlString character) {
     bool is_there = is_at(parser, character);
@@ -96,19 +106,27 @@ static void keep(Parser *parser, HlString text) {
     parser->length += text.length;
 }
 
-/* A quote in the middle of a field is kept, unless it is among the line's first three characters. */
+/* A quote in the middle of a field is kept, unless it is among the line's first three characters.
+ */
 static void take_quote(Parser *parser) {
     const Dialect *dialect = parser->dialect;
-    HlString before = {parser->line.data, parser->line.length - parser->rest.length - dialect->quote.length};
-    bool is_doubled = (parser->is_in_quotes || parser->is_in_field) && accept(parser, dialect->quote);
+    HlString before = {parser->line.data,
+                       parser->line.length - parser->rest.length - dialect->quote.length};
+    bool is_doubled = (parser->is_in_quotes || parser->is_in_field) &&
+                      accept(parser, dialect->quote);
     parser->is_in_field = !parser->is_in_field;
     if (is_doubled) {
         keep(parser, dialect->quote);
         return;
     }
     parser->is_in_quotes = !parser->is_in_quotes;
-    if (hl_utf8_offset(before, 2) == before.length || hl_string_ends_with(before, dialect->separator) || parser->rest.length == 0 || is_at(parser, dialect->separator)) return;
-    if (parser->length > 0 && hl_string_trim((HlString){parser->field, parser->length}).length == 0) {
+    if (hl_utf8_offset(before, 2) == before.length ||
+        hl_string_ends_with(before, dialect->separator) || parser->rest.length == 0 ||
+        is_at(parser, dialect->separator)) {
+        return;
+    }
+    if (parser->length > 0 &&
+        hl_string_trim((HlString){parser->field, parser->length}).length == 0) {
         parser->length = 0;
     } else {
         keep(parser, dialect->quote);
@@ -146,16 +164,23 @@ static bool take_field(Parser *parser) {
 
 static HlStatus split_fully(const Reader *reader, size_t line, size_t *count, HlError *err) {
     HlString text = hl_lines_whole(&reader->base.lines, line);
-    Parser parser = {&reader->dialect, text, text, .field = hl_arena_try_allocate(reader->base.scratch, text.length, err)};
-    if (!parser.field) return HL_FAILED;
-    for (size_t i = 0; i < reader->base.wanted.count; i++) hl_vector_set_null(&reader->base.columns[hl_selection_row(reader->base.wanted, i)], line);
+    Parser parser = {&reader->dialect, text, text,
+                     .field = hl_arena_try_allocate(reader->base.scratch, text.length, err)};
+    if (!parser.field) {
+        return HL_FAILED;
+    }
+    for (size_t i = 0; i < reader->base.wanted.count; i++) {
+        hl_vector_set_null(&reader->base.columns[hl_selection_row(reader->base.wanted, i)], line);
+    }
     *count = 0;
     for (bool has_more = true; has_more; ++*count) {
         has_more = take_field(&parser);
         store(reader, line, *count, (HlString){parser.field, parser.length});
     }
     return parser.is_in_quotes
-               ? hl_fail(err, HL_ERROR_RUNTIME, "a quoted field is not closed. As in Hive, a field cannot hold a line break, and a backslash escapes the quote after it")
+               ? hl_fail(err, HL_ERROR_RUNTIME,
+                         "a quoted field is not closed. As in Hive, a field cannot hold a line "
+                         "break, and a backslash escapes the quote after it")
                : HL_OK;
 }
 
@@ -164,26 +189,42 @@ static HlStatus parse_line(void *state, size_t line, HlError *err) {
     HlParsedLines *base = &reader->base;
     HlString text = hl_lines_whole(&base->lines, line);
     size_t count = base->lines.ends[line] - base->lines.starts[line];
-    if (text.length == 0) return HL_OK;
-    if (!split_simply(reader, line)) HL_TRY(split_fully(reader, line, &count, err));
+    if (text.length == 0) {
+        return HL_OK;
+    }
+    if (!split_simply(reader, line)) {
+        HL_TRY(split_fully(reader, line, &count, err));
+    }
     for (size_t i = 0; count == 1 && i < base->wanted.count; i++) {
         size_t column = hl_selection_row(base->wanted, i);
         const char *delimiter = column > 0 ? hl_likely_delimiter(text) : NULL;
         if (delimiter) {
-            const char *cause = base->misread.count ? "" : hl_arena_printf(base->scratch, "The line has none of the table's separator: SET SERDEPROPERTIES ('separatorChar'='%s')", delimiter);
-            hl_misread_add(&base->misread, (HlMisread){.line = line, column, hl_type(HL_STRING), text, cause});
+            const char *cause = base->misread.count
+                                    ? ""
+                                    : hl_arena_printf(base->scratch,
+                                                      "The line has none of the table's separator: "
+                                                      "SET SERDEPROPERTIES ('separatorChar'='%s')",
+                                                      delimiter);
+            hl_misread_add(&base->misread,
+                           (HlMisread){.line = line, column, hl_type(HL_STRING), text, cause});
         }
     }
     return HL_OK;
 }
 
-static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection wanted, HlArena *arena, HlError *err) {
+static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection wanted,
+                            HlArena *arena, HlError *err) {
     Reader *reader = state;
     Dialect *dialect = &reader->dialect;
     HL_TRY(read_dialect(schema, dialect, err));
-    if (hl_string_equals(dialect->escape, HL_LITERAL("\""))) dialect->escape = HL_LITERAL("\\");
-    if (hl_string_equals(dialect->separator, dialect->quote) || hl_string_equals(dialect->separator, dialect->escape) || hl_string_equals(dialect->quote, dialect->escape)) {
-        return hl_fail(err, HL_ERROR_RUNTIME, "OpenCSVSerde's separatorChar, quoteChar and escapeChar must all differ");
+    if (hl_string_equals(dialect->escape, HL_LITERAL("\""))) {
+        dialect->escape = HL_LITERAL("\\");
+    }
+    if (hl_string_equals(dialect->separator, dialect->quote) ||
+        hl_string_equals(dialect->separator, dialect->escape) ||
+        hl_string_equals(dialect->quote, dialect->escape)) {
+        return hl_fail(err, HL_ERROR_RUNTIME,
+                       "OpenCSVSerde's separatorChar, quoteChar and escapeChar must all differ");
     }
     reader->base = (HlParsedLines){schema, wanted, parse_line};
     return hl_parsed_lines_open(&reader->base, dialect->separator.data[0], arena, err);
@@ -200,11 +241,16 @@ typedef struct {
 
 static void write_field(const Encoder *encoder, HlString text, HlBuffer *out) {
     const Dialect *dialect = &encoder->dialect;
-    bool has_special = hl_string_find(text, dialect->quote, 0) != HL_NOT_FOUND || hl_string_find(text, dialect->escape, 0) != HL_NOT_FOUND;
-    bool is_quoted = encoder->quotes_all || has_special || hl_string_find(text, dialect->separator, 0) != HL_NOT_FOUND;
+    bool has_special = hl_string_find(text, dialect->quote, 0) != HL_NOT_FOUND ||
+                       hl_string_find(text, dialect->escape, 0) != HL_NOT_FOUND;
+    bool is_quoted = encoder->quotes_all || has_special ||
+                     hl_string_find(text, dialect->separator, 0) != HL_NOT_FOUND;
     hl_buffer_append(out, dialect->quote.data, is_quoted ? dialect->quote.length : 0);
     for (; has_special && text.length > 0; text = hl_string_skip(text, 1)) {
-        if (hl_string_starts_with(text, dialect->quote) || hl_string_starts_with(text, dialect->escape)) hl_buffer_append_string(out, dialect->escape);
+        if (hl_string_starts_with(text, dialect->quote) ||
+            hl_string_starts_with(text, dialect->escape)) {
+            hl_buffer_append_string(out, dialect->escape);
+        }
         hl_buffer_append_byte(out, text.data[0]);
     }
     hl_buffer_append_string(out, text);
@@ -216,8 +262,11 @@ static HlStatus encode_row(HlRow *row) {
     HlBuffer *out = hl_row_buffer(row);
     HlBuffer printed = {.arena = row->call->arena};
     for (size_t i = 0; i < hl_arg_count(row); i++) {
-        hl_buffer_append(out, encoder->dialect.separator.data, i > 0 ? encoder->dialect.separator.length : 0);
-        if (hl_arg_is_null(row, i)) continue;
+        hl_buffer_append(out, encoder->dialect.separator.data,
+                         i > 0 ? encoder->dialect.separator.length : 0);
+        if (hl_arg_is_null(row, i)) {
+            continue;
+        }
         HlString text;
         if (hl_arg_type(row, i)->kind == HL_STRING) {
             text = hl_arg_string(row, i);
@@ -226,10 +275,14 @@ static HlStatus encode_row(HlRow *row) {
             hl_cell_write_text(hl_arg(row, i), &printed);
             HL_TRY(hl_buffer_finish(&printed, &text, row->call->err));
         }
-        if (!encoder->allows_line_breaks && (memchr(text.data, '\n', text.length) || memchr(text.data, '\r', text.length))) {
-            return hl_fail(row->call->err, HL_ERROR_RUNTIME,
-                           "a value for column %s holds a line break, which would split its row even in quotes. Store the table as PARQUET or ORC, or SET " HL_ALLOW_DELIMITERS "=true to write it raw, as Hive does",
-                           encoder->schema->columns.items[i].name);
+        if (!encoder->allows_line_breaks &&
+            (memchr(text.data, '\n', text.length) || memchr(text.data, '\r', text.length))) {
+            return hl_fail(
+                row->call->err, HL_ERROR_RUNTIME,
+                "a value for column %s holds a line break, which would split its row even in "
+                "quotes. Store the table as PARQUET or ORC, or SET " HL_ALLOW_DELIMITERS
+                "=true to write it raw, as Hive does",
+                encoder->schema->columns.items[i].name);
         }
         write_field(encoder, text, out);
     }
@@ -241,11 +294,13 @@ static HlStatus encode_batch(HlCall *call) { return hl_each_row(call, encode_row
 
 static HlStatus bind_encoder(const HlFileSchema *schema, HlBinding *binding, HlError *err) {
     Encoder *encoder = HL_NEW(binding->arena, Encoder);
-    *encoder = (Encoder){schema, .quotes_all = hl_schema_flag(schema, "applyQuotesToAll", true), .allows_line_breaks = hl_text_allows_delimiters(schema)};
+    *encoder = (Encoder){schema, .quotes_all = hl_schema_flag(schema, "applyQuotesToAll", true),
+                         .allows_line_breaks = hl_text_allows_delimiters(schema)};
     binding->run = encode_batch;
     binding->data = encoder;
     return read_dialect(schema, &encoder->dialect, err);
 }
 
-const HlFormat hl_csv_format = {HL_FILE_TEXT, &(const HlReaderDef)HL_PARSED_LINES_READER(Reader, reader_open),
+const HlFormat hl_csv_format = {HL_FILE_TEXT,
+                                &(const HlReaderDef)HL_PARSED_LINES_READER(Reader, reader_open),
                                 &(const HlWriterDef)HL_TEXT_WRITER(bind_encoder), define};

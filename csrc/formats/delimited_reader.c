@@ -10,10 +10,13 @@ typedef struct {
     const HlFileSchema *schema;
     HlDelimitedOptions options;
     const HlTimestampFormats *timestamp_formats;
- HlLineReader *line_reader; HlLines lines;
+    HlLineReader *line_reader;
+    HlLines lines;
 
- /* While a column is being read: */
- HlArena *scratch; size_t line; HlMisread misread;
+    /* While a column is being read: */
+    HlArena *scratch;
+    size_t line;
+    HlMisread misread;
 } Reader;
 
 static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection, HlArena *arena,
@@ -23,7 +26,8 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
     reader->schema = schema;
     HL_TRY(hl_timestamp_formats(schema, arena, &reader->timestamp_formats, err));
     HlString delimiter = reader->options.long_delimiter;
-    const char *last_byte = delimiter.data ? &delimiter.data[delimiter.length - 1] : reader->options.separators;
+    const char *last_byte = delimiter.data ? &delimiter.data[delimiter.length - 1]
+                                           : reader->options.separators;
     return hl_line_reader_new(arena, schema, *last_byte, &reader->line_reader, err);
 }
 
@@ -43,8 +47,10 @@ static bool is_escaped(const HlDelimitedOptions *options, const char *start, con
 
 /* `field` runs up to a byte that the line reader found. */
 static bool ends_field(const HlDelimitedOptions *options, HlString field) {
-    return options->long_delimiter.data ? hl_string_ends_with((HlString){field.data, field.length + 1}, options->long_delimiter)
-                                        : !is_escaped(options, field.data, field.data + field.length);
+    return options->long_delimiter.data
+               ? hl_string_ends_with((HlString){field.data, field.length + 1},
+                                     options->long_delimiter)
+               : !is_escaped(options, field.data, field.data + field.length);
 }
 
 /* Each line's last position is left where it is as well, since the next line starts from it. */
@@ -52,7 +58,9 @@ static void drop_false_delimiters(const HlDelimitedOptions *options, HlLines *li
     for (size_t line = 0; line < lines->count; line++) {
         uint32_t kept = lines->starts[line];
         for (uint32_t i = kept + 1; i <= lines->ends[line]; i++) {
-            if (i == lines->ends[line] || ends_field(options, hl_lines_between(lines, kept, i))) lines->positions[++kept] = lines->positions[i];
+            if (i == lines->ends[line] || ends_field(options, hl_lines_between(lines, kept, i))) {
+                lines->positions[++kept] = lines->positions[i];
+            }
         }
         lines->ends[line] = kept;
     }
@@ -96,22 +104,29 @@ static HlStatus unescape(const Reader *reader, HlString *text, HlError *err) {
 
 /* An empty field is the usual way to leave a value out. */
 static void note_misread(Reader *reader, size_t line, const HlType *type, HlString text) {
-    if (text.length > 0) hl_misread_add(&reader->misread, (HlMisread){.line = line, .type = type, .text = text});
+    if (text.length > 0) {
+        hl_misread_add(&reader->misread, (HlMisread){.line = line, .type = type, .text = text});
+    }
 }
 
-static HlStatus read_primitive(Reader *reader, HlVector *target, size_t slot, HlString text, HlError *err) {
+static HlStatus read_primitive(Reader *reader, HlVector *target, size_t slot, HlString text,
+                               HlError *err) {
     HlTypeKind kind = target->type->kind;
     HlBuffer decoded = {.arena = reader->scratch};
     if (kind == HL_BINARY && reader->options.has_base64 && hl_base64_decode(text, &decoded)) {
         HL_TRY(hl_buffer_finish(&decoded, &text, err));
     } else if (hl_type_is_text(target->type)) {
         HL_TRY(unescape(reader, &text, err));
-    } else if (kind == HL_TIMESTAMP && reader->timestamp_formats && hl_timestamp_formats_parse(reader->timestamp_formats, text, &target->times[slot])) {
+    } else if (kind == HL_TIMESTAMP && reader->timestamp_formats &&
+               hl_timestamp_formats_parse(reader->timestamp_formats, text, &target->times[slot])) {
         return HL_OK;
-    } else if (kind == HL_BOOLEAN && reader->options.has_extended_booleans && text.length == 1 && text.data[0] && strchr("tT1fF0", text.data[0])) {
+    } else if (kind == HL_BOOLEAN && reader->options.has_extended_booleans && text.length == 1 &&
+               text.data[0] && strchr("tT1fF0", text.data[0])) {
         text = strchr("tT1", text.data[0]) ? HL_LITERAL("true") : HL_LITERAL("false");
     }
-    if (!hl_vector_parse_slot(target, slot, text, HL_TEXT_FIELD)) note_misread(reader, reader->line, target->type, text);
+    if (!hl_vector_parse_slot(target, slot, text, HL_TEXT_FIELD)) {
+        note_misread(reader, reader->line, target->type, text);
+    }
     return HL_OK;
 }
 
@@ -143,8 +158,8 @@ static bool is_new_key(HlCell map) {
     return !hl_cell_is_null(key);
 }
 
-static HlStatus read_list(Reader *reader, HlVector *list, size_t slot, HlString rest,
-                          size_t level, HlError *err) {
+static HlStatus read_list(Reader *reader, HlVector *list, size_t slot, HlString rest, size_t level,
+                          HlError *err) {
     size_t entry = 0;
     HL_TRY(hl_list_start(list, slot, 0, reader->scratch, &entry, err));
     for (bool is_empty = rest.length == 0; !is_empty && rest.data;) {
@@ -202,17 +217,22 @@ static HlStatus read_value(Reader *reader, HlVector *target, size_t slot, HlStri
 /* ---- Columns ---- */
 
 /* A short line is no surprise, unless it has only some other delimiter. */
-__attribute__((noinline)) static void note_missing(Reader *reader, size_t line, const HlType *type) {
+__attribute__((noinline)) static void note_missing(Reader *reader, size_t line,
+                                                   const HlType *type) {
     HlString text = hl_lines_whole(&reader->lines, line);
-    if (reader->lines.ends[line] == reader->lines.starts[line] + 1 && hl_likely_delimiter(text)) note_misread(reader, line, type, text);
+    if (reader->lines.ends[line] == reader->lines.starts[line] + 1 && hl_likely_delimiter(text)) {
+        note_misread(reader, line, type, text);
+    }
 }
 
 /* Finds a field in each selected line. One that is missing, or is the NULL text, becomes NULL and
  * empty. A delimiter starts `overhang` bytes before its position. */
-HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size_t overhang, HlString *restrict fields, HlVector *values) {
+HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size_t overhang,
+                           HlString *restrict fields, HlVector *values) {
     const HlLines lines = reader->lines;
     HlString null_text = reader->options.null_text;
-    bool takes_rest = reader->options.last_column_takes_rest && column + 1 == reader->schema->columns.count;
+    bool takes_rest = reader->options.last_column_takes_rest &&
+                      column + 1 == reader->schema->columns.count;
     for (size_t i = 0; i < rows.count; i++) {
         size_t line = hl_selection_row(rows, i);
         size_t before = lines.starts[line] + column;
@@ -227,7 +247,8 @@ HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size
         field.length -= after < lines.ends[line] ? overhang : 0;
         fields[i] = field;
         /* One branch, since a short field often has the NULL text's length by chance. */
-        bool may_be_null = (field.length == null_text.length) & ((field.data[0] == null_text.data[0]) | (null_text.length == 0));
+        bool may_be_null = (field.length == null_text.length) &
+                           ((field.data[0] == null_text.data[0]) | (null_text.length == 0));
         if (HL_UNLIKELY(may_be_null) && hl_string_equals(field, null_text)) {
             hl_vector_set_null(values, i);
             fields[i].length = 0;
@@ -236,42 +257,55 @@ HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size
 }
 
 static bool needs_more_than_parsing(const Reader *reader, const HlType *type) {
-    return hl_type_is_nested(type) || type->kind == HL_BINARY || (hl_type_is_text(type) && reader->options.has_escape) ||
-           (type->kind == HL_TIMESTAMP && reader->timestamp_formats) || (type->kind == HL_BOOLEAN && reader->options.has_extended_booleans);
+    return hl_type_is_nested(type) || type->kind == HL_BINARY ||
+           (hl_type_is_text(type) && reader->options.has_escape) ||
+           (type->kind == HL_TIMESTAMP && reader->timestamp_formats) ||
+           (type->kind == HL_BOOLEAN && reader->options.has_extended_booleans);
 }
 
-static HlStatus convert_fields(Reader *reader, HlSelection rows, const HlString *fields, HlVector *values, HlError *err) {
+static HlStatus convert_fields(Reader *reader, HlSelection rows, const HlString *fields,
+                               HlVector *values, HlError *err) {
     if (needs_more_than_parsing(reader, values->type)) {
         for (size_t i = 0; i < rows.count; i++) {
             reader->line = hl_selection_row(rows, i);
-            if (hl_bit_get(values->validity, i)) HL_TRY(read_value(reader, values, i, fields[i], 1, err));
+            if (hl_bit_get(values->validity, i)) {
+                HL_TRY(read_value(reader, values, i, fields[i], 1, err));
+            }
         }
-    } else if (values->type->kind != HL_STRING && hl_vector_parse_padded_fields(values, fields, rows.count) > 0) {
+    } else if (values->type->kind != HL_STRING &&
+               hl_vector_parse_padded_fields(values, fields, rows.count) > 0) {
         for (size_t word = 0; word < hl_bits_word_count(rows.count); word++) {
             for (uint64_t nulls = ~values->validity[word]; nulls; nulls &= nulls - 1) {
                 size_t i = (word * 64) + (size_t)__builtin_ctzll(nulls);
-                if (i < rows.count) note_misread(reader, hl_selection_row(rows, i), values->type, fields[i]);
+                if (i < rows.count) {
+                    note_misread(reader, hl_selection_row(rows, i), values->type, fields[i]);
+                }
             }
         }
     }
     return HL_OK;
 }
 
-static HlStatus reader_read_column(void *state, size_t column, HlSelection rows, HlArena *scratch, HlVector *values, HlError *err) {
+static HlStatus reader_read_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
+                                   HlVector *values, HlError *err) {
     Reader *reader = state;
     const HlType *type = reader->schema->columns.items[column].type;
     reader->scratch = scratch;
     reader->misread = (HlMisread){0};
     *values = hl_vector_new(scratch, type, rows.count);
-    HlString *fields = type->layout == HL_LAYOUT_STRING ? values->strings : hl_arena_allocate(scratch, rows.count * sizeof *fields);
+    HlString *fields = type->layout == HL_LAYOUT_STRING
+                           ? values->strings
+                           : hl_arena_allocate(scratch, rows.count * sizeof *fields);
     if (reader->options.long_delimiter.data) {
-        find_fields(reader, column, rows, reader->options.long_delimiter.length - 1, fields, values);
+        find_fields(reader, column, rows, reader->options.long_delimiter.length - 1, fields,
+                    values);
     } else {
         find_fields(reader, column, rows, 0, fields, values);
     }
     HL_TRY(convert_fields(reader, rows, fields, values, err));
     reader->misread.column = column;
-    return hl_misreads_record(reader->schema, reader->line_reader, &reader->lines, &reader->misread, scratch, err);
+    return hl_misreads_record(reader->schema, reader->line_reader, &reader->lines, &reader->misread,
+                              scratch, err);
 }
 
 const HlReaderDef hl_delimited_reader = {

@@ -47,10 +47,9 @@ static HlStatus refuse(const Encoding *encoding, char byte) {
                                    "would shift what follows it in a text file",
                       column, (unsigned char)byte);
     }
-    return hl_error_append(
-        encoding->call->err,
-        ". Give the table ESCAPED BY '\\\\', store it as PARQUET or ORC, or SET " HL_ALLOW_DELIMITERS
-        "=true to write it raw, as Hive does");
+    return hl_error_append(encoding->call->err,
+                           ". Give the table ESCAPED BY '\\\\', store it as PARQUET or ORC, or "
+                           "SET " HL_ALLOW_DELIMITERS "=true to write it raw, as Hive does");
 }
 
 /* Rewrites the text that has just been written from `start`, if it would not read back whole. */
@@ -134,17 +133,21 @@ static HlStatus end_long_field(const Encoding *encoding, size_t start, bool is_l
     HlString row;
     hl_buffer_append(encoding->out, delimiter.data, is_last ? 0 : delimiter.length);
     HL_TRY(hl_buffer_finish(encoding->out, &row, encoding->call->err));
-    if (hl_string_find(row, delimiter, start) >= end || encoding->encoder->allows_delimiters) return HL_OK;
+    if (hl_string_find(row, delimiter, start) >= end || encoding->encoder->allows_delimiters) {
+        return HL_OK;
+    }
     return hl_fail(encoding->call->err, HL_ERROR_RUNTIME,
-                   "a value for column %s would be split at the delimiter '%.*s'. Choose another, or SET " HL_ALLOW_DELIMITERS "=true to write it raw, as Hive does",
-                   encoding->encoder->schema->columns.items[encoding->column].name, HL_STRING_ARGS(delimiter));
+                   "a value for column %s would be split at the delimiter '%.*s'. Choose another, "
+                   "or SET " HL_ALLOW_DELIMITERS "=true to write it raw, as Hive does",
+                   encoding->encoder->schema->columns.items[encoding->column].name,
+                   HL_STRING_ARGS(delimiter));
 }
 
 static HlStatus encode_row(HlRow *row) {
     Encoding encoding = {
         .encoder = row->call->binding->data, .out = hl_row_buffer(row), .call = row->call};
     const HlDelimitedOptions *options = &encoding.encoder->options;
- for (; encoding.column < hl_arg_count(row); encoding.column++) {
+    for (; encoding.column < hl_arg_count(row); encoding.column++) {
         size_t start = encoding.out->length;
         bool is_last = encoding.column + 1 == hl_arg_count(row);
         HL_TRY(write_value(&encoding, hl_arg(row, encoding.column), 1));

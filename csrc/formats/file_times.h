@@ -5,11 +5,13 @@
 #include "vector/vector.h"
 
 typedef struct HlFileTimes {
-    const HlTimeZone *zone; /* Timestamps are instants, to be read on this zone's clocks. Or null. */
-    bool has_legacy_zone;   /* java.util.TimeZone's rules, which know no local mean time. */
-    bool has_hybrid_dates;  /* See types/hybrid_calendar.h. */
+    const HlTimeZone
+        *zone;             /* Timestamps are instants, to be read on this zone's clocks. Or null. */
+    bool has_legacy_zone;  /* java.util.TimeZone's rules, which know no local mean time. */
+    bool has_hybrid_dates; /* See types/hybrid_calendar.h. */
     bool has_hybrid_timestamps;
 } HlFileTimes;
 
-/* Rewrites a flat vector, at any depth. Its buffers must be its own, as Arrow's decoder leaves them. */
+/* Rewrites a flat vector, at any depth. Its buffers must be its own, as Arrow's decoder leaves
+ * them. */
 void hl_file_times_apply(const HlFileTimes *times, HlVector *values, size_t count);

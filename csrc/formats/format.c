@@ -1,7 +1,7 @@
 /* Hive's names for formats, and which reader and writer each stands for. */
 #include "base/suggest.h"
-#include "formats/delimited.h"
 #include "formats/codec.h"
+#include "formats/delimited.h"
 #include "formats/hosted.h"
 #include "formats/serdes.h"
 
@@ -9,15 +9,14 @@
 #define HIVE_IO "org.apache.hadoop.hive.ql.io."
 #define SERDE2 "org.apache.hadoop.hive.serde2."
 
-static const HlFormat delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer, hl_delimited_define};
+static const HlFormat delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer,
+                                   hl_delimited_define};
 
-
-
-static const HlFormat json = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delimited_writer};
 static const HlFormat parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer};
 static const HlFormat orc = {HL_FILE_ORC, &hl_hosted_reader, &hl_hosted_writer};
 static const HlFormat avro = {HL_FILE_AVRO, &hl_hosted_reader, &hl_hosted_writer, hl_avro_define};
-static const HlFormat kept_as_parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer, .is_kept_as_parquet = true};
+static const HlFormat kept_as_parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer,
+                                         .is_kept_as_parquet = true};
 
 typedef struct {
     const char *name;
@@ -32,9 +31,9 @@ static const Class serdes[] = {
     {SERDE2 "OpenCSVSerde", &hl_csv_format},
     {SERDE2 "RegexSerDe", &hl_regex_format},
     {"org.apache.hadoop.hive.contrib.serde2.RegexSerDe", &hl_regex_format},
-    {SERDE2 "JsonSerDe", &json},
-    {"org.apache.hive.hcatalog.data.JsonSerDe", &json},
-    {"org.openx.data.jsonserde.JsonSerDe", &json},
+    {SERDE2 "JsonSerDe", &hl_json_format},
+    {"org.apache.hive.hcatalog.data.JsonSerDe", &hl_json_format},
+    {"org.openx.data.jsonserde.JsonSerDe", &hl_json_format},
     {HIVE_IO "parquet.serde.ParquetHiveSerDe", &parquet},
     {"parquet.hive.serde.ParquetHiveSerDe", &parquet},
     {HIVE_IO "orc.OrcSerde", &orc},
@@ -163,7 +162,8 @@ HlFileKind hl_format_kind(const HlStorageFormat *storage) {
 const char *hl_format_file_suffix(const HlFileSchema *schema) {
     const HlCodec *codec = NULL;
     HlError err;
-    bool has_codec = hl_format_kind(schema->storage) == HL_FILE_TEXT && hl_codec_for_output(schema->environment->settings, &codec, &err) == HL_OK;
+    bool has_codec = hl_format_kind(schema->storage) == HL_FILE_TEXT &&
+                     hl_codec_for_output(schema->environment->settings, &codec, &err) == HL_OK;
     return has_codec ? hl_codec_suffix(codec) : "";
 }
 

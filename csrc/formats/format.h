@@ -13,7 +13,7 @@ typedef struct HlFileSchema {
     HlColumnDefinitionList columns;
     const HlEnvironment *environment;
     bool writes_raw; /* Text values may hold delimiters, as under INSERT OVERWRITE DIRECTORY. */
-const struct HlScan *scan; /* Optional: its conditions let a reader pass over row groups. */
+    const struct HlScan *scan; /* Optional: its conditions let a reader pass over row groups. */
 } HlFileSchema;
 
 /* The rows that start in bytes `start` to `end` of a file. */
@@ -22,7 +22,7 @@ typedef struct HlSplit {
     uint64_t file_size;
     uint64_t start;
     uint64_t end;
- const HlByteSource *source; /* Text formats can take all of this instead of a file. */
+    const HlByteSource *source; /* Text formats can take all of this instead of a file. */
 } HlSplit;
 
 typedef struct HlReaderDef {
@@ -79,7 +79,8 @@ HlFileKind hl_format_kind(const HlStorageFormat *storage);
 HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,
                           HlColumnDefinitionList *columns, HlError *err);
 /* Fails, saying what the file is, unless it is what the table holds. Reads only its two ends. */
-HlStatus hl_format_check_file(const HlFileSchema *schema, const HlFile *file, uint64_t size, HlError *err);
+HlStatus hl_format_check_file(const HlFileSchema *schema, const HlFile *file, uint64_t size,
+                              HlError *err);
 /* What ends the name of a new file: ".gz" for text under hive.exec.compress.output, or "". */
 const char *hl_format_file_suffix(const HlFileSchema *schema);
 

@@ -3,7 +3,9 @@
 #include "formats/bounds.h"
 #include "vector/text.h"
 
-static void write_text(const char *text, HlBuffer *out) { hl_json_write_string(hl_string(text ? text : ""), out); }
+static void write_text(const char *text, HlBuffer *out) {
+    hl_json_write_string(hl_string(text ? text : ""), out);
+}
 
 /* Of equal keys, the last counts. */
 static void write_properties(const HlProperties *properties, HlBuffer *out) {
@@ -17,8 +19,10 @@ static void write_properties(const HlProperties *properties, HlBuffer *out) {
 
 static void write_request(const HlHostRequest *request, HlBuffer *out) {
     const HlFileSchema *schema = request->schema;
-    hl_buffer_printf(out, "{\"format\":\"%s\",\"is_for_writing\":%s,\"descriptor\":%d,\"columns\":[", request->format,
-                     request->is_for_writing ? "true" : "false", request->file ? request->file->descriptor : -1);
+    hl_buffer_printf(out,
+                     "{\"format\":\"%s\",\"is_for_writing\":%s,\"descriptor\":%d,\"columns\":[",
+                     request->format, request->is_for_writing ? "true" : "false",
+                     request->file ? request->file->descriptor : -1);
     for (size_t i = 0; i < schema->columns.count; i++) {
         hl_buffer_append_text(out, i ? "," : "");
         write_text(schema->columns.items[i].name, out);
@@ -29,14 +33,17 @@ static void write_request(const HlHostRequest *request, HlBuffer *out) {
     }
     hl_buffer_append_text(out, "],\"bounds\":");
     hl_bounds_write_json(schema, out);
-    hl_buffer_printf(out, ",\"thread_count\":%zu,\"properties\":{\"\":\"\"", schema->environment->options.thread_count);
+    hl_buffer_printf(out, ",\"stands_in\":%s,\"thread_count\":%zu,\"properties\":{\"\":\"\"",
+                     request->stands_in ? "true" : "false",
+                     schema->environment->options.thread_count);
     write_properties(schema->environment->settings, out);
     write_properties(&schema->storage->serde_properties, out);
     write_properties(schema->properties, out);
     hl_buffer_append_text(out, "}}");
 }
 
-HlStatus hl_host_file_open(HlArena *arena, const HlHostRequest *request, HlHostFile **file, HlError *err) {
+HlStatus hl_host_file_open(HlArena *arena, const HlHostRequest *request, HlHostFile **file,
+                           HlError *err) {
     const HlHost *host = request->schema->environment->host;
     HlBuffer json = {.arena = arena};
     HlString text;
@@ -48,9 +55,12 @@ HlStatus hl_host_file_open(HlArena *arena, const HlHostRequest *request, HlHostF
 }
 
 HlStatus hl_host_file_explain(const HlHostRequest *request, HlStatus status, HlError *err) {
-    if (status == HL_OK) return HL_OK;
+    if (status == HL_OK) {
+        return HL_OK;
+    }
     HlError cause = *err;
-    return request->is_for_writing
-               ? hl_fail(err, cause.kind, "cannot write the rows as %s: %s", request->format, cause.message)
-               : hl_fail(err, cause.kind, "cannot read %s as %s: %s", request->file->path, request->format, cause.message);
+    return request->is_for_writing ? hl_fail(err, cause.kind, "cannot write the rows as %s: %s",
+                                             request->format, cause.message)
+                                   : hl_fail(err, cause.kind, "cannot read %s as %s: %s",
+                                             request->file->path, request->format, cause.message);
 }

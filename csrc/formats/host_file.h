@@ -10,6 +10,7 @@ typedef struct HlHostRequest {
     const HlFile *file; /* Or null. */
     bool is_for_writing;
     HlSelection wanted;
+    bool stands_in; /* For a format without names or types, such as SequenceFile. */
 } HlHostRequest;
 
 static inline const HlFormatHost *hl_format_host(const HlFileSchema *schema) {
@@ -17,7 +18,8 @@ static inline const HlFormatHost *hl_format_host(const HlFileSchema *schema) {
 }
 
 /* The arena closes it. */
-HlStatus hl_host_file_open(HlArena *arena, const HlHostRequest *request, HlHostFile **file, HlError *err);
+HlStatus hl_host_file_open(HlArena *arena, const HlHostRequest *request, HlHostFile **file,
+                           HlError *err);
 
 /* Puts "cannot read PATH as FORMAT: " or the like before the message, if `status` is a failure. */
 HlStatus hl_host_file_explain(const HlHostRequest *request, HlStatus status, HlError *err);

@@ -7,4 +7,5 @@ extern const HlReaderDef hl_hosted_reader;
 extern const HlWriterDef hl_hosted_writer;
 
 /* An Avro schema among the properties decides the columns. */
-HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns, HlError *err);
+HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns,
+                        HlError *err);

@@ -39,10 +39,14 @@ struct HlLineReader {
 };
 
 static HlLineReader plain_reader(HlArena *arena, const HlFileSchema *schema, char delimiter) {
-    return (HlLineReader){.arena = arena, .schema = schema, .options = &schema->environment->options, .delimiter = delimiter};
+    return (HlLineReader){.arena = arena,
+                          .schema = schema,
+                          .options = &schema->environment->options,
+                          .delimiter = delimiter};
 }
 
-HlStatus hl_line_reader_new(HlArena *arena, const HlFileSchema *schema, char delimiter, HlLineReader **created, HlError *err) {
+HlStatus hl_line_reader_new(HlArena *arena, const HlFileSchema *schema, char delimiter,
+                            HlLineReader **created, HlError *err) {
     HlLineReader *reader = *created = HL_NEW(arena, HlLineReader);
     *reader = plain_reader(arena, schema, delimiter);
     reader->split_arena = hl_arena_new_child(arena);
@@ -95,11 +99,14 @@ static HlStatus read_bytes(HlLineReader *reader, size_t *size, HlError *err) {
     const HlSplit *split = &reader->split;
     if (split->source) {
         HL_TRY(reserve_text(reader, BLOCK_SIZE + 1, err));
-        HL_TRY(split->source->read(split->source->context, reader->text + reader->length, BLOCK_SIZE, size, err));
+        HL_TRY(split->source->read(split->source->context, reader->text + reader->length,
+                                   BLOCK_SIZE, size, err));
         reader->is_finished = *size == 0;
         return HL_OK;
     }
-    size_t wanted = reader->offset < split->end ? hl_min(BLOCK_SIZE, split->end - reader->offset + OVERHANG) : BLOCK_SIZE;
+    size_t wanted = reader->offset < split->end
+                        ? hl_min(BLOCK_SIZE, split->end - reader->offset + OVERHANG)
+                        : BLOCK_SIZE;
     *size = hl_min(wanted, split->file_size - reader->offset);
     reader->is_finished = reader->offset + *size == split->file_size;
     HL_TRY(reserve_text(reader, *size + 1, err));
@@ -112,16 +119,20 @@ static HlStatus read_block(HlLineReader *reader, HlError *err) {
     HL_TRY(read_bytes(reader, &size, err));
     char *block = reader->text + reader->length;
     if (reader->offset == 0 && split->file) {
-        HL_TRY(hl_signature_check(reader->schema, split->file, split->file_size, (HlString){block, size}, err));
+        HL_TRY(hl_signature_check(reader->schema, split->file, split->file_size,
+                                  (HlString){block, size}, err));
     }
-    if (reader->offset == 0 && hl_string_starts_with((HlString){block, size}, HL_LITERAL("\xEF\xBB\xBF"))) {
+    if (reader->offset == 0 &&
+        hl_string_starts_with((HlString){block, size}, HL_LITERAL("\xEF\xBB\xBF"))) {
         reader->text[0] = ' ';
         block[2] = '\n';
     }
     reader->offset += size;
     reader->length += size;
     char last = reader->text[reader->length - 1];
-    if (reader->is_finished && last != '\n' && last != '\r') reader->text[reader->length++] = '\n';
+    if (reader->is_finished && last != '\n' && last != '\r') {
+        reader->text[reader->length++] = '\n';
+    }
     return HL_OK;
 }
 
@@ -130,11 +141,14 @@ static HlStatus begin(HlLineReader *reader, HlSplit split, HlError *err) {
     reader->offset = split.start - (split.start > 0);
     reader->origin = (int64_t)split.start - 1;
     reader->is_finished = false;
-    reader->length = reader->next_line = reader->index.position_count = reader->index.line_end_count = 0;
+    reader->length = reader->next_line = reader->index.position_count =
+        reader->index.line_end_count = 0;
     reader->lines_taken = 0;
     reader->lines_to_skip = split.start == 0 ? reader->header_count : 0;
     HL_TRY(reserve_text(reader, 1, err));
-    if (split.start == 0) reader->text[reader->length++] = '\n';
+    if (split.start == 0) {
+        reader->text[reader->length++] = '\n';
+    }
     return HL_OK;
 }
 
@@ -179,7 +193,8 @@ static size_t last_usable_end(const HlLineReader *reader) {
     const HlDelimiterIndex *index = &reader->index;
     size_t last = index->line_end_count - (index->line_end_count > 0);
     for (size_t held = 0; held < reader->footer_count && last > reader->next_line; last--) {
-        held += is_line(reader->text, index->positions[index->line_ends[last - 1]], index->positions[index->line_ends[last]]);
+        held += is_line(reader->text, index->positions[index->line_ends[last - 1]],
+                        index->positions[index->line_ends[last]]);
     }
     return last;
 }
@@ -205,7 +220,8 @@ static void take_lines(HlLineReader *reader, size_t usable, HlArena *scratch, Hl
     reader->lines_before = reader->lines_taken + skipped;
     reader->lines_taken += count;
     reader->next_line = last;
-    *lines = (HlLines){reader->text, index.positions, starts + skipped, ends + skipped, count - skipped};
+    *lines =
+        (HlLines){reader->text, index.positions, starts + skipped, ends + skipped, count - skipped};
 }
 
 HlStatus hl_line_reader_next(HlLineReader *reader, HlArena *scratch, HlLines *lines, HlError *err) {
@@ -224,13 +240,15 @@ HlStatus hl_line_reader_next(HlLineReader *reader, HlArena *scratch, HlLines *li
 }
 
 HlLinePlace hl_line_reader_place(const HlLineReader *reader, const HlLines *lines, size_t line) {
-    return (HlLinePlace){reader->split.file ? reader->split.file->path : NULL, (uint64_t)(reader->origin + lines->positions[lines->starts[line]] + 1)};
+    return (HlLinePlace){reader->split.file ? reader->split.file->path : NULL,
+                         (uint64_t)(reader->origin + lines->positions[lines->starts[line]] + 1)};
 }
 
 /* ---- Splits that start in the middle of a file ---- */
 
 /* Counts the lines that start before the split does, up to `enough`. */
-static HlStatus count_earlier_lines(const HlLineReader *reader, size_t enough, size_t *count, HlError *err) {
+static HlStatus count_earlier_lines(const HlLineReader *reader, size_t enough, size_t *count,
+                                    HlError *err) {
     const HlSplit *split = &reader->split;
     HlArenaMark mark = hl_arena_mark(reader->split_arena);
     HlArena *scratch = hl_arena_new_child(reader->split_arena);
@@ -239,8 +257,12 @@ static HlStatus count_earlier_lines(const HlLineReader *reader, size_t enough, s
     uint64_t step = enough == SIZE_MAX ? split->start : OVERHANG;
     *count = 0;
     for (uint64_t start = 0; start < split->start && *count < enough; start += step) {
-        HL_TRY(begin(&counter, (HlSplit){split->file, split->file_size, start, hl_min(start + step, split->start)}, err));
-        for (HlLines lines = {.count = 1}; lines.count > 0; *count = hl_min(*count + lines.count, enough)) {
+        HL_TRY(begin(
+            &counter,
+            (HlSplit){split->file, split->file_size, start, hl_min(start + step, split->start)},
+            err));
+        for (HlLines lines = {.count = 1}; lines.count > 0;
+             *count = hl_min(*count + lines.count, enough)) {
             hl_arena_reset(scratch);
             HL_TRY(hl_line_reader_next(&counter, scratch, &lines, err));
         }
@@ -252,7 +274,8 @@ static HlStatus count_earlier_lines(const HlLineReader *reader, size_t enough, s
 HlStatus hl_line_reader_start(HlLineReader *reader, HlSplit split, HlError *err) {
     hl_arena_reset(reader->split_arena);
     if (!split.source && !hl_text_is_plain(reader->schema, split.file->path)) {
-        HL_TRY(hl_text_open_source(reader->schema, split.file, split.file_size, reader->split_arena, &reader->source, err));
+        HL_TRY(hl_text_open_source(reader->schema, split.file, split.file_size, reader->split_arena,
+                                   &reader->source, err));
         split.source = &reader->source;
     }
     split.end = split.source ? INT64_MAX : split.end;
@@ -265,9 +288,12 @@ HlStatus hl_line_reader_start(HlLineReader *reader, HlSplit split, HlError *err)
     return HL_OK;
 }
 
-HlStatus hl_line_reader_number(const HlLineReader *reader, size_t line, size_t *number, HlError *err) {
+HlStatus hl_line_reader_number(const HlLineReader *reader, size_t line, size_t *number,
+                               HlError *err) {
     *number = 0;
-    if (reader->split.start > 0) HL_TRY(count_earlier_lines(reader, SIZE_MAX, number, err));
+    if (reader->split.start > 0) {
+        HL_TRY(count_earlier_lines(reader, SIZE_MAX, number, err));
+    }
     *number += reader->lines_before + line + 1;
     return HL_OK;
 }

@@ -17,12 +17,14 @@ typedef struct HlLines {
     size_t count;
 } HlLines;
 
-HlStatus hl_line_reader_new(HlArena *arena, const HlFileSchema *schema, char delimiter, HlLineReader **reader, HlError *err);
+HlStatus hl_line_reader_new(HlArena *arena, const HlFileSchema *schema, char delimiter,
+                            HlLineReader **reader, HlError *err);
 HlStatus hl_line_reader_start(HlLineReader *reader, HlSplit split, HlError *err);
 /* No lines means the end of the split. */
 HlStatus hl_line_reader_next(HlLineReader *reader, HlArena *scratch, HlLines *lines, HlError *err);
 
-/* Where a line of the last batch starts, which orders it among a statement's. A pipe has no path. */
+/* Where a line of the last batch starts, which orders it among a statement's. A pipe has no path.
+ */
 typedef struct HlLinePlace {
     const char *path;
     uint64_t offset;
@@ -30,7 +32,8 @@ typedef struct HlLinePlace {
 
 HlLinePlace hl_line_reader_place(const HlLineReader *reader, const HlLines *lines, size_t line);
 /* Its number in the file, from 1. That means reading all that precedes the split. */
-HlStatus hl_line_reader_number(const HlLineReader *reader, size_t line, size_t *number, HlError *err);
+HlStatus hl_line_reader_number(const HlLineReader *reader, size_t line, size_t *number,
+                               HlError *err);
 
 /* The text between two of the positions, given by their numbers. */
 HL_INLINE HlString hl_lines_between(const HlLines *lines, size_t before, size_t after) {

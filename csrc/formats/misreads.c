@@ -33,7 +33,9 @@ const char *hl_likely_delimiter(HlString line) {
     size_t most = 0;
     for (size_t i = 0; i < HL_COUNT_OF(spellings); i++) {
         size_t count = 0;
-        for (size_t position = 0; position < line.length; position++) count += line.data[position] == bytes[i];
+        for (size_t position = 0; position < line.length; position++) {
+            count += line.data[position] == bytes[i];
+        }
         best = count > most ? spellings[i] : best;
         most = hl_max(most, count);
     }
@@ -41,47 +43,70 @@ const char *hl_likely_delimiter(HlString line) {
 }
 
 static bool is_null_word(HlString text) {
-    static const char *const words[] = {"null", "na", "n/a", "#n/a", "none", "nil", "nan", "-", "\\N"};
+    static const char *const words[] = {"null", "na",  "n/a", "#n/a", "none",
+                                        "nil",  "nan", "-",   "\\N"};
     bool is_found = false;
-    for (size_t i = 0; i < HL_COUNT_OF(words); i++) is_found |= hl_string_equals_ignoring_case(text, words[i]);
+    for (size_t i = 0; i < HL_COUNT_OF(words); i++) {
+        is_found |= hl_string_equals_ignoring_case(text, words[i]);
+    }
     return is_found;
 }
 
 static const char *spelling_advice(const HlType *type, HlString text) {
     double number = 0;
-    if (type->kind == HL_BOOLEAN) return "A BOOLEAN must be spelled true or false: declare the column STRING and compare it";
+    if (type->kind == HL_BOOLEAN) {
+        return "A BOOLEAN must be spelled true or false: declare the column STRING and compare it";
+    }
     if (type->kind == HL_DATE) {
-        return "A DATE must be a real day spelled yyyy-MM-dd: declare the column STRING and convert it, as with from_unixtime(unix_timestamp(x, 'dd/MM/yyyy'), 'yyyy-MM-dd')";
+        return "A DATE must be a real day spelled yyyy-MM-dd: declare the column STRING and "
+               "convert it, as with from_unixtime(unix_timestamp(x, 'dd/MM/yyyy'), 'yyyy-MM-dd')";
     }
     if (!hl_type_is_numeric(type)) {
-        return "A TIMESTAMP must be spelled yyyy-MM-dd HH:mm:ss[.f]: give other patterns in the SerDe property 'timestamp.formats'";
+        return "A TIMESTAMP must be spelled yyyy-MM-dd HH:mm:ss[.f]: give other patterns in the "
+               "SerDe property 'timestamp.formats'";
     }
     return hl_parse_double(text, false, &number)
                ? "The number does not fit the type: declare a wider one, or DOUBLE"
-               : "A number can have no thousands separator, decimal comma or unit: declare the column STRING and CAST what regexp_replace leaves";
+               : "A number can have no thousands separator, decimal comma or unit: declare the "
+                 "column STRING and CAST what regexp_replace leaves";
 }
 
-static const char *guess_cause(const HlFileSchema *schema, const HlLines *lines, const HlMisread *misread, size_t number, HlArena *arena) {
+static const char *guess_cause(const HlFileSchema *schema, const HlLines *lines,
+                               const HlMisread *misread, size_t number, HlArena *arena) {
     HlString line = hl_lines_whole(lines, misread->line);
     HlString text = misread->text;
     HlString trimmed = hl_string_trim(text);
     const char *delimiter = hl_likely_delimiter(line);
-    if (lines->ends[misread->line] == lines->starts[misread->line] + 1 && schema->columns.count > 1 && delimiter) {
-        return hl_arena_printf(arena, "The line has none of the table's delimiter: declare ROW FORMAT DELIMITED FIELDS TERMINATED BY '%s'", delimiter);
+    if (lines->ends[misread->line] == lines->starts[misread->line] + 1 &&
+        schema->columns.count > 1 && delimiter) {
+        return hl_arena_printf(arena,
+                               "The line has none of the table's delimiter: declare ROW FORMAT "
+                               "DELIMITED FIELDS TERMINATED BY '%s'",
+                               delimiter);
     }
-    if (is_null_word(text)) return hl_arena_printf(arena, "If that stands for NULL, declare NULL DEFINED AS '%.*s'", HL_STRING_ARGS(text));
+    if (is_null_word(text)) {
+        return hl_arena_printf(arena, "If that stands for NULL, declare NULL DEFINED AS '%.*s'",
+                               HL_STRING_ARGS(text));
+    }
     size_t header = 0;
     size_t footer = 0;
     HlError err;
     (void)hl_text_skipped_lines(schema, &header, &footer, &err);
     bool has_digit = false;
-    for (size_t i = 0; i < line.length; i++) has_digit |= hl_is_digit(line.data[i]);
-    if (hl_string_equals_ignoring_case(trimmed, schema->columns.items[misread->column].name) || (number == header + 1 && !has_digit)) {
-        return hl_arena_printf(arena, "The line looks like a header: SET TBLPROPERTIES ('skip.header.line.count'='%zu')", number);
+    for (size_t i = 0; i < line.length; i++) {
+        has_digit |= hl_is_digit(line.data[i]);
+    }
+    if (hl_string_equals_ignoring_case(trimmed, schema->columns.items[misread->column].name) ||
+        (number == header + 1 && !has_digit)) {
+        return hl_arena_printf(
+            arena,
+            "The line looks like a header: SET TBLPROPERTIES ('skip.header.line.count'='%zu')",
+            number);
     }
     for (uint32_t i = lines->starts[misread->line]; i < lines->ends[misread->line]; i++) {
         if (lines->text[lines->positions[i] + 1] == '"') {
-            return "The line has quoted fields, which delimited text does not know: use ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'";
+            return "The line has quoted fields, which delimited text does not know: use ROW FORMAT "
+                   "SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'";
         }
     }
     HlVector value = hl_vector_new(arena, misread->type, 1);
@@ -94,24 +119,35 @@ static const char *guess_cause(const HlFileSchema *schema, const HlLines *lines,
 
 static bool is_earliest(const HlMisreads *misreads, HlLinePlace place, size_t column) {
     int order = misreads->path ? strcmp(place.path, misreads->path) : -1;
-    if (order != 0) return order < 0;
-    return place.offset != misreads->offset ? place.offset < misreads->offset : column < misreads->column;
+    if (order != 0) {
+        return order < 0;
+    }
+    return place.offset != misreads->offset ? place.offset < misreads->offset
+                                            : column < misreads->column;
 }
 
-HlStatus hl_misreads_record(const HlFileSchema *schema, HlLineReader *reader, const HlLines *lines, const HlMisread *misread, HlArena *scratch, HlError *err) {
+HlStatus hl_misreads_record(const HlFileSchema *schema, HlLineReader *reader, const HlLines *lines,
+                            const HlMisread *misread, HlArena *scratch, HlError *err) {
     HlMisreads *misreads = schema->environment->misreads;
-    if (misread->count == 0) return HL_OK;
+    if (misread->count == 0) {
+        return HL_OK;
+    }
     HlLinePlace place = hl_line_reader_place(reader, lines, misread->line);
-    if (!place.path) return HL_OK;
+    if (!place.path) {
+        return HL_OK;
+    }
     hl_monitor_lock(misreads->monitor);
     misreads->count += misread->count;
     bool is_wanted = is_earliest(misreads, place, misread->column);
     hl_monitor_unlock(misreads->monitor);
-    if (!is_wanted) return HL_OK;
+    if (!is_wanted) {
+        return HL_OK;
+    }
 
     size_t number = 0;
     HL_TRY(hl_line_reader_number(reader, misread->line, &number, err));
-    const char *cause = misread->cause ? misread->cause : guess_cause(schema, lines, misread, number, scratch);
+    const char *cause = misread->cause ? misread->cause
+                                       : guess_cause(schema, lines, misread, number, scratch);
     HlString excerpt = {misread->text.data, hl_utf8_offset(misread->text, EXCERPT_LENGTH)};
     hl_monitor_lock(misreads->monitor);
     if (is_earliest(misreads, place, misread->column)) {
@@ -119,8 +155,10 @@ HlStatus hl_misreads_record(const HlFileSchema *schema, HlLineReader *reader, co
         misreads->path = hl_string_to_text(misreads->arena, hl_string(place.path));
         misreads->offset = place.offset;
         misreads->column = misread->column;
-        misreads->description = hl_arena_printf(misreads->arena, "line %zu, column %s (%s): '%.*s%s'. %s", number, schema->columns.items[misread->column].name,
-                                                hl_type_name(scratch, misread->type), HL_STRING_ARGS(excerpt), excerpt.length < misread->text.length ? "..." : "", cause);
+        misreads->description = hl_arena_printf(
+            misreads->arena, "line %zu, column %s (%s): '%.*s%s'. %s", number,
+            schema->columns.items[misread->column].name, hl_type_name(scratch, misread->type),
+            HL_STRING_ARGS(excerpt), excerpt.length < misread->text.length ? "..." : "", cause);
     }
     hl_monitor_unlock(misreads->monitor);
     return HL_OK;
@@ -132,10 +170,14 @@ void hl_misreads_report(const HlEnvironment *environment) {
     hl_monitor_lock(misreads->monitor);
     bool has_any = misreads->count > 0 && misreads->path;
     if (has_any) {
-        (void)snprintf(message, sizeof message, "%zu %s read as NULL, as in Hive. The first is in %s, %s", misreads->count,
-                       misreads->count == 1 ? "value was" : "values were", misreads->path, misreads->description);
+        (void)snprintf(message, sizeof message,
+                       "%zu %s read as NULL, as in Hive. The first is in %s, %s", misreads->count,
+                       misreads->count == 1 ? "value was" : "values were", misreads->path,
+                       misreads->description);
         misreads->count = 0;
     }
     hl_monitor_unlock(misreads->monitor);
-    if (has_any) environment->host->warn(environment->host->context, message);
+    if (has_any) {
+        environment->host->warn(environment->host->context, message);
+    }
 }

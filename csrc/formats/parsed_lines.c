@@ -15,7 +15,8 @@ static HlStatus locate_error(const HlParsedLines *reader, size_t line, HlError *
     const char *path = hl_line_reader_place(reader->line_reader, &reader->lines, line).path;
     size_t number = 0;
     HL_TRY(hl_line_reader_number(reader->line_reader, line, &number, err));
-    return hl_fail(err, cause.kind, "%s, line %zu: %s", path ? path : "the script's output", number, cause.message);
+    return hl_fail(err, cause.kind, "%s, line %zu: %s", path ? path : "the script's output", number,
+                   cause.message);
 }
 
 HlStatus hl_parsed_lines_next(void *state, HlArena *scratch, size_t *row_count, HlError *err) {
@@ -26,16 +27,21 @@ HlStatus hl_parsed_lines_next(void *state, HlArena *scratch, size_t *row_count, 
     reader->misread = (HlMisread){0};
     for (size_t i = 0; i < reader->wanted.count; i++) {
         size_t column = hl_selection_row(reader->wanted, i);
-        reader->columns[column] = hl_vector_new(scratch, reader->schema->columns.items[column].type, *row_count);
+        reader->columns[column] =
+            hl_vector_new(scratch, reader->schema->columns.items[column].type, *row_count);
         memset(reader->columns[column].validity, 0, hl_bits_size(*row_count));
     }
     for (size_t line = 0; line < *row_count; line++) {
-        if (reader->parse(state, line, err) != HL_OK) return locate_error(reader, line, err);
+        if (reader->parse(state, line, err) != HL_OK) {
+            return locate_error(reader, line, err);
+        }
     }
-    return hl_misreads_record(reader->schema, reader->line_reader, &reader->lines, &reader->misread, scratch, err);
+    return hl_misreads_record(reader->schema, reader->line_reader, &reader->lines, &reader->misread,
+                              scratch, err);
 }
 
-HlStatus hl_parsed_lines_column(void *state, size_t column, HlSelection rows, HlArena *scratch, HlVector *values, HlError *) {
+HlStatus hl_parsed_lines_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
+                                HlVector *values, HlError *) {
     const HlParsedLines *reader = state;
     *values = hl_vector_slice(&reader->columns[column], rows, scratch);
     return HL_OK;

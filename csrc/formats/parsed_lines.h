@@ -21,8 +21,13 @@ typedef struct HlParsedLines {
 HlStatus hl_parsed_lines_open(HlParsedLines *reader, char delimiter, HlArena *arena, HlError *err);
 HlStatus hl_parsed_lines_start(void *state, HlSplit split, HlError *err);
 HlStatus hl_parsed_lines_next(void *state, HlArena *scratch, size_t *row_count, HlError *err);
-HlStatus hl_parsed_lines_column(void *state, size_t column, HlSelection rows, HlArena *scratch, HlVector *values, HlError *err);
+HlStatus hl_parsed_lines_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
+                                HlVector *values, HlError *err);
 
-#define HL_PARSED_LINES_READER(State, open_function)                                            \
-    {.state_size = sizeof(State), .can_split = hl_text_can_split, .open = (open_function),      \
-     .start = hl_parsed_lines_start, .next = hl_parsed_lines_next, .read_column = hl_parsed_lines_column}
+#define HL_PARSED_LINES_READER(State, open_function) \
+    {.state_size = sizeof(State),                    \
+     .can_split = hl_text_can_split,                 \
+     .open = (open_function),                        \
+     .start = hl_parsed_lines_start,                 \
+     .next = hl_parsed_lines_next,                   \
+     .read_column = hl_parsed_lines_column}

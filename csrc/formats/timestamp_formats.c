@@ -11,7 +11,8 @@ static HlString take_pattern(const char **rest, HlArena *arena) {
     return hl_string(hl_buffer_text(&pattern));
 }
 
-HlStatus hl_timestamp_formats(const HlFileSchema *schema, HlArena *arena, const HlTimestampFormats **found, HlError *err) {
+HlStatus hl_timestamp_formats(const HlFileSchema *schema, HlArena *arena,
+                              const HlTimestampFormats **found, HlError *err) {
     const char *rest = hl_schema_property(schema, "timestamp.formats", "");
     HlTimestampFormats *formats = *rest ? HL_NEW(arena, HlTimestampFormats) : NULL;
     *found = formats;
@@ -21,9 +22,14 @@ HlStatus hl_timestamp_formats(const HlFileSchema *schema, HlArena *arena, const 
         if (hl_string_equals_ignoring_case(text, "millis")) {
             formats->takes_milliseconds = true;
         } else if (hl_string_equals_ignoring_case(text, "iso8601")) {
-            HL_TRY(hl_java_pattern_compile(arena, HL_LITERAL("uuuu-MM-dd['T'HH[:mm[:ss[.SSSSSSSSS][.SSSSSS][.SSS][.SS][.S]]][XXX][XX][X]]"), HL_JAVA_SMART, schema->environment->now, &pattern, err));
+            HL_TRY(hl_java_pattern_compile(
+                arena,
+                HL_LITERAL(
+                    "uuuu-MM-dd['T'HH[:mm[:ss[.SSSSSSSSS][.SSSSSS][.SSS][.SS][.S]]][XXX][XX][X]]"),
+                HL_JAVA_SMART, schema->environment->now, &pattern, err));
             HL_APPEND(arena, &formats->patterns, pattern);
-        } else if (hl_java_pattern_compile(arena, text, HL_JAVA_SMART, schema->environment->now, &pattern, err) == HL_OK) {
+        } else if (hl_java_pattern_compile(arena, text, HL_JAVA_SMART, schema->environment->now,
+                                           &pattern, err) == HL_OK) {
             HL_APPEND(arena, &formats->patterns, pattern);
         } else {
             return hl_error_append(err, ", in timestamp.formats");
@@ -39,7 +45,9 @@ bool hl_timestamp_formats_parse(const HlTimestampFormats *formats, HlString text
         return true;
     }
     for (size_t i = 0; i < formats->patterns.count; i++) {
-        if (hl_java_pattern_parse(&formats->patterns.items[i], text, &hl_zone_utc, time)) return true;
+        if (hl_java_pattern_parse(&formats->patterns.items[i], text, &hl_zone_utc, time)) {
+            return true;
+        }
     }
     return false;
 }

@@ -10,5 +10,6 @@ typedef struct HlTimestampFormats {
 } HlTimestampFormats;
 
 /* `*formats` is null if the table has none. */
-HlStatus hl_timestamp_formats(const HlFileSchema *schema, HlArena *arena, const HlTimestampFormats **formats, HlError *err);
+HlStatus hl_timestamp_formats(const HlFileSchema *schema, HlArena *arena,
+                              const HlTimestampFormats **formats, HlError *err);
 bool hl_timestamp_formats_parse(const HlTimestampFormats *formats, HlString text, HlTime *time);

@@ -26,9 +26,8 @@ static HlStatus set_result(const HlForeignCall *foreign, const HlArrowData *data
     HL_TRY(hl_arrow_decoder_new(arena, &data->schema, 0, &decoder, err));
     HL_TRY(hl_arrow_decode(decoder, &data->array, 0, hl_select_all(count), arena, &given, err));
     hl_bits_intersect(given.validity, result->validity, count);
-    HlConformRules rules = {
-        .environment = &(HlEnvironment){.zone = &hl_zone_utc},
-        .is_strict = true};
+    HlConformRules rules = {.environment = &(HlEnvironment){.zone = &hl_zone_utc},
+                            .is_strict = true};
     HL_TRY(hl_conform(&given, count, result->type, &rules, arena, result, err));
     *foreign->call.result = hl_column_export(result, arena);
     return HL_OK;

@@ -130,33 +130,50 @@ static HlStatus conform_list(const Conforming *work, const HlVector *source, con
 }
 
 /* A file without unions keeps one as a struct of `field0`, `field1`..., perhaps after a `tag`. */
-static HlStatus find_tags(const Conforming *work, const HlVector *source, size_t count, size_t first_field, HlVector *result) {
+static HlStatus find_tags(const Conforming *work, const HlVector *source, size_t count,
+                          size_t first_field, HlVector *result) {
     const HlType *from = source->type;
     HlVector tags = from->kind == HL_UNION ? *source : source->children[0];
     if (from->kind == HL_STRUCT && first_field == 0) {
         HL_TRY(new_like(work, source, count, hl_type(HL_TINYINT), &tags));
         for (size_t i = 0; i < count; i++) {
             size_t tag = from->child_count - 1;
-            while (tag > 0 && !hl_bit_get(source->children[tag].validity, i)) tag--;
+            while (tag > 0 && !hl_bit_get(source->children[tag].validity, i)) {
+                tag--;
+            }
             tags.integers[i] = (int64_t)tag;
         }
     }
     result->integers = tags.integers;
     for (size_t i = 0; i < count; i++) {
-        if (hl_bit_get(source->validity, i) && (uint64_t)tags.integers[i] >= result->type->child_count) return refuse(work, from, result->type);
+        if (hl_bit_get(source->validity, i) &&
+            (uint64_t)tags.integers[i] >= result->type->child_count) {
+            return refuse(work, from, result->type);
+        }
     }
     return HL_OK;
 }
 
-static HlStatus conform_fields(const Conforming *work, const HlVector *source, size_t count, const HlType *to, HlVector *result) {
+static HlStatus conform_fields(const Conforming *work, const HlVector *source, size_t count,
+                               const HlType *to, HlVector *result) {
     const HlType *from = source->type;
-    size_t first = from->kind == to->kind ? 0 : from->kind == HL_STRUCT ? hl_type_find_field(from, "field0") : HL_NOT_FOUND;
-    if (first > 1 || (first == 1 && !hl_type_is_integer(from->children[0]))) return refuse(work, from, to);
-    if (to->kind == HL_UNION) HL_TRY(find_tags(work, source, count, first, result));
+    size_t first = from->kind == to->kind    ? 0
+                   : from->kind == HL_STRUCT ? hl_type_find_field(from, "field0")
+                                             : HL_NOT_FOUND;
+    if (first > 1 || (first == 1 && !hl_type_is_integer(from->children[0]))) {
+        return refuse(work, from, to);
+    }
+    if (to->kind == HL_UNION) {
+        HL_TRY(find_tags(work, source, count, first, result));
+    }
     for (size_t i = 0; i < to->child_count; i++) {
-        size_t field = to->kind == HL_UNION || work->rules->fields_by_position ? first + i : hl_type_find_field(from, to->names[i]);
-        HL_TRY(field < from->child_count ? conform(work, &source->children[field], count, to->children[i], &result->children[i])
-                                         : new_like(work, NULL, count, to->children[i], &result->children[i]));
+        size_t field = to->kind == HL_UNION || work->rules->fields_by_position
+                           ? first + i
+                           : hl_type_find_field(from, to->names[i]);
+        HL_TRY(field < from->child_count
+                   ? conform(work, &source->children[field], count, to->children[i],
+                             &result->children[i])
+                   : new_like(work, NULL, count, to->children[i], &result->children[i]));
     }
     return HL_OK;
 }
@@ -174,9 +191,11 @@ static HlStatus conform(const Conforming *work, const HlVector *source, size_t c
     *result = *source;
     result->type = to;
     if (!hl_type_is_nested(to)) {
-        bool holds_instants = to->kind == HL_TIMESTAMP_LOCAL && (from->kind == HL_TIMESTAMP || from->kind == to->kind);
- return holds_instants || hl_type_equals(from, to) ? HL_OK
-                                        : conform_primitive(work, source, count, to, result);
+        bool holds_instants = to->kind == HL_TIMESTAMP_LOCAL &&
+                              (from->kind == HL_TIMESTAMP || from->kind == to->kind);
+        return holds_instants || hl_type_equals(from, to)
+                   ? HL_OK
+                   : conform_primitive(work, source, count, to, result);
     }
     result->children = HL_NEW_ARRAY(work->arena, HlVector, to->child_count);
     return to->layout == HL_LAYOUT_LIST ? conform_list(work, source, to, result)

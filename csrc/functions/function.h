@@ -32,9 +32,9 @@ typedef struct HlEnvironment {
     HlOptions options;
     const char *database;
     HlResourceList resources;
-    const HlTimeZone *zone; /* The session's; see types/zone.h. */
-    HlTime now;             /* An instant. */
-struct HlMisreads *misreads; /* Where its scans note text that they read as NULL. */
+    const HlTimeZone *zone;      /* The session's; see types/zone.h. */
+    HlTime now;                  /* An instant. */
+    struct HlMisreads *misreads; /* Where its scans note text that they read as NULL. */
 } HlEnvironment;
 
 /* Whether one of the hive.strict.checks settings is on. hive.mapred.mode overrides them all. */

@@ -67,7 +67,7 @@ typedef struct HlHost {
     /* Called between batches, and with `idle` set before a wait. Failing stops the statement. */
     HlStatus (*poll)(void *context, bool idle, HlError *err);
     void (*yield)(void *context); /* Before a wait that cannot be interrupted. */
- HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
+    HlStatus (*load_function)(void *context, const HlFunctionRequest *request, HlUdfHandle *loaded,
                               HlError *err);
     /* The text that these two give is borrowed until the next callback. */
     HlStatus (*list_installed)(void *context, const char **names_on_lines, HlError *err);
@@ -75,7 +75,7 @@ typedef struct HlHost {
     void (*warn)(void *context, const char *message);
     /* Optional. */
     HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);
-const struct HlFormatHost *formats; /* See hivelite_formats.h, whose rules differ. */
+    const struct HlFormatHost *formats; /* See hivelite_formats.h, whose rules differ. */
 } HlHost;
 
 /* ---- Connections ---- */

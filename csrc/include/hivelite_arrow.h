@@ -52,13 +52,13 @@ typedef enum HlArrowTimestamps {
     HL_ARROW_MICROSECONDS, /* Drops the last three digits. */
     HL_ARROW_NANOSECONDS,  /* Fails outside the years 1677 to 2262. */
     HL_ARROW_MILLISECONDS,
-    HL_ARROW_INT96, /* These two are binary, and hold every timestamp: Parquet's 12 bytes, */
- HL_ARROW_INT128, /* and 16 that count nanoseconds. */
+    HL_ARROW_INT96,  /* These two are binary, and hold every timestamp: Parquet's 12 bytes, */
+    HL_ARROW_INT128, /* and 16 that count nanoseconds. */
 } HlArrowTimestamps;
 
 typedef struct HlArrowOptions {
     HlArrowTimestamps timestamps;
-    bool unions_as_structs;    /* Of `tag`, `field0`, `field1`... Otherwise sparse unions. */
+    bool unions_as_structs; /* Of `tag`, `field0`, `field1`... Otherwise sparse unions. */
     bool is_for_file; /* Intervals are months and decimal seconds, and no union may be ambiguous. */
 } HlArrowOptions;
 

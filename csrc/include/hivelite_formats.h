@@ -16,7 +16,8 @@ typedef struct HlFormatHost {
     /* Gives a record batch, or leaves `rows` empty once there are no more. */
     HlStatus (*read_rows)(HlHostFile *file, HlArrowData *rows, HlError *err);
     /* A size of zero means the end. */
-    HlStatus (*read_bytes)(HlHostFile *file, char *bytes, size_t capacity, size_t *size, HlError *err);
+    HlStatus (*read_bytes)(HlHostFile *file, char *bytes, size_t capacity, size_t *size,
+                           HlError *err);
 
     /* May move the record batch out of `rows`. */
     HlStatus (*write_rows)(HlHostFile *file, HlArrowData *rows, HlError *err);

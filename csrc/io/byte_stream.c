@@ -18,6 +18,8 @@ HlByteSource hl_file_source(HlArena *arena, const HlFile *file, uint64_t size) {
     return (HlByteSource){hl_arena_copy(arena, &source, sizeof source), read_file};
 }
 
-static HlStatus write_file(void *context, HlString bytes, bool, HlError *err) { return hl_file_write(context, bytes, err); }
+static HlStatus write_file(void *context, HlString bytes, bool, HlError *err) {
+    return hl_file_write(context, bytes, err);
+}
 
 HlByteSink hl_file_sink(HlFile *file) { return (HlByteSink){file, write_file}; }

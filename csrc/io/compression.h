@@ -6,5 +6,6 @@
 typedef enum HlCompression { HL_GZIP, HL_DEFLATE, HL_BZIP2 } HlCompression;
 
 /* Reads one archive after another, as Hadoop does. `path` is for errors. */
-HlByteSource hl_decompressing_source(HlArena *arena, HlCompression compression, HlByteSource source, const char *path);
+HlByteSource hl_decompressing_source(HlArena *arena, HlCompression compression, HlByteSource source,
+                                     const char *path);
 HlByteSink hl_compressing_sink(HlArena *arena, HlCompression compression, HlByteSink sink);

@@ -146,7 +146,8 @@ static PyObject *connection_execute(PyObject *object, PyObject *sql) {
     }
     HlOpenResult *open = PyMem_Malloc(sizeof *open);
     if (!open) {
-        close_result(self, result); return PyErr_NoMemory();
+        close_result(self, result);
+        return PyErr_NoMemory();
     }
     *open = (HlOpenResult){.next = self->results, .result = result};
     self->results = open;

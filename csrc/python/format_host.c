@@ -1,4 +1,5 @@
-/* The engine's calls to hivelite.formats. They come from any thread, so each takes the GIL afresh. */
+/* The engine's calls to hivelite.formats. They come from any thread, so each takes the GIL afresh.
+ */
 #include "hivelite_formats.h"
 #include "python/module.h"
 
@@ -8,7 +9,8 @@ struct HlHostFile {
 };
 
 /* Takes a call's outcome, and gives up the GIL. */
-static HlStatus conclude(HlConnectionObject *connection, PyObject *outcome, PyGILState_STATE state, HlError *err) {
+static HlStatus conclude(HlConnectionObject *connection, PyObject *outcome, PyGILState_STATE state,
+                         HlError *err) {
     HlStatus status = HL_OK;
     if (!outcome) {
         HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED
@@ -23,7 +25,8 @@ static HlStatus conclude(HlConnectionObject *connection, PyObject *outcome, PyGI
     return status;
 }
 
-static HlStatus call(const HlHostFile *file, HlError *err, size_t *number, const char *method, const char *format, ...) {
+static HlStatus call(const HlHostFile *file, HlError *err, size_t *number, const char *method,
+                     const char *format, ...) {
     PyGILState_STATE state = PyGILState_Ensure();
     va_list values;
     va_start(values, format);
@@ -31,7 +34,9 @@ static HlStatus call(const HlHostFile *file, HlError *err, size_t *number, const
     va_end(values);
     PyObject *bound = arguments ? PyObject_GetAttrString(file->object, method) : NULL;
     PyObject *outcome = bound ? PyObject_CallObject(bound, arguments) : NULL;
-    if (outcome && number) *number = PyLong_AsSize_t(outcome);
+    if (outcome && number) {
+        *number = PyLong_AsSize_t(outcome);
+    }
     Py_XDECREF(bound);
     Py_XDECREF(arguments);
     return conclude(file->connection, outcome, state, err);
@@ -40,7 +45,8 @@ static HlStatus call(const HlHostFile *file, HlError *err, size_t *number, const
 static HlStatus open_file(void *context, HlString request, HlHostFile **file, HlError *err) {
     HlConnectionObject *connection = context;
     PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *object = PyObject_CallMethod(connection->host, "open_file", "y#", request.data, (Py_ssize_t)request.length);
+    PyObject *object = PyObject_CallMethod(connection->host, "open_file", "y#", request.data,
+                                           (Py_ssize_t)request.length);
     *file = object ? PyMem_RawMalloc(sizeof **file) : NULL;
     if (*file) {
         **file = (HlHostFile){connection, Py_NewRef(object)};
@@ -57,23 +63,30 @@ static void close_file(void *resource) {
 }
 
 static HlStatus seek(HlHostFile *file, uint64_t start, uint64_t end, HlError *err) {
-    return call(file, err, NULL, "seek", "(KK)", (unsigned long long)start, (unsigned long long)end);
+    return call(file, err, NULL, "seek", "(KK)", (unsigned long long)start,
+                (unsigned long long)end);
 }
 
 static HlStatus pass_rows(HlHostFile *file, const char *method, HlArrowData *rows, HlError *err) {
-    return call(file, err, NULL, method, "(O&O&)", PyLong_FromVoidPtr, &rows->array, PyLong_FromVoidPtr, &rows->schema);
+    return call(file, err, NULL, method, "(O&O&)", PyLong_FromVoidPtr, &rows->array,
+                PyLong_FromVoidPtr, &rows->schema);
 }
 
-static HlStatus read_rows(HlHostFile *file, HlArrowData *rows, HlError *err) { return pass_rows(file, "read_rows", rows, err); }
+static HlStatus read_rows(HlHostFile *file, HlArrowData *rows, HlError *err) {
+    return pass_rows(file, "read_rows", rows, err);
+}
 
-static HlStatus write_rows(HlHostFile *file, HlArrowData *rows, HlError *err) { return pass_rows(file, "write_rows", rows, err); }
+static HlStatus write_rows(HlHostFile *file, HlArrowData *rows, HlError *err) {
+    return pass_rows(file, "write_rows", rows, err);
+}
 
 static PyObject *view_of(void *memory) {
     const HlString *bytes = memory;
     return PyMemoryView_FromMemory((char *)bytes->data, (Py_ssize_t)bytes->length, PyBUF_WRITE);
 }
 
-static HlStatus read_bytes(HlHostFile *file, char *bytes, size_t capacity, size_t *size, HlError *err) {
+static HlStatus read_bytes(HlHostFile *file, char *bytes, size_t capacity, size_t *size,
+                           HlError *err) {
     return call(file, err, size, "readinto", "(O&)", view_of, &(HlString){bytes, capacity});
 }
 
@@ -81,6 +94,9 @@ static HlStatus write_bytes(HlHostFile *file, HlString bytes, HlError *err) {
     return call(file, err, NULL, "write", "(y#)", bytes.data, (Py_ssize_t)bytes.length);
 }
 
-static HlStatus finish(HlHostFile *file, HlError *err) { return call(file, err, NULL, "close", "()"); }
+static HlStatus finish(HlHostFile *file, HlError *err) {
+    return call(file, err, NULL, "close", "()");
+}
 
-const HlFormatHost hl_python_formats = {open_file, close_file, seek, read_rows, read_bytes, write_rows, write_bytes, finish};
+const HlFormatHost hl_python_formats = {open_file,  close_file, seek,        read_rows,
+                                        read_bytes, write_rows, write_bytes, finish};

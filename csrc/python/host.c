@@ -75,9 +75,11 @@ static void host_warn(void *context, const char *message) {
 
 HlHost hl_python_host(HlConnectionObject *self) {
     return (HlHost){.context = self,
-                    .poll = host_poll, .yield = host_yield,
+                    .poll = host_poll,
+                    .yield = host_yield,
                     .load_function = host_load_function,
                     .list_installed = host_list_installed,
                     .unpack_archive = host_unpack_archive,
-                    .warn = host_warn, .formats = &hl_python_formats};
+                    .warn = host_warn,
+                    .formats = &hl_python_formats};
 }

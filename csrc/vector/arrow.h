@@ -12,8 +12,9 @@ HlProperties hl_arrow_metadata(HlArena *arena, const struct ArrowSchema *schema)
 typedef struct HlArrowDecoder HlArrowDecoder;
 
 /* Binary values of `packed_timestamp_size`, unless it is zero, are HL_ARROW_INT96 or _INT128. */
-HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, size_t packed_timestamp_size,
-                              const HlArrowDecoder **decoder, HlError *err);
+HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema,
+                              size_t packed_timestamp_size, const HlArrowDecoder **decoder,
+                              HlError *err);
 const HlType *hl_arrow_decoder_type(const HlArrowDecoder *decoder);
 /* The selected rows, counted from `start`, as a flat view that borrows from the array. */
 HlStatus hl_arrow_decode(const HlArrowDecoder *decoder, const struct ArrowArray *array,

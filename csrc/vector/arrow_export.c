@@ -30,7 +30,7 @@ typedef struct Node {
     size_t width; /* Of a value, an offset or a tag. */
     int64_t ticks_per_second;
     bool is_required;
- bool refuses_first_null;
+    bool refuses_first_null;
     HL_LIST(struct Node *) children;
 
     size_t length;
@@ -70,7 +70,9 @@ static Node *plan_time(const HlArrowBuilder *builder, const HlType *type, const 
     if (is_interval && builder->options.is_for_file) {
         return node_new(arena, name, "d:28,9", SECONDS, sizeof(HlInt128));
     }
-    if (unit == HL_ARROW_INT128 && type->kind == HL_TIMESTAMP) return node_new(arena, name, "w:16", SECONDS, sizeof(HlInt128));
+    if (unit == HL_ARROW_INT128 && type->kind == HL_TIMESTAMP) {
+        return node_new(arena, name, "w:16", SECONDS, sizeof(HlInt128));
+    }
     unit = unit == HL_ARROW_INT128 ? HL_ARROW_NANOSECONDS : unit;
     if (unit == HL_ARROW_INT96) {
         return node_new(arena, name, "w:12", INT96, HL_INT96_SIZE);
@@ -109,7 +111,7 @@ static Node *plan_fields(const HlArrowBuilder *builder, const HlType *type, cons
         HL_APPEND(arena, &node->children, plan(builder, hl_type(HL_TINYINT), "tag"));
     } else if (type->kind == HL_UNION) {
         node = node_new(arena, name, "+us:0", UNION, sizeof(int8_t));
- node->refuses_first_null = builder->options.is_for_file;
+        node->refuses_first_null = builder->options.is_for_file;
         for (size_t i = 1; i < type->child_count; i++) {
             node->format = hl_arena_printf(arena, "%s,%zu", node->format, i);
         }
@@ -148,7 +150,7 @@ static Node *plan_storage(const HlArrowBuilder *builder, const HlType *type, con
         return plan_time(builder, type, name);
     case HL_INTERVAL_MONTHS:
         return builder->options.is_for_file ? node_new(arena, name, "i", INTEGERS, 4)
-                                                     : node_new(arena, name, "tin", INTEGERS, 16);
+                                            : node_new(arena, name, "tin", INTEGERS, 16);
     case HL_ARRAY: {
         Node *list = node_new(arena, name, "+l", LIST, sizeof(int32_t));
         HL_APPEND(arena, &list->children, plan(builder, type->children[0], "item"));
@@ -348,8 +350,12 @@ static HlStatus append_fields(const Node *node, Source source) {
 static HlStatus append_unions(const Node *node, const Source *source, char *tags) {
     for (size_t i = 0; node->refuses_first_null && i < source->count; i++) {
         HlCell cell = {source->vector, source->slots[i]};
-        if (cell.slot != ABSENT && hl_cell_integer(cell) == 0 && hl_cell_is_null(hl_cell_field(cell, 0))) {
-            return hl_fail(source->err, HL_ERROR_UNSUPPORTED, "%s has the union {0:null}, which hivelite cannot tell from NULL in an ORC file", node->name);
+        if (cell.slot != ABSENT && hl_cell_integer(cell) == 0 &&
+            hl_cell_is_null(hl_cell_field(cell, 0))) {
+            return hl_fail(
+                source->err, HL_ERROR_UNSUPPORTED,
+                "%s has the union {0:null}, which hivelite cannot tell from NULL in an ORC file",
+                node->name);
         }
     }
     copy_integers(source, tags, 1, 1);
@@ -368,7 +374,8 @@ static HlStatus append_values(Node *node, const Source *source, char *out) {
         return HL_OK;
     case LIST:
         return append_lists(node, source, (int32_t *)out);
-    case UNION: return append_unions(node, source, out);
+    case UNION:
+        return append_unions(node, source, out);
     case STRUCT:
         return append_fields(node, *source);
     default:

@@ -17,7 +17,9 @@ typedef enum {
     STRING_VIEWS,
     TICKS,
     DATE_TICKS,
-    INT96, INT128, MONTHS,
+    INT96,
+    INT128,
+    MONTHS,
     LIST,
     FIXED_LIST,
     MAP,
@@ -120,7 +122,8 @@ static HlStatus plan_primitive(const Planning *planning, const struct ArrowSchem
     if (kind == HL_TIMESTAMP && *parameters) {
         kind = HL_TIMESTAMP_LOCAL;
     }
-    if (decoder->storage == FIXED_STRINGS && decoder->size > 0 && (size_t)decoder->size == planning->packed_timestamp_size) {
+    if (decoder->storage == FIXED_STRINGS && decoder->size > 0 &&
+        (size_t)decoder->size == planning->packed_timestamp_size) {
         decoder->storage = decoder->size == HL_INT96_SIZE ? INT96 : INT128;
         kind = HL_TIMESTAMP;
     }
@@ -186,8 +189,9 @@ static HlStatus plan(const Planning *planning, const struct ArrowSchema *schema,
                : plan_primitive(planning, schema, formats[found].kind, parameters, decoder);
 }
 
-HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, size_t packed_timestamp_size,
-                              const HlArrowDecoder **decoder, HlError *err) {
+HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema,
+                              size_t packed_timestamp_size, const HlArrowDecoder **decoder,
+                              HlError *err) {
     return plan(&(Planning){arena, packed_timestamp_size, err}, schema, 0, decoder);
 }
 
@@ -449,7 +453,8 @@ static HlStatus decode_fields(const Source *source, HlVector *out) {
                                source->err));
     }
     for (size_t i = 0; decoder->storage != STRUCT && i < source->rows.count; i++) {
-        hl_bit_assign(out->validity, i, out->integers[i] != 0 || hl_bit_get(out->children[0].validity, i));
+        hl_bit_assign(out->validity, i,
+                      out->integers[i] != 0 || hl_bit_get(out->children[0].validity, i));
     }
     return HL_OK;
 }

@@ -79,8 +79,8 @@ static HlStatus convert_primitive(Conversion conversion, HlVector *target, size_
         target->doubles[slot] = type->kind == HL_FLOAT ? (float)number : number;
     } else if (type->kind == HL_BOOLEAN) {
         target->booleans[slot] = to_boolean(value, text);
-    } else if (type->kind == HL_BINARY && value->kind == HL_JSON_STRING && text.length % 4 == 0 &&
-               hl_base64_decode(text, &decoded)) {
+    } else if (type->kind == HL_BINARY && !rules->has_raw_binary && value->kind == HL_JSON_STRING &&
+               text.length % 4 == 0 && hl_base64_decode(text, &decoded)) {
         return hl_buffer_finish(&decoded, &target->strings[slot], conversion.err);
     } else if (type->kind == HL_TIMESTAMP && rules->parse_timestamp &&
                rules->parse_timestamp(rules->context, text, &target->times[slot])) {

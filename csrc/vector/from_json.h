@@ -8,7 +8,8 @@ typedef struct HlJsonRules {
     bool ignores_unknown_fields;
     bool stringifies;     /* A STRING takes an array or an object, as its text. */
     bool reads_positions; /* _col0 names a struct's first field. */
-    /* Optional: tried before the usual forms of a timestamp. */
+    bool has_raw_binary;  /* Otherwise it is in base64. */
+                          /* Optional: tried before the usual forms of a timestamp. */
     bool (*parse_timestamp)(const void *context, HlString text, HlTime *time);
     const void *context;
 } HlJsonRules;

@@ -52,17 +52,23 @@ def _plan_reading(schema: Schema, names: Iterator[int]) -> tuple[Any, pa.DataTyp
         for tag, i in enumerate(branches):
             field = {"name": f"field{tag}", "type": wrapped[i]}
             wrapped[i] = {"type": "record", "name": f"t{next(names)}", "fields": [field]}
-        return wrapped, pa.struct([(f"field{tag}", planned[i][1]) for tag, i in enumerate(branches)])
+        return wrapped, pa.struct(
+            [(f"field{tag}", planned[i][1]) for tag, i in enumerate(branches)]
+        )
     kind, logical = schema["type"], schema.get("logicalType", "")
     renamed = schema | {"name": f"t{next(names)}", "namespace": ""}
     if kind == "record":
-        parts = [(field["name"], *_plan_reading(field["type"], names)) for field in schema["fields"]]
+        parts = [
+            (field["name"], *_plan_reading(field["type"], names)) for field in schema["fields"]
+        ]
         fields = [{"name": name, "type": each} for name, each, _ in parts]
         return renamed | {"fields": fields}, pa.struct([(name, arrow) for name, _, arrow in parts])
     if kind in ("array", "map"):
         part = "items" if kind == "array" else "values"
         each, arrow = _plan_reading(schema[part], names)
-        return {"type": kind, part: each}, pa.list_(arrow) if kind == "array" else pa.map_(pa.string(), arrow)
+        return {"type": kind, part: each}, pa.list_(arrow) if kind == "array" else pa.map_(
+            pa.string(), arrow
+        )
     if logical == "decimal" and kind in ("bytes", "fixed"):
         return renamed, pa.decimal128(schema["precision"], schema.get("scale", 0))
     if kind in NAMED:
@@ -82,7 +88,8 @@ def _facts(request: Request, notes: dict[str, str]) -> Facts:
     unstated_zone = "UTC" if request.flag("hive.avro.timestamp.skip.conversion") else ""
     return Facts(
         zone=notes.get("writer.time.zone", unstated_zone),
-        has_legacy_zone=notes.get("writer.zone.conversion.legacy", str(is_legacy)).lower() == "true",
+        has_legacy_zone=notes.get("writer.zone.conversion.legacy", str(is_legacy)).lower()
+        == "true",
         has_hybrid_dates=is_hybrid,
         has_hybrid_timestamps=is_hybrid,
     )
@@ -121,10 +128,14 @@ class Reader(RowReader):
             facts = _facts(self._request, blocks.metadata)
             schema, stored = _plan_reading(resolve(blocks.metadata["avro.schema"]), count())
             as_array = fastavro.parse_schema({"type": "array", "items": schema})
-            sources = {c: found for c in self._request.wanted if (found := self._source_of(c, stored))}
+            sources = {
+                c: found for c in self._request.wanted if (found := self._source_of(c, stored))
+            }
             for records in _decode(blocks, as_array):
                 columns = {
-                    column: pa.array([(row or {}).get(field.name, default) for row in records], field.type)
+                    column: pa.array(
+                        [(row or {}).get(field.name, default) for row in records], field.type
+                    )
                     for column, (field, default) in sources.items()
                 }
                 yield Rows(len(records), columns, facts)
@@ -135,7 +146,9 @@ def _decode(blocks: Any, as_array: Any) -> Iterator[list[Any]]:
     records: list[Any] = []
     for block in blocks:
         encoded = varint.encode(varint.from_signed(block.num_records)) + block.bytes_.read() + b"\0"
-        items: Any = fastavro.schemaless_reader(BytesIO(encoded), as_array, handle_unicode_errors="replace")
+        items: Any = fastavro.schemaless_reader(
+            BytesIO(encoded), as_array, handle_unicode_errors="replace"
+        )
         records += items
         if len(records) >= _BATCH_ROWS:
             yield records
@@ -147,7 +160,10 @@ def _schema_of(kind: pa.DataType, names: Iterator[int]) -> list[Any]:
     """As TypeInfoToSchema makes it: anything may be null."""
     schema: Any
     if pa.types.is_struct(kind):
-        fields: list[Any] = [{"name": each.name, "type": _schema_of(each.type, names), "default": None} for each in kind]
+        fields: list[Any] = [
+            {"name": each.name, "type": _schema_of(each.type, names), "default": None}
+            for each in kind
+        ]
         if [each.name for each in kind][:2] == ["tag", "field0"]:
             return ["null", *(field["type"][1] for field in fields[1:])]
         schema = {"type": "record", "name": f"record_{next(names)}", "fields": fields}
@@ -156,7 +172,12 @@ def _schema_of(kind: pa.DataType, names: Iterator[int]) -> list[Any]:
     elif pa.types.is_list(kind):
         schema = {"type": "array", "items": _schema_of(kind.value_type, names)}
     elif pa.types.is_decimal(kind):
-        schema = {"type": "bytes", "logicalType": "decimal", "precision": kind.precision, "scale": kind.scale}
+        schema = {
+            "type": "bytes",
+            "logicalType": "decimal",
+            "precision": kind.precision,
+            "scale": kind.scale,
+        }
     elif pa.types.is_timestamp(kind):
         schema = {"type": "long", "logicalType": "timestamp-millis"}
     elif pa.types.is_date(kind):
@@ -193,10 +214,15 @@ def _plan_writing(schema: Schema) -> Callable[[Any], Any]:
     if isinstance(schema, list):
         return _plan_union(schema)
     kind = schema["type"]
-    inner = _plan_writing(schema.get("items") or schema["values"]) if kind in ("array", "map") else str
+    inner = (
+        _plan_writing(schema.get("items") or schema["values"]) if kind in ("array", "map") else str
+    )
     fields = [(field["name"], _plan_writing(field["type"])) for field in schema.get("fields", [])]
     conversions: dict[str, Callable[[Any], Any]] = {
-        "record": lambda row: {name: convert(value) for (name, convert), value in zip(fields, row.values(), strict=True)},
+        "record": lambda row: {
+            name: convert(value)
+            for (name, convert), value in zip(fields, row.values(), strict=True)
+        },
         "array": lambda items: [inner(item) for item in items],
         "map": lambda pairs: {key.decode(errors="replace"): inner(value) for key, value in pairs},
         "string": lambda text: text.decode(errors="replace"),
@@ -222,9 +248,15 @@ class Writer(RowWriter):
     def _start(self, row_type: pa.StructType) -> None:
         text = table_schema_text(self._request) or json.dumps(_schema_of(row_type, count())[1])
         is_compressed = self._request.flag("hive.exec.compress.output")
-        codec = self._request.choice("avro.output.codec", "deflate", _CODECS) if is_compressed else "null"
+        codec = (
+            self._request.choice("avro.output.codec", "deflate", _CODECS)
+            if is_compressed
+            else "null"
+        )
         self._convert = _plan_writing(resolve(text))
-        self._writer = fastavro.write.Writer(self._sink, json.loads(text), codec, metadata=dict(_HIVE_NOTES))
+        self._writer = fastavro.write.Writer(
+            self._sink, json.loads(text), codec, metadata=dict(_HIVE_NOTES)
+        )
 
     def write(self, batch: pa.RecordBatch) -> None:
         rows = batch.to_struct_array()

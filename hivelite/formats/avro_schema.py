@@ -61,7 +61,11 @@ class _Resolver:
 
     def _define(self, schema: Schema, outer: str) -> Schema:
         namespace = schema.get("namespace", outer)
-        name = schema["name"] if "." in schema["name"] or not namespace else f"{namespace}.{schema['name']}"
+        name = (
+            schema["name"]
+            if "." in schema["name"] or not namespace
+            else f"{namespace}.{schema['name']}"
+        )
         self._definitions[name] = schema, outer
         self._open.append(name)
         inner = name.rpartition(".")[0]
@@ -100,7 +104,9 @@ def hive_type(schema: Schema) -> str:
         return f"uniontype<{','.join(map(hive_type, [schema, *others]))}>"
     kind, logical = schema["type"], schema.get("logicalType")
     if kind == "record":
-        fields = (f"`{field['name'].lower()}`:{hive_type(field['type'])}" for field in schema["fields"])
+        fields = (
+            f"`{field['name'].lower()}`:{hive_type(field['type'])}" for field in schema["fields"]
+        )
         return f"struct<{','.join(fields)}>"
     if kind == "array":
         return f"array<{hive_type(schema['items'])}>"

@@ -121,7 +121,11 @@ class Layout:
     @cached_property
     def field_ids(self) -> list[int]:
         """Where each top-level field is among the types, and after them the count of types."""
-        packed = BytesIO(b"".join(varint.encode(v) if isinstance(v, int) else v for v in self.types[0].get(2, [])))
+        packed = BytesIO(
+            b"".join(
+                varint.encode(v) if isinstance(v, int) else v for v in self.types[0].get(2, [])
+            )
+        )
         return [varint.read(packed) for _ in self.types[0].get(3, [])] + [len(self.types)]
 
     @cached_property
@@ -151,7 +155,9 @@ class Layout:
         if kind == TIMESTAMP:
             seconds = self.timestamp_range(stripe, column)
             return seconds and timestamp_statistics(*seconds)
-        field = {_FLOAT: 3, _DOUBLE: 3, _DECIMAL: 6, _DATE: 7}.get(kind, 4 if kind in _STRINGS else 2)
+        field = {_FLOAT: 3, _DOUBLE: 3, _DECIMAL: 6, _DATE: 7}.get(
+            kind, 4 if kind in _STRINGS else 2
+        )
         found = decode(get(self._column_statistics(stripe, column), field, b""))
         if 1 not in found or 2 not in found:
             return None

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
@@ -29,7 +29,14 @@ _START_OF_2015 = 1420070400
 _ZEROS = {True: b"\x7f\0\0", False: b"\xc1\xff\0\0"}
 
 
-def _read_copy(layout: Layout, stripe: Message, body: bytes, stripe_footer: Message, types: list[Message], fields: list[str]) -> pa.RecordBatch:
+def _read_copy(
+    layout: Layout,
+    stripe: Message,
+    body: bytes,
+    stripe_footer: Message,
+    types: list[Message],
+    fields: list[str],
+) -> pa.RecordBatch:
     framed = layout.frame(encode(stripe_footer))
     placed = stripe | {1: [3], 3: [len(body) - get(stripe, 2)], 4: [len(framed)]}
     footer: Message = {
@@ -70,7 +77,9 @@ def read_stripe(layout: Layout, number: int, fields: list[str]) -> tuple[pa.Reco
     zone = get(footer, 3, b"").decode()
     footer[3] = [b"GMT"]
     columns = [i for i, each in enumerate(layout.types) if get(each, KIND) == TIMESTAMP]
-    as_numbers = [each | {KIND: [LONG]} if i in columns else each for i, each in enumerate(layout.types)]
+    as_numbers = [
+        each | {KIND: [LONG]} if i in columns else each for i, each in enumerate(layout.types)
+    ]
     seconds = _read_copy(layout, stripe, body, footer, as_numbers, fields)
 
     streams = [decode(encoded) for encoded in footer[1]]

@@ -34,10 +34,12 @@ def _facts(request: Request, metadata: pq.FileMetaData, has_int96: bool) -> Fact
     is_proleptic = request.flag("hive.parquet.date.proleptic.gregorian.default")
     return Facts(
         zone=notes.get("writer.time.zone", "") if has_int96 and is_shifted else "UTC",
-        has_legacy_zone=notes.get("writer.zone.conversion.legacy", str(is_legacy)).lower() == "true",
+        has_legacy_zone=notes.get("writer.zone.conversion.legacy", str(is_legacy)).lower()
+        == "true",
         has_hybrid_dates=notes.get("writer.date.proleptic", str(is_proleptic)).lower() != "true",
         packed_timestamp_size=parquet_footer.INT96_SIZE if has_int96 else 0,
-        fields_by_position=request.flag("parquet.column.index.access"),
+        fields_by_position=request.stands_in or request.flag("parquet.column.index.access"),
+        parses_text=request.stands_in,
     )
 
 
@@ -88,7 +90,9 @@ class Reader(RowReader):
         ]
         source = pa.OSFile(request.path)
         self._size = source.size()
-        self._file = pq.ParquetFile(source, metadata=metadata, read_dictionary=repeating, pre_buffer=False)
+        self._file = pq.ParquetFile(
+            source, metadata=metadata, read_dictionary=repeating, pre_buffer=False
+        )
 
     def _column_statistics(self, row_group: int, column: int) -> Statistics | None:
         leaf = self._leaves.get(column)

@@ -43,6 +43,7 @@ class Request:
         self.path = f"/dev/fd/{fields['descriptor']}"
         self.columns: list[str] = fields["columns"]
         self.wanted: list[int] = fields["wanted"]
+        self.stands_in: bool = fields["stands_in"]  # For SequenceFile or RCFile.
         self.thread_count: int = fields["thread_count"]
         # The session's settings, and over them the table's properties.
         self.properties: dict[str, str] = fields["properties"]

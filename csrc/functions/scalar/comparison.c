@@ -222,7 +222,8 @@ const HlFunction hl_comparison_functions[] = {
     {
         .signature = "=(a any, b any) -> boolean",
         .aliases = "==",
-        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
+        .flags = HL_FUNCTION_EQUALITY | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST |
+                 HL_FUNCTION_AT_MOST,
         .bind = bind_operator,
         .run = compare_batch,
         .data = &(const unsigned){HL_EQUAL},
@@ -287,7 +288,8 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "between(a primitive, low primitive, high primitive) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST |
+                 HL_FUNCTION_AT_MOST,
         .bind = bind_comparable,
         .run = between_batch,
         .summary = "Whether a is at least low and at most high.",
@@ -295,7 +297,8 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "in(a any, candidate any, more any...) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST |
+                 HL_FUNCTION_AT_MOST,
         .bind = bind_in,
         .run = in_batch,
         .summary = "Whether a equals a candidate; NULL if it equals none but one of them is NULL.",
