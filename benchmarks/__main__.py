@@ -1,50 +1,59 @@
 """Time hivelite beside its peers, check that their answers agree, and print the ratios."""
 
 import argparse
+import gc
 import math
+import tempfile
 import time
 import warnings
+from importlib.metadata import version
 from pathlib import Path
 
-import duckdb
 import polars as pl
 
-from benchmarks import processes, weblog
-from benchmarks.engines import Engines, Rows, Run
-from benchmarks.workloads import WORKLOADS
+from benchmarks import interfaces, processes, queries, udfs, weblog
+from benchmarks.engines import PEERS, THREADS, Engines, Rows, Runs
 
-DATA = Path(__file__).resolve().parent.parent / "build" / "bench"
-
-
-def log_of(rows: int, seed: int) -> Path:
-    path = DATA / f"weblog-{rows}-{seed}" / "log.tsv"
-    if not path.exists():
-        weblog.generate(path, rows, seed)
-    return path
+WORKLOADS = queries.WORKLOADS | udfs.WORKLOADS | interfaces.WORKLOADS
 
 
 def agree(ours: Rows, theirs: Rows) -> bool:
     def cells(rows: Rows) -> list[object]:
         return [cell for row in sorted(rows, key=lambda row: str(row[0])) for cell in row]
 
-    return len(ours) == len(theirs) and all(
+    return ours == theirs or (len(ours) == len(theirs) and all(
         math.isclose(a, b, rel_tol=1e-9) if isinstance(a, float) else a == b
         for a, b in zip(cells(ours), cells(theirs), strict=True)
-    )
+    ))
 
 
-def best_seconds(runs: dict[str, Run], repeats: int) -> dict[str, float]:
-    """The engines take turns, so that a slow spell of the machine falls on all of them."""
+def best_seconds(runs: Runs, repeats: int) -> dict[str, float]:
+    """The engines take turns, so that a slow spell of the machine falls on all of them.
+
+    A peer that takes twice as long as another is not run again.
+    """
     best = dict.fromkeys(runs, math.inf)
     expected = runs["hivelite"]()
-    for _ in range(repeats):
+    for turn in range(repeats):
+        fastest_peer = min((best[name] for name in runs if name != "hivelite"), default=0)
         for name, run in runs.items():
+            if turn > 1 and name != "hivelite" and best[name] > 2 * fastest_peer:
+                continue
+            gc.collect()
             start = time.perf_counter()
             rows = run()
             best[name] = min(best[name], time.perf_counter() - start)
-            if not agree(expected, rows):
+            if turn == 0 and not agree(expected, rows):
                 raise SystemExit(f"{name} disagrees: {rows[:3]} against hivelite's {expected[:3]}")
+            del rows
     return best
+
+
+def report(title: str, seconds: dict[str, float], target: float) -> None:
+    ours = seconds["hivelite"]
+    peers = [min((seconds[name] for name in seconds if name.startswith(peer)), default=math.inf) for peer in PEERS]
+    figures = "".join(f"{figure:11.3f}" if figure < math.inf else " " * 11 for figure in (ours, *peers))
+    print(f"{title:36}{figures}{min(peers) / ours:7.1f}x{target:7.1f}x", flush=True)
 
 
 def main() -> None:
@@ -52,32 +61,30 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help="run the workloads whose names hold one of these")
     parser.add_argument("--rows", type=int, default=3_000_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--files", type=int, default=1, help="how many files hold the log")
+    parser.add_argument("--gzip", action="store_true")
+    parser.add_argument("--repeats", type=int, default=4)
+    parser.add_argument("--alone", action="store_true", help="leave out the peers")
     options = parser.parse_args()
     warnings.simplefilter("ignore", pl.exceptions.PolarsInefficientMapWarning)
 
-    log = log_of(options.rows, options.seed)
-    engines = Engines(log)
-    print(f"{options.rows:,} rows, {log.stat().st_size / 1e6:,.0f} MB")
-    print(f"DuckDB {duckdb.__version__}, Polars {pl.__version__}")
-    print(f"\nseconds, best of {options.repeats:<11} hivelite   DuckDB   Polars   ratio")
-    for workload in WORKLOADS:
-        if options.only and not any(word in workload.__name__ for word in options.only):
-            continue
-        seconds = best_seconds(workload(engines), options.repeats)
-        peers = [
-            min((seconds[name] for name in seconds if name.startswith(peer)), default=math.inf)
-            for peer in ("DuckDB", "Polars")
-        ]
-        figures = (
-            "".join(f"{figure:9.3f}" for figure in (seconds["hivelite"], *peers))
-            + f"{min(peers) / seconds['hivelite']:7.1f}x"
-        )
-        figures = figures.replace("infx", "   -").replace("inf", "  -")
-        print(f"{workload.__name__.replace('_', ' '):28}{figures}", flush=True)
-    if not options.only:
+    log = weblog.log(options.rows, options.seed, options.files, options.gzip)
+    print(f"{options.rows:,} rows, {log.size() / 1e6:,.0f} MB, {THREADS} threads")
+    print(", ".join(f"{peer} {version(peer)}" for peer in PEERS if peer != "SQLite"))
+    headings = "".join(f"{name:>11}" for name in ("hivelite", *PEERS))
+    print(f"\nseconds, best of {options.repeats:<19}{headings}   ratio  target")
+    with tempfile.TemporaryDirectory() as scratch:
+        engines = Engines([log, weblog.users(options.seed)], Path(scratch))
+        for workload, target in WORKLOADS.items():
+            if not options.only or any(word in workload.__name__ for word in options.only):
+                runs = workload(engines)
+                runs = {"hivelite": runs["hivelite"]} if options.alone else runs
+                report(workload.__name__.replace("_", " "), best_seconds(runs, options.repeats), target)
+    if not options.only or "processes" in options.only:
         processes.report_start_up()
-        processes.report_memory(log_of(options.rows // 10, options.seed), log)
+        processes.report_threads(log)
+        processes.report_memory(weblog.log(options.rows // 10, options.seed), log)
 
 
-main()
+if __name__ == "__main__":
+    main()

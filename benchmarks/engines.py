@@ -1,104 +1,150 @@
-"""Each engine's view of the web log. Every query reads the text file afresh."""
+"""Each engine's view of the same text files. Every query reads them afresh, except SQLite's.
 
-import subprocess
+The peers are told the schema and that nothing is quoted, which is their fastest path.
+"""
+
+import json
+import os
+import sqlite3
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import chdb.session
+import datafusion
 import duckdb
 import polars as pl
 import pyarrow as pa
 
-import hivelite
-from benchmarks.weblog import COLUMNS
+from benchmarks.weblog import Table
 from hivelite import hive
 
 Rows = list[tuple[Any, ...]]
-Run = Callable[[], Rows]
+Runs = dict[str, Callable[[], Rows]]
+
+THREADS = len(os.sched_getaffinity(0))
+PEERS = ("DuckDB", "Polars", "chDB", "DataFusion", "SQLite")
 
 
-def table_statement(folder: Path) -> str:
-    columns = ", ".join(f"{name} {kind}" for name, kind, _, _ in COLUMNS)
+@dataclass
+class Spelling:
+    """One of Hive's types in each peer."""
+
+    duckdb: str
+    polars: Any
+    chdb: str
+    datafusion: Any
+
+
+TYPES = {
+    "INT": Spelling("INTEGER", pl.Int32, "Int32", pa.int32()),
+    "BIGINT": Spelling("BIGINT", pl.Int64, "Int64", pa.int64()),
+    "DOUBLE": Spelling("DOUBLE", pl.Float64, "Float64", pa.float64()),
+    "STRING": Spelling("VARCHAR", pl.String, "Nullable(String)", pa.string()),
+    "TIMESTAMP": Spelling("TIMESTAMP", pl.Datetime("us"), "DateTime('UTC')", pa.timestamp("us")),
+    # DataFusion cannot read \N as NULL, so it reads text and a view converts it.
+    "DECIMAL(10,2)": Spelling("DECIMAL(10,2)", pl.Decimal(10, 2), "Nullable(Decimal(10,2))", pa.string()),
+}
+
+
+def table_statement(table: Table) -> str:
+    columns = ", ".join(f"{name} {kind}" for name, kind in table.columns.items())
     return (
-        f"CREATE EXTERNAL TABLE logs ({columns}) "
-        f"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' LOCATION '{folder}'"
+        f"CREATE EXTERNAL TABLE {table.name} ({columns}) "
+        f"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' LOCATION '{table.folder}'"
     )
 
 
+def rows_of(table: pa.Table) -> Rows:
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
 class Engines:
-    def __init__(self, log: Path) -> None:
+    def __init__(self, tables: list[Table], scratch: Path) -> None:
+        self.scratch = scratch
         self.hive = hive.Connection(warehouse=":temp:")
-        library = Path(self.hive.warehouse, "hash_udf.so")
-        source = Path(__file__).with_name("hash_udf.c")
-        subprocess.run(
-            ["cc", "-O2", "-shared", "-fPIC", f"-I{hivelite.get_include()}", source, "-o", library],
-            check=True,
-        )
-        cursor = self.hive.cursor()
-        cursor.execute(table_statement(log.parent))
-        cursor.execute(f"ADD JAR {library}")
-        cursor.execute("CREATE TEMPORARY FUNCTION fnv AS 'hash_udf.fnv'")
+        self.duckdb = duckdb.connect(config={"threads": THREADS})
+        self.chdb = chdb.session.Session()
+        self.chdb.query(f"SET max_threads = {THREADS}")
+        self.datafusion = datafusion.SessionContext(datafusion.SessionConfig().with_target_partitions(THREADS))
+        self.frames: dict[str, pl.LazyFrame] = {}
+        for table in tables:
+            self.hive.cursor().execute(table_statement(table))
+            self._add_to_peers(table, {name: TYPES[kind] for name, kind in table.columns.items()})
+        self.logs = self.frames["logs"]
 
-        # The peers are told the schema and that nothing is quoted, which is their fastest path.
-        self.duckdb = duckdb.connect()
-        columns = {name: kind for name, _, kind, _ in COLUMNS}
+    def _add_to_peers(self, table: Table, types: dict[str, Spelling]) -> None:
+        files = f"{table.folder}/*{table.suffix}"
+        columns = {name: kind.duckdb for name, kind in types.items()}
         self.duckdb.execute(
-            f"CREATE VIEW logs AS FROM read_csv('{log}', columns={columns}, delim='\t', quote='', "
-            "escape='', header=false, nullstr='\\N', auto_detect=false)"
+            f"CREATE VIEW {table.name} AS FROM read_csv('{files}', columns={columns}, delim='\t', "
+            "quote='', escape='', header=false, nullstr='\\N', auto_detect=false)"
         )
-        self.logs = pl.scan_csv(
-            log,
-            has_header=False,
-            separator="\t",
-            quote_char=None,
-            null_values="\\N",
-            schema={name: kind for name, _, _, kind in COLUMNS},
+        self.frames[table.name] = pl.scan_csv(
+            files, has_header=False, separator="\t", quote_char=None, null_values="\\N",
+            schema={name: kind.polars for name, kind in types.items()},
         )
+        structure = ", ".join(f"{name} {kind.chdb}" for name, kind in types.items())
+        self.chdb.query(f"CREATE VIEW {table.name} AS SELECT * FROM file('{files}', TSV, $${structure}$$)")
+        options = datafusion.CsvReadOptions(
+            has_header=False, delimiter="\t", quote="\x01", file_extension=table.suffix,
+            schema=pa.schema([(name, kind.datafusion) for name, kind in types.items()]),
+            file_compression_type="gzip" if table.suffix.endswith(".gz") else "",
+        )
+        self.datafusion.register_csv(f"{table.name}_text", f"{table.folder}/", options=options)
+        converted = ", ".join(
+            f"CAST(nullif({name}, '\\N') AS {types[name].duckdb}) AS {name}" if name in table.nullable else name
+            for name in types
+        )
+        self.datafusion.sql(f"CREATE VIEW {table.name} AS SELECT {converted} FROM {table.name}_text")
 
-    def on_hivelite(self, query: str) -> dict[str, Run]:
+    @cached_property
+    def sqlite(self) -> sqlite3.Connection:
+        """Loaded beforehand, with only the columns that the UDF workloads read."""
+        columns = ["country", "url", "user_agent", "bytes_sent", "message"]
+        connection = sqlite3.connect(":memory:")
+        connection.execute(f"CREATE TABLE logs ({', '.join(columns)})")
+        connection.executemany("INSERT INTO logs VALUES (?, ?, ?, ?, ?)", self.logs.select(columns).collect().iter_rows())
+        return connection
+
+    def on_hivelite(self, query: str) -> Runs:
         def run() -> Rows:
             cursor = self.hive.cursor()
             cursor.execute(query)
-            return cursor.fetchall()
+            return cursor.fetchall() if cursor.description else []
 
         return {"hivelite": run}
 
-    def on_duckdb(self, query: str, variant: str = "") -> dict[str, Run]:
+    def on_duckdb(self, query: str, variant: str = "") -> Runs:
         return {f"DuckDB{variant}": lambda: self.duckdb.execute(query).fetchall()}
 
-    def on_polars(self, frame: pl.LazyFrame, variant: str = "") -> dict[str, Run]:
+    def on_polars(self, frame: pl.LazyFrame, variant: str = "") -> Runs:
         return {
             f"Polars{variant} {engine}": lambda engine=engine: frame.collect(engine=engine).rows()
             for engine in ("streaming", "in-memory")
         }
 
-    def on_all(self, query: str, frame: pl.LazyFrame) -> dict[str, Run]:
-        return self.on_hivelite(query) | self.on_duckdb(query) | self.on_polars(frame)
+    def on_chdb(self, query: str) -> Runs:
+        def run() -> Rows:
+            text = self.chdb.query(f"{query} SETTINGS output_format_json_quote_64bit_integers = 0", "JSONCompact").bytes()
+            return list(map(tuple, json.loads(text)["data"])) if text else []
 
-    def summing(self, function: Callable[[Any], Any], column: str) -> dict[str, Run]:
-        """sum(function(column)), with each peer calling it row by row and over whole batches."""
-        name = function.__name__
-        gives_float = function.__annotations__["return"] is float
-        argument = next(kind for other, _, kind, _ in COLUMNS if other == column)
-        result, dtype = ("DOUBLE", pl.Float64) if gives_float else ("BIGINT", pl.Int64)
-        self.hive.create_function(name, function)
-        self.duckdb.create_function(name, function, [argument], result)
-        self.duckdb.create_function(
-            f"{name}_batch",
-            lambda values: pa.array(map(function, values.to_pylist())),
-            [argument],
-            result,
-            type="arrow",
-        )
-        by_row = pl.col(column).map_elements(function, return_dtype=dtype)
-        by_batch = pl.col(column).map_batches(
-            lambda values: pl.Series(
-                list(map(function, values.drop_nulls().to_list())), dtype=dtype
-            ),
-            return_dtype=dtype,
-        )
+        return {"chDB": run}
+
+    def on_datafusion(self, query: str) -> Runs:
+        return {"DataFusion": lambda: rows_of(self.datafusion.sql(query).to_arrow_table())}
+
+    def on_sqlite(self, query: str) -> Runs:
+        return {"SQLite": lambda: self.sqlite.execute(query).fetchall()}
+
+    def on_all(self, query: str, frame: pl.LazyFrame, **dialects: str) -> Runs:
+        """`dialects` has the query for each peer that spells it otherwise than Hive."""
         return (
-            self.on_all(f"SELECT sum({name}({column})) FROM logs", self.logs.select(by_row.sum()))
-            | self.on_duckdb(f"SELECT sum({name}_batch({column})) FROM logs", " batches")
-            | self.on_polars(self.logs.select(by_batch.sum()), " batches")
+            self.on_hivelite(query)
+            | self.on_duckdb(dialects.get("duckdb", query))
+            | self.on_polars(frame)
+            | self.on_chdb(dialects.get("chdb", query))
+            | self.on_datafusion(dialects.get("datafusion", query))
         )

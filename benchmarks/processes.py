@@ -1,13 +1,17 @@
-"""What needs a new process to measure: start-up time, and peak memory."""
+"""What is measured against hivelite itself: start-up, threads and peak memory."""
 
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+import timeit
 from pathlib import Path
 
-from benchmarks.engines import table_statement
+from benchmarks.engines import THREADS, table_statement
+from benchmarks.weblog import Table
+from hivelite import hive
 
 START_UP = """
 import sys
@@ -67,13 +71,39 @@ def report_start_up(runs: int = 30) -> None:
     print(f"  {lasting - empty:.1f} ms with a new lasting one")
 
 
-def report_memory(small: Path, large: Path) -> None:
+def _seconds(log: Table, threads: int, query: str) -> float:
+    with hive.Connection(warehouse=":temp:", configuration={"hivelite.threads": str(threads)}) as connection:
+        connection.create_function("twice", lambda n: 2 * n, returns="bigint")
+        cursor = connection.cursor()
+        cursor.execute(table_statement(log))
+        return min(timeit.repeat(lambda: cursor.execute(query), number=1, repeat=3))
+
+
+def report_threads(log: Table) -> None:
+    print(f"\nSeconds on one thread, then on {THREADS}")
+    for query in (SCANS[0], "SELECT count(DISTINCT user_id) FROM logs"):
+        one, many = (_seconds(log, threads, query) for threads in (1, THREADS))
+        print(f"  {one:.3f} {many:.3f} {one / many:.1f}x  {query}")
+
+    def spin() -> None:
+        while not is_done.is_set():
+            pass
+
+    is_done = threading.Event()
+    query = "SELECT sum(twice(event_id)) FROM logs"
+    alone = _seconds(log, THREADS, query)
+    threading.Thread(target=spin, daemon=True).start()
+    print(f"\nSeconds alone, then beside a busy Python thread\n  {alone:.3f} {_seconds(log, THREADS, query):.3f}  {query}")
+    is_done.set()
+
+
+def report_memory(small: Table, large: Table) -> None:
     print("\nPeak resident memory: a tenth of the log, then all of it")
     for query in SCANS:
         peaks = [
             int(
                 subprocess.check_output(
-                    [sys.executable, "-c", SCAN, table_statement(log.parent), query]
+                    [sys.executable, "-c", SCAN, table_statement(log), query]
                 )
             )
             / 1024

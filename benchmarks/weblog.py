@@ -1,27 +1,22 @@
 """A web log made from a seed: 12 tab-separated columns, about 330 bytes a row."""
 
+import gzip
 import json
 import random
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-# Each column's name, and its type in Hive, DuckDB and Polars.
-COLUMNS = [
-    ("event_id", "BIGINT", "BIGINT", pl.Int64),
-    ("logged_at", "TIMESTAMP", "TIMESTAMP", pl.Datetime("us")),
-    ("user_id", "BIGINT", "BIGINT", pl.Int64),
-    ("country", "STRING", "VARCHAR", pl.String),
-    ("url", "STRING", "VARCHAR", pl.String),
-    ("status", "INT", "INTEGER", pl.Int32),
-    ("bytes_sent", "BIGINT", "BIGINT", pl.Int64),
-    ("latency", "DOUBLE", "DOUBLE", pl.Float64),
-    ("price", "DECIMAL(10,2)", "DECIMAL(10,2)", pl.Decimal(10, 2)),
-    ("user_agent", "STRING", "VARCHAR", pl.String),
-    ("message", "STRING", "VARCHAR", pl.String),
-    ("attributes", "STRING", "VARCHAR", pl.String),
-]
+DATA = Path(__file__).resolve().parent.parent / "build" / "bench"
+
+LOG_COLUMNS = {
+    "event_id": "BIGINT", "logged_at": "TIMESTAMP", "user_id": "BIGINT", "country": "STRING", "url": "STRING", "status": "INT",
+    "bytes_sent": "BIGINT", "latency": "DOUBLE", "price": "DECIMAL(10,2)", "user_agent": "STRING", "message": "STRING", "attributes": "STRING",
+}
+USER_COLUMNS = {"user_id": "BIGINT", "name": "STRING", "plan": "STRING"}
 
 COUNTRIES = [
     "US",
@@ -107,7 +102,7 @@ def _with_nulls(generator: np.random.Generator, values: pl.Series, share: float)
     return values.scatter(np.flatnonzero(generator.random(len(values)) < share), None)
 
 
-def generate(path: Path, count: int, seed: int) -> None:
+def _log_columns(count: int, seed: int) -> list[pl.Series]:
     choose, generator = random.Random(seed), np.random.default_rng(seed)
     urls = [
         f"https://shop.example.com/{choose.choice(WORDS[:30])}/{choose.choice(WORDS[:30])}"
@@ -135,7 +130,7 @@ def generate(path: Path, count: int, seed: int) -> None:
     ]
     seconds = 1_735_689_600 + np.sort(generator.integers(0, 30 * 86_400, count))
     cents = pl.Series(generator.integers(99, 50_000, count)).cast(pl.Decimal(10, 2))
-    columns = [
+    return [
         pl.Series(np.arange(count) + 10_000_000),
         pl.from_epoch(pl.Series(seconds)),
         pl.Series(generator.integers(1, 1_050_000, count)),
@@ -151,16 +146,44 @@ def generate(path: Path, count: int, seed: int) -> None:
         ),
         _skewed(generator, attributes, count),
     ]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name("_draft")
-    pl.DataFrame(
-        {name: values for (name, *_), values in zip(COLUMNS, columns, strict=True)}
-    ).write_csv(
-        draft,
-        include_header=False,
-        separator="\t",
-        null_value="\\N",
-        quote_style="never",
-        datetime_format="%F %T",
-    )
-    draft.rename(path)
+
+
+def _user_columns(seed: int) -> list[pl.Series]:
+    generator = np.random.default_rng(seed)
+    ids = pl.Series(generator.permutation(1_050_000)[:200_000])
+    return [ids, "user " + ids.cast(pl.String), _skewed(generator, ["free", "plus", "team", "staff"], len(ids))]
+
+
+@dataclass
+class Table:
+    name: str
+    columns: dict[str, str]
+    folder: Path
+    suffix: str = ".tsv"
+    nullable: tuple[str, ...] = ()
+
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in self.folder.iterdir())
+
+    def filled(self, make_columns: Callable[[], list[pl.Series]], file_count: int = 1) -> "Table":
+        if self.folder.exists():
+            return self
+        frame = pl.DataFrame(dict(zip(self.columns, make_columns(), strict=True)))
+        draft = self.folder.with_name("draft")
+        draft.mkdir(parents=True)
+        for number, part in enumerate(frame.iter_slices(-(-len(frame) // file_count))):
+            text = part.write_csv(include_header=False, separator="\t", null_value="\\N", quote_style="never", datetime_format="%F %T").encode()
+            (draft / f"{number:06}{self.suffix}").write_bytes(gzip.compress(text, 6) if self.suffix.endswith(".gz") else text)
+        draft.rename(self.folder)
+        return self
+
+
+def log(rows: int, seed: int, file_count: int = 1, is_gzipped: bool = False) -> Table:
+    suffix = ".tsv.gz" if is_gzipped else ".tsv"
+    folder = DATA / f"log-{rows}-{seed}-{file_count}{suffix.replace('.', '-')}"
+    table = Table("logs", LOG_COLUMNS, folder, suffix, ("country", "price", "message"))
+    return table.filled(lambda: _log_columns(rows, seed), file_count)
+
+
+def users(seed: int) -> Table:
+    return Table("users", USER_COLUMNS, DATA / f"users-{seed}").filled(lambda: _user_columns(seed))

@@ -254,15 +254,16 @@ void hl_arena_rewind(HlArena *arena, HlArenaMark mark) {
 
 void hl_arena_reset(HlArena *arena) { hl_arena_rewind(arena, (HlArenaMark){0}); }
 
-void hl_arena_free(HlArena *arena) {
-    if (!arena) {
-        return;
-    }
+void hl_arena_clear(HlArena *arena) {
     hl_arena_reset(arena);
     while (arena->first) {
         Block *block = arena->first;
         arena->first = block->next;
         free_block(arena, block);
     }
+}
+
+void hl_arena_free(HlArena *arena) {
+    if (arena) hl_arena_clear(arena);
     free(arena);
 }

@@ -49,3 +49,5 @@ typedef struct HlArenaMark {
 HlArenaMark hl_arena_mark(const HlArena *arena);
 void hl_arena_rewind(HlArena *arena, HlArenaMark mark);
 void hl_arena_reset(HlArena *arena);
+/* Resets it and gives back its blocks. */
+void hl_arena_clear(HlArena *arena);

@@ -61,15 +61,14 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
     return HL_OK;
 }
 
-HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, const char *name,
+HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, HlBinding seed,
                       HlExpressionList arguments, HlSpan span, const HlExpression **call,
                       HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
-    HlBinding *binding = HL_NEW(arena, HlBinding);
-    *binding = (HlBinding){.name = name,
-                           .arena = arena,
-                           .environment = binder->planner->environment,
-                           .argument_count = arguments.count};
+    HlBinding *binding = hl_arena_copy(arena, &seed, sizeof seed);
+binding->arena = arena;
+binding->environment = binder->planner->environment;
+binding->argument_count = arguments.count;
     if (bind_function(binder, overloads, binding, &arguments, err) != HL_OK) {
         return hl_error_locate(err, span);
     }
@@ -86,7 +85,7 @@ HlStatus hl_bind_builtin(HlBinder *binder, const char *name, const HlExpression 
         return hl_fail(err, HL_ERROR_UNSUPPORTED, "hivelite does not support %s", name);
     }
     return hl_bind_call(
-        binder, &overloads, name,
+        binder, &overloads, (HlBinding){.name = name},
         (HlExpressionList){hl_arena_copy(arena, arguments, count * sizeof *arguments), count,
                            count},
         (HlSpan){0}, call, err);

@@ -114,6 +114,7 @@ static HlStatus bind_clauses(HlBlock *block, HlError *err) {
                      .aggregation = &block->aggregation,
                      .windowing = &block->windowing,
                      .subqueries = &block->subqueries};
+    scope.column_aliases = select->items.items[0].aliases;
     HL_TRY(bind_items(block, &scope, err));
     HL_TRY(hl_block_bind_group_keys(block, err));
     if (select->having) {

@@ -126,6 +126,7 @@ HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation
     if (!relation->plan) {
         HL_TRY(hl_catalog_get_table(binder->catalog, hl_binder_arena(binder), binder->database,
                                     syntax->table, &table, err));
+        HL_APPEND(hl_binder_arena(binder), &binder->planner->tables, table);
         if (!table->view_text) {
             *relation = hl_bind_scan(binder, table, alias);
             return apply_sample(binder, syntax, table, relation, err);

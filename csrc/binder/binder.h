@@ -12,14 +12,18 @@ typedef struct HlOuterQuery {
     const struct HlOuterQuery *next;
 } HlOuterQuery;
 
+typedef struct HlMacro HlMacro;
+
 typedef struct HlBinder {
     HlPlanner *planner;
     HlCatalog *catalog;
     HlRegistry *registry;
+    const HlMacro *macros;
     const char *database; /* Where unqualified tables are looked up. */
     struct HlCteScope *ctes;
     const HlOuterQuery *outer;
     size_t depth;  /* Of the query being bound, counting views. */
+    size_t macro_depth;
     HlMap sources; /* The outermost FROM clauses, by the address of their syntax. */
 } HlBinder;
 

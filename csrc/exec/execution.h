@@ -3,11 +3,18 @@
 
 #include "plan/plan.h"
 
+/* A condition that a join has worked out for a scan that is yet to be opened. */
+typedef struct HlScanFilter {
+    const HlPlan *scan;
+    const HlExpression *condition;
+} HlScanFilter;
+
 /* One statement's run. Freeing its arena stops its threads. */
 typedef struct HlExecution {
     HlArena *arena;
     const HlEnvironment *environment;
     const atomic_bool *is_cancelled;
+    HL_LIST(HlScanFilter) scan_filters;
 } HlExecution;
 
 /* A plan's rows, in order, for the thread that called the engine. */

@@ -29,7 +29,12 @@ HlStatus hl_pipeline_build(HlExecution *execution, const HlPlan *plan, HlPipelin
         HL_TRY(hl_pipeline_build(execution, hl_plan_input(plan), pipeline, err));
         hl_pipeline_accommodate(pipeline, hl_plan_flags(plan));
     }
-    HL_APPEND(execution->arena, &pipeline->operators, self);
+    if (def->process) HL_APPEND(execution->arena, &pipeline->operators, self);
+    return HL_OK;
+}
+
+HlStatus hl_operator_keep_shared(const HlOperator *self, HlTask *, void *state, HlError *) {
+    *(void **)state = self->shared;
     return HL_OK;
 }
 
@@ -99,8 +104,15 @@ struct HlCursor {
 
 HlStatus hl_cursor_open(HlExecution *execution, const HlPlan *plan, HlCursor **opened,
                         HlError *err) {
-    HlCursor *cursor = *opened = HL_NEW(execution->arena, HlCursor);
-    HL_TRY(hl_pipeline_build(execution, plan, &cursor->pipeline, err));
+    HlPipeline pipeline;
+    HL_TRY(hl_pipeline_build(execution, plan, &pipeline, err));
+    return hl_cursor_start(&pipeline, opened, err);
+}
+
+HlStatus hl_cursor_start(const HlPipeline *pipeline, HlCursor **started, HlError *err) {
+    HlExecution *execution = pipeline->execution;
+    HlCursor *cursor = *started = HL_NEW(execution->arena, HlCursor);
+    cursor->pipeline = *pipeline;
     hl_pipeline_serialize(&cursor->pipeline);
     HlTask *task = hl_task_new(execution, 0, 1, NULL);
     task->is_calling_thread = true;

@@ -51,6 +51,7 @@ struct HlOperatorDef {
      * at the end of. If null, that is the pipeline of its input. */
     HlStatus (*prepare)(const HlOperator *self, HlPipeline *pipeline, HlError *err);
     HlStatus (*open)(const HlOperator *self, HlTask *task, void *state, HlError *err);
+    /* Null if `prepare` adds other operators in its place. */
     HlStatus (*process)(void *state, HlStep *step, HlError *err);
     /* Optional: gives last rows, once its task has no more input. */
     HlStatus (*finish)(void *state, HlStep *step, HlError *err);
@@ -80,6 +81,11 @@ size_t hl_pipeline_task_count(const HlPipeline *pipeline);
 /* Runs it to the end, and gives each task's state of the sink. */
 HlStatus hl_pipeline_drain(const HlPipeline *pipeline, const HlSinkDef *sink, void *shared,
                            HlStateList *states, HlError *err);
+
+HlStatus hl_cursor_start(const HlPipeline *pipeline, HlCursor **cursor, HlError *err);
+
+/* An `open` for an operator whose state is only a pointer to what is shared. */
+HlStatus hl_operator_keep_shared(const HlOperator *self, HlTask *task, void *state, HlError *err);
 
 /* ---- Tasks ---- */
 

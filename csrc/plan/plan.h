@@ -138,6 +138,7 @@ typedef struct HlPlanner {
     HlArena *arena;
     const HlEnvironment *environment;
     size_t symbol_count;
+    HL_LIST(const HlTable *) tables; /* Each table and view that has been named, even by a view. */
 } HlPlanner;
 
 const HlSymbol *hl_symbol_new(HlPlanner *planner, const char *name, const HlType *type);

@@ -135,6 +135,26 @@ HlAstRelation *hl_parse_lateral_view(HlParser *parser, HlAstRelation *left) {
     return view;
 }
 
+/* LATERAL TABLE (VALUES ...) is a lateral view of inline(array(struct(...), ...)). */
+static HlAstRelation *parse_lateral_values(HlParser *parser, HlAstRelation *left) {
+    HlAstRelation *view = parse_derived(parser);
+    if (view->query->kind != HL_AST_VALUES || parser->failed) {
+        hl_parser_fail(parser, HL_ERROR_SYNTAX, view->span, "LATERAL TABLE takes VALUES");
+        return view;
+    }
+    HlAstExpression *rows = NULL;
+    for (size_t i = 0; i < view->query->rows.count; i++) {
+        HlAstExpression *row = hl_ast_call(parser->arena, "struct", view->query->rows.items[i].items[0], NULL);
+        row->arguments = view->query->rows.items[i];
+        if (rows) hl_ast_add_argument(parser->arena, rows, row);
+        else rows = hl_ast_call(parser->arena, "array", row, NULL);
+    }
+    view->kind = HL_AST_LATERAL_VIEW;
+    view->left = left;
+    view->expression = hl_ast_call(parser->arena, "inline", rows, NULL);
+    return view;
+}
+
 static bool accept_join(HlParser *parser, HlJoinKind *kind) {
     static const struct {
         const char *words;
@@ -173,9 +193,7 @@ static HlAstRelation *parse_joined_source(HlParser *parser) {
     while (hl_accept(parser, "LATERAL VIEW") && hl_parser_enter(parser)) {
         relation = hl_parse_lateral_view(parser, relation);
     }
-    if (hl_at(parser, ", LATERAL")) {
-        hl_parser_unsupported(parser, "LATERAL TABLE");
-    }
+    while (hl_accept(parser, ", LATERAL TABLE (") && hl_parser_enter(parser)) relation = parse_lateral_values(parser, relation);
     return relation;
 }
 

@@ -13,6 +13,11 @@ typedef struct {
 } ScanState;
 
 static HlStatus scan_prepare(const HlOperator *self, HlPipeline *pipeline, HlError *) {
+    HlExecution *execution = pipeline->execution;
+    HlExpressionList *conditions = self->shared;
+    for (size_t i = 0; i < self->plan->scan.conditions.count; i++) HL_APPEND(execution->arena, conditions, self->plan->scan.conditions.items[i]);
+    for (size_t i = 0; i < execution->scan_filters.count; i++)
+        if (execution->scan_filters.items[i].scan == self->plan) HL_APPEND(execution->arena, conditions, execution->scan_filters.items[i].condition);
     pipeline->morsel_count = hl_table_files_morsel_count(self->plan->scan.files);
     pipeline->is_serial = hl_table_files_need_calling_thread(self->plan->scan.files);
     return HL_OK;
@@ -21,19 +26,19 @@ static HlStatus scan_prepare(const HlOperator *self, HlPipeline *pipeline, HlErr
 static HlStatus scan_open(const HlOperator *self, HlTask *task, void *state, HlError *err) {
     ScanState *scan = state;
     const HlScan *node = &self->plan->scan;
+    const HlExpressionList *conditions = self->shared;
     HlSymbolList symbols = {0};
     scan->plan = self->plan;
     scan->first_use = HL_NEW_ARRAY(task->arena, size_t, node->columns.count);
     for (size_t i = 0; i < node->columns.count; i++) {
         HL_APPEND(task->arena, &symbols, node->columns.items[i].symbol);
         HlSymbolList column = {.items = &symbols.items[i], .count = 1};
-        while (scan->first_use[i] < node->conditions.count &&
-               !hl_expression_reads_any(node->conditions.items[scan->first_use[i]], &column)) {
+        while (scan->first_use[i] < conditions->count && !hl_expression_reads_any(conditions->items[scan->first_use[i]], &column)) {
             scan->first_use[i]++;
         }
     }
     scan->output_positions = hl_symbols_positions(task->arena, &self->plan->output, &symbols);
-    HL_TRY(hl_evaluators_new(task->arena, &node->conditions, &symbols, &scan->conditions, err));
+    HL_TRY(hl_evaluators_new(task->arena, conditions, &symbols, &scan->conditions, err));
     return hl_table_reader_new(task->arena, node, &scan->reader, err);
 }
 
@@ -85,6 +90,7 @@ static HlStatus scan_process(void *state, HlStep *step, HlError *err) {
 }
 
 const HlOperatorDef hl_scan_operator = {
+    .shared_size = sizeof(HlExpressionList),
     .state_size = sizeof(ScanState),
     .prepare = scan_prepare,
     .open = scan_open,
