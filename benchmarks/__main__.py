@@ -21,10 +21,13 @@ def agree(ours: Rows, theirs: Rows) -> bool:
     def cells(rows: Rows) -> list[object]:
         return [cell for row in sorted(rows, key=lambda row: str(row[0])) for cell in row]
 
-    return ours == theirs or (len(ours) == len(theirs) and all(
-        math.isclose(a, b, rel_tol=1e-9) if isinstance(a, float) else a == b
-        for a, b in zip(cells(ours), cells(theirs), strict=True)
-    ))
+    return ours == theirs or (
+        len(ours) == len(theirs)
+        and all(
+            math.isclose(a, b, rel_tol=1e-9) if isinstance(a, float) else a == b
+            for a, b in zip(cells(ours), cells(theirs), strict=True)
+        )
+    )
 
 
 def best_seconds(runs: Runs, repeats: int) -> dict[str, float]:
@@ -51,8 +54,13 @@ def best_seconds(runs: Runs, repeats: int) -> dict[str, float]:
 
 def report(title: str, seconds: dict[str, float], target: float) -> None:
     ours = seconds["hivelite"]
-    peers = [min((seconds[name] for name in seconds if name.startswith(peer)), default=math.inf) for peer in PEERS]
-    figures = "".join(f"{figure:11.3f}" if figure < math.inf else " " * 11 for figure in (ours, *peers))
+    peers = [
+        min((seconds[name] for name in seconds if name.startswith(peer)), default=math.inf)
+        for peer in PEERS
+    ]
+    figures = "".join(
+        f"{figure:11.3f}" if figure < math.inf else " " * 11 for figure in (ours, *peers)
+    )
     print(f"{title:36}{figures}{min(peers) / ours:7.1f}x{target:7.1f}x", flush=True)
 
 
@@ -79,7 +87,9 @@ def main() -> None:
             if not options.only or any(word in workload.__name__ for word in options.only):
                 runs = workload(engines)
                 runs = {"hivelite": runs["hivelite"]} if options.alone else runs
-                report(workload.__name__.replace("_", " "), best_seconds(runs, options.repeats), target)
+                report(
+                    workload.__name__.replace("_", " "), best_seconds(runs, options.repeats), target
+                )
     if not options.only or "processes" in options.only:
         processes.report_start_up()
         processes.report_threads(log)

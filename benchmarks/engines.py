@@ -45,7 +45,9 @@ TYPES = {
     "STRING": Spelling("VARCHAR", pl.String, "Nullable(String)", pa.string()),
     "TIMESTAMP": Spelling("TIMESTAMP", pl.Datetime("us"), "DateTime('UTC')", pa.timestamp("us")),
     # DataFusion cannot read \N as NULL, so it reads text and a view converts it.
-    "DECIMAL(10,2)": Spelling("DECIMAL(10,2)", pl.Decimal(10, 2), "Nullable(Decimal(10,2))", pa.string()),
+    "DECIMAL(10,2)": Spelling(
+        "DECIMAL(10,2)", pl.Decimal(10, 2), "Nullable(Decimal(10,2))", pa.string()
+    ),
 }
 
 
@@ -68,7 +70,9 @@ class Engines:
         self.duckdb = duckdb.connect(config={"threads": THREADS})
         self.chdb = chdb.session.Session()
         self.chdb.query(f"SET max_threads = {THREADS}")
-        self.datafusion = datafusion.SessionContext(datafusion.SessionConfig().with_target_partitions(THREADS))
+        self.datafusion = datafusion.SessionContext(
+            datafusion.SessionConfig().with_target_partitions(THREADS)
+        )
         self.frames: dict[str, pl.LazyFrame] = {}
         for table in tables:
             self.hive.cursor().execute(table_statement(table))
@@ -83,22 +87,35 @@ class Engines:
             "quote='', escape='', header=false, nullstr='\\N', auto_detect=false)"
         )
         self.frames[table.name] = pl.scan_csv(
-            files, has_header=False, separator="\t", quote_char=None, null_values="\\N",
+            files,
+            has_header=False,
+            separator="\t",
+            quote_char=None,
+            null_values="\\N",
             schema={name: kind.polars for name, kind in types.items()},
         )
         structure = ", ".join(f"{name} {kind.chdb}" for name, kind in types.items())
-        self.chdb.query(f"CREATE VIEW {table.name} AS SELECT * FROM file('{files}', TSV, $${structure}$$)")
+        self.chdb.query(
+            f"CREATE VIEW {table.name} AS SELECT * FROM file('{files}', TSV, $${structure}$$)"
+        )
         options = datafusion.CsvReadOptions(
-            has_header=False, delimiter="\t", quote="\x01", file_extension=table.suffix,
+            has_header=False,
+            delimiter="\t",
+            quote="\x01",
+            file_extension=table.suffix,
             schema=pa.schema([(name, kind.datafusion) for name, kind in types.items()]),
             file_compression_type="gzip" if table.suffix.endswith(".gz") else "",
         )
         self.datafusion.register_csv(f"{table.name}_text", f"{table.folder}/", options=options)
         converted = ", ".join(
-            f"CAST(nullif({name}, '\\N') AS {types[name].duckdb}) AS {name}" if name in table.nullable else name
+            f"CAST(nullif({name}, '\\N') AS {types[name].duckdb}) AS {name}"
+            if name in table.nullable
+            else name
             for name in types
         )
-        self.datafusion.sql(f"CREATE VIEW {table.name} AS SELECT {converted} FROM {table.name}_text")
+        self.datafusion.sql(
+            f"CREATE VIEW {table.name} AS SELECT {converted} FROM {table.name}_text"
+        )
 
     @cached_property
     def sqlite(self) -> sqlite3.Connection:
@@ -106,7 +123,10 @@ class Engines:
         columns = ["country", "url", "user_agent", "bytes_sent", "message"]
         connection = sqlite3.connect(":memory:")
         connection.execute(f"CREATE TABLE logs ({', '.join(columns)})")
-        connection.executemany("INSERT INTO logs VALUES (?, ?, ?, ?, ?)", self.logs.select(columns).collect().iter_rows())
+        connection.executemany(
+            "INSERT INTO logs VALUES (?, ?, ?, ?, ?)",
+            self.logs.select(columns).collect().iter_rows(),
+        )
         return connection
 
     def on_hivelite(self, query: str) -> Runs:
@@ -128,7 +148,9 @@ class Engines:
 
     def on_chdb(self, query: str) -> Runs:
         def run() -> Rows:
-            text = self.chdb.query(f"{query} SETTINGS output_format_json_quote_64bit_integers = 0", "JSONCompact").bytes()
+            text = self.chdb.query(
+                f"{query} SETTINGS output_format_json_quote_64bit_integers = 0", "JSONCompact"
+            ).bytes()
             return list(map(tuple, json.loads(text)["data"])) if text else []
 
         return {"chDB": run}

@@ -71,7 +71,10 @@ def select_one_plus_one_1000_times(engines: Engines) -> Runs:
             rows = cursor.fetchall()
         return rows
 
-    return {"hivelite": lambda: repeat(engines.hive.cursor()), "DuckDB": lambda: repeat(engines.duckdb)}
+    return {
+        "hivelite": lambda: repeat(engines.hive.cursor()),
+        "DuckDB": lambda: repeat(engines.duckdb),
+    }
 
 
 def small_test_100_times(_: Engines) -> Runs:
@@ -91,7 +94,10 @@ def small_test_100_times(_: Engines) -> Runs:
                 rows = cursor.fetchall()
         return rows
 
-    return {"hivelite": lambda: repeat(lambda: hive.Connection(warehouse=":temp:")), "DuckDB": lambda: repeat(duckdb.connect)}
+    return {
+        "hivelite": lambda: repeat(lambda: hive.Connection(warehouse=":temp:")),
+        "DuckDB": lambda: repeat(duckdb.connect),
+    }
 
 
 WORKLOADS = {

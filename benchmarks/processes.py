@@ -72,7 +72,9 @@ def report_start_up(runs: int = 30) -> None:
 
 
 def _seconds(log: Table, threads: int, query: str) -> float:
-    with hive.Connection(warehouse=":temp:", configuration={"hivelite.threads": str(threads)}) as connection:
+    with hive.Connection(
+        warehouse=":temp:", configuration={"hivelite.threads": str(threads)}
+    ) as connection:
         connection.create_function("twice", lambda n: 2 * n, returns="bigint")
         cursor = connection.cursor()
         cursor.execute(table_statement(log))
@@ -93,7 +95,9 @@ def report_threads(log: Table) -> None:
     query = "SELECT sum(twice(event_id)) FROM logs"
     alone = _seconds(log, THREADS, query)
     threading.Thread(target=spin, daemon=True).start()
-    print(f"\nSeconds alone, then beside a busy Python thread\n  {alone:.3f} {_seconds(log, THREADS, query):.3f}  {query}")
+    print(
+        f"\nSeconds alone, then beside a busy Python thread\n  {alone:.3f} {_seconds(log, THREADS, query):.3f}  {query}"
+    )
     is_done.set()
 
 
@@ -101,11 +105,7 @@ def report_memory(small: Table, large: Table) -> None:
     print("\nPeak resident memory: a tenth of the log, then all of it")
     for query in SCANS:
         peaks = [
-            int(
-                subprocess.check_output(
-                    [sys.executable, "-c", SCAN, table_statement(log), query]
-                )
-            )
+            int(subprocess.check_output([sys.executable, "-c", SCAN, table_statement(log), query]))
             / 1024
             for log in (small, large)
         ]

@@ -53,7 +53,9 @@ class Mean:
     step, finalize = iterate, terminate  # SQLite's names.
 
 
-def _summing(engines: Engines, function: Callable[[Any], Any], column: str, deterministic: bool = False) -> Runs:
+def _summing(
+    engines: Engines, function: Callable[[Any], Any], column: str, deterministic: bool = False
+) -> Runs:
     name = f"{function.__name__}_{deterministic}"
     argument = TYPES[LOG_COLUMNS[column]]
     result = TYPES["DOUBLE" if function.__annotations__["return"] is float else "BIGINT"]
@@ -62,11 +64,17 @@ def _summing(engines: Engines, function: Callable[[Any], Any], column: str, dete
     engines.sqlite.create_function(name, 1, function, deterministic=deterministic)
     engines.duckdb.create_function(name, function, [argument.duckdb], result.duckdb)
     engines.duckdb.create_function(
-        f"{name}_batch", lambda values: pa.array(map(function, values.to_pylist())), [argument.duckdb], result.duckdb, type="arrow"
+        f"{name}_batch",
+        lambda values: pa.array(map(function, values.to_pylist())),
+        [argument.duckdb],
+        result.duckdb,
+        type="arrow",
     )
     by_row = pl.col(column).map_elements(function, return_dtype=result.polars)
     by_batch = pl.col(column).map_batches(
-        lambda values: pl.Series(list(map(function, values.drop_nulls().to_list())), dtype=result.polars),
+        lambda values: pl.Series(
+            list(map(function, values.drop_nulls().to_list())), dtype=result.polars
+        ),
         return_dtype=result.polars,
     )
     return (
@@ -106,7 +114,9 @@ def python_aggregate(engines: Engines) -> Runs:
     engines.hive.create_function("user_mean", Mean)
     engines.sqlite.create_aggregate("user_mean", 1, Mean)
     engines.duckdb.create_function("user_mean", mean_of, ["BIGINT[]"], "DOUBLE")
-    means = pl.col("bytes_sent").map_elements(lambda values: mean_of(values.to_list()), return_dtype=pl.Float64)
+    means = pl.col("bytes_sent").map_elements(
+        lambda values: mean_of(values.to_list()), return_dtype=pl.Float64
+    )
     return (
         engines.on_hivelite(query)
         | engines.on_duckdb(query.replace("bytes_sent", "list(bytes_sent)"))
@@ -120,10 +130,17 @@ def _exploding(engines: Engines, deterministic: bool) -> Runs:
     query = "SELECT count(*), max(word) FROM (SELECT {} AS word FROM logs) t"
     engines.hive.create_function(name, words, deterministic=deterministic)
     engines.duckdb.create_function(
-        name, lambda texts: pa.array([list(words(text)) for text in texts.to_pylist()]), ["VARCHAR"], "VARCHAR[]", type="arrow"
+        name,
+        lambda texts: pa.array([list(words(text)) for text in texts.to_pylist()]),
+        ["VARCHAR"],
+        "VARCHAR[]",
+        type="arrow",
     )
     exploded = pl.col("message").map_batches(
-        lambda texts: pl.Series([word for text in texts.drop_nulls().to_list() for word in words(text)]), return_dtype=pl.String
+        lambda texts: pl.Series(
+            [word for text in texts.drop_nulls().to_list() for word in words(text)]
+        ),
+        return_dtype=pl.String,
     )
     return (
         engines.on_hivelite(query.format(f"{name}(message)"))
@@ -144,7 +161,10 @@ def c_hash(engines: Engines) -> Runs:
     """The peers call the same C code once for each Arrow batch, without the GIL."""
     library = engines.scratch / "hash_udf.so"
     source = Path(__file__).with_name("hash_udf.c")
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", f"-I{hivelite.get_include()}", source, "-o", library], check=True)
+    subprocess.run(
+        ["cc", "-O2", "-shared", "-fPIC", f"-I{hivelite.get_include()}", source, "-o", library],
+        check=True,
+    )
     cursor = engines.hive.cursor()
     cursor.execute(f"ADD JAR {library}")
     cursor.execute("CREATE TEMPORARY FUNCTION fnv AS 'hash_udf.fnv'")
@@ -161,8 +181,14 @@ def c_hash(engines: Engines) -> Runs:
 
     query = "SELECT sum(fnv(url)) FROM logs"
     engines.duckdb.create_function("fnv", fnv, ["VARCHAR"], "BIGINT", type="arrow")
-    hashed = pl.col("url").map_batches(lambda texts: pl.Series(fnv(texts.to_arrow())), return_dtype=pl.Int64, is_elementwise=True)
-    return engines.on_hivelite(query) | engines.on_duckdb(query) | engines.on_polars(engines.logs.select(hashed.sum()))
+    hashed = pl.col("url").map_batches(
+        lambda texts: pl.Series(fnv(texts.to_arrow())), return_dtype=pl.Int64, is_elementwise=True
+    )
+    return (
+        engines.on_hivelite(query)
+        | engines.on_duckdb(query)
+        | engines.on_polars(engines.logs.select(hashed.sum()))
+    )
 
 
 WORKLOADS = {

@@ -13,8 +13,18 @@ import polars as pl
 DATA = Path(__file__).resolve().parent.parent / "build" / "bench"
 
 LOG_COLUMNS = {
-    "event_id": "BIGINT", "logged_at": "TIMESTAMP", "user_id": "BIGINT", "country": "STRING", "url": "STRING", "status": "INT",
-    "bytes_sent": "BIGINT", "latency": "DOUBLE", "price": "DECIMAL(10,2)", "user_agent": "STRING", "message": "STRING", "attributes": "STRING",
+    "event_id": "BIGINT",
+    "logged_at": "TIMESTAMP",
+    "user_id": "BIGINT",
+    "country": "STRING",
+    "url": "STRING",
+    "status": "INT",
+    "bytes_sent": "BIGINT",
+    "latency": "DOUBLE",
+    "price": "DECIMAL(10,2)",
+    "user_agent": "STRING",
+    "message": "STRING",
+    "attributes": "STRING",
 }
 USER_COLUMNS = {"user_id": "BIGINT", "name": "STRING", "plan": "STRING"}
 
@@ -151,7 +161,11 @@ def _log_columns(count: int, seed: int) -> list[pl.Series]:
 def _user_columns(seed: int) -> list[pl.Series]:
     generator = np.random.default_rng(seed)
     ids = pl.Series(generator.permutation(1_050_000)[:200_000])
-    return [ids, "user " + ids.cast(pl.String), _skewed(generator, ["free", "plus", "team", "staff"], len(ids))]
+    return [
+        ids,
+        "user " + ids.cast(pl.String),
+        _skewed(generator, ["free", "plus", "team", "staff"], len(ids)),
+    ]
 
 
 @dataclass
@@ -172,8 +186,16 @@ class Table:
         draft = self.folder.with_name("draft")
         draft.mkdir(parents=True)
         for number, part in enumerate(frame.iter_slices(-(-len(frame) // file_count))):
-            text = part.write_csv(include_header=False, separator="\t", null_value="\\N", quote_style="never", datetime_format="%F %T").encode()
-            (draft / f"{number:06}{self.suffix}").write_bytes(gzip.compress(text, 6) if self.suffix.endswith(".gz") else text)
+            text = part.write_csv(
+                include_header=False,
+                separator="\t",
+                null_value="\\N",
+                quote_style="never",
+                datetime_format="%F %T",
+            ).encode()
+            (draft / f"{number:06}{self.suffix}").write_bytes(
+                gzip.compress(text, 6) if self.suffix.endswith(".gz") else text
+            )
         draft.rename(self.folder)
         return self
 

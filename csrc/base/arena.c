@@ -264,6 +264,8 @@ void hl_arena_clear(HlArena *arena) {
 }
 
 void hl_arena_free(HlArena *arena) {
-    if (arena) hl_arena_clear(arena);
+    if (arena) {
+        hl_arena_clear(arena);
+    }
     free(arena);
 }

@@ -66,9 +66,9 @@ HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, HlBinding 
                       HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
     HlBinding *binding = hl_arena_copy(arena, &seed, sizeof seed);
-binding->arena = arena;
-binding->environment = binder->planner->environment;
-binding->argument_count = arguments.count;
+    binding->arena = arena;
+    binding->environment = binder->planner->environment;
+    binding->argument_count = arguments.count;
     if (bind_function(binder, overloads, binding, &arguments, err) != HL_OK) {
         return hl_error_locate(err, span);
     }

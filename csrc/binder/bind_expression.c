@@ -31,7 +31,8 @@ static HlStatus bind_syntax(HlBinder *binder, const HlScope *scope, const HlAstE
                           name);
     }
     HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, &arguments, err));
-    return hl_bind_call(binder, &overloads, (HlBinding){.name = name}, arguments, syntax->span, bound, err);
+    return hl_bind_call(binder, &overloads, (HlBinding){.name = name}, arguments, syntax->span,
+                        bound, err);
 }
 
 HlStatus hl_bind_expression(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,

@@ -46,8 +46,11 @@ static HlStatus bind_join(HlBinder *binder, const HlAstRelation *syntax, HlRelat
     HlExpressionList conditions = {0};
     for (size_t side = 0; side < 2; side++) {
         const HlAstRelation *input = side ? syntax->right : syntax->left;
-        if (input->kind == HL_AST_LATERAL_VIEW)
-            return hl_fail_at(err, HL_ERROR_SEMANTIC, input->span, "JOIN with a LATERAL VIEW is not supported in Hive; put the view in a subquery");
+        if (input->kind == HL_AST_LATERAL_VIEW) {
+            return hl_fail_at(
+                err, HL_ERROR_SEMANTIC, input->span,
+                "JOIN with a LATERAL VIEW is not supported in Hive; put the view in a subquery");
+        }
         HL_TRY(hl_bind_from(binder, input, &sides[side], err));
         HL_TRY(append_columns(hl_binder_arena(binder), &columns, &sides[side].columns,
                               syntax->right->span, err));
@@ -70,7 +73,9 @@ static HlStatus bind_lateral_view(HlBinder *binder, const HlAstRelation *syntax,
     bool is_table = false;
     if (function->kind == HL_AST_CALL) {
         HL_TRY(hl_bind_function(binder,
-                                &(HlScope){.clause = "LATERAL VIEW", .columns = &input.columns, .column_aliases = syntax->columns},
+                                &(HlScope){.clause = "LATERAL VIEW",
+                                           .columns = &input.columns,
+                                           .column_aliases = syntax->columns},
                                 function, &call, &is_table, err));
     }
     if (!is_table) {

@@ -23,8 +23,11 @@ HlStatus hl_bind_aggregate_arguments(HlBinder *binder, const HlScope *scope,
         !(overloads->items[0].function->flags & HL_FUNCTION_STAR_IS_EMPTY)) {
         HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, arguments, err));
     }
-    if ((overloads->items[0].function->flags & HL_FUNCTION_STAR_IS_EMPTY) && !is_lone_star && arguments->count != 1 && !(syntax->distinct && arguments->count > 1))
-        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "%s takes *, one argument, or DISTINCT and several", syntax->name);
+    if ((overloads->items[0].function->flags & HL_FUNCTION_STAR_IS_EMPTY) && !is_lone_star &&
+        arguments->count != 1 && !(syntax->distinct && arguments->count > 1)) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "%s takes *, one argument, or DISTINCT and several", syntax->name);
+    }
     for (size_t i = 0; i < syntax->within_group.count; i++) {
         const HlAstSortKey *key = &syntax->within_group.items[i];
         HlOrder order = hl_bind_order(binder, key);
@@ -62,7 +65,8 @@ static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
     HlExpressionList arguments = {0};
     const HlExpression *call = NULL;
     HL_TRY(hl_bind_aggregate_arguments(binder, &inner, syntax, overloads, &arguments, err));
-    HL_TRY(hl_bind_call(binder, overloads, (HlBinding){.name = syntax->name}, arguments, syntax->span, &call, err));
+    HL_TRY(hl_bind_call(binder, overloads, (HlBinding){.name = syntax->name}, arguments,
+                        syntax->span, &call, err));
     *bound = hl_expression_column(hl_binder_arena(binder),
                                   add_aggregate(binder, scope->aggregation, call, syntax->distinct),
                                   syntax->span);
@@ -73,7 +77,8 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
                           const HlExpression **bound, bool *is_table, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
     HlExpressionList arguments = {0};
-    const HlMacro *macro = syntax->database || syntax->window ? NULL : hl_macro_find(binder->macros, syntax->name);
+    const HlMacro *macro =
+        syntax->database || syntax->window ? NULL : hl_macro_find(binder->macros, syntax->name);
     if (macro) {
         HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, &arguments, err));
         return hl_bind_macro_call(binder, macro, arguments, syntax->span, bound, err);
@@ -109,7 +114,8 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
             syntax->name);
     }
     HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, &arguments, err));
-    return hl_bind_call(binder, &overloads, (HlBinding){.name = syntax->name}, arguments, syntax->span, bound, err);
+    return hl_bind_call(binder, &overloads, (HlBinding){.name = syntax->name}, arguments,
+                        syntax->span, bound, err);
 }
 
 HlStatus hl_bind_unnest(HlBinder *binder, const HlExpression *call, const HlNameList *names,

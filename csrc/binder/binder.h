@@ -22,7 +22,7 @@ typedef struct HlBinder {
     const char *database; /* Where unqualified tables are looked up. */
     struct HlCteScope *ctes;
     const HlOuterQuery *outer;
-    size_t depth;  /* Of the query being bound, counting views. */
+    size_t depth; /* Of the query being bound, counting views. */
     size_t macro_depth;
     HlMap sources; /* The outermost FROM clauses, by the address of their syntax. */
 } HlBinder;

@@ -12,9 +12,11 @@ struct HlMacro {
 };
 
 /* The new head of the list. The strings are copied. */
-const HlMacro *hl_macro_add(HlArena *arena, const HlMacro *earlier, const char *name, const char *definition);
+const HlMacro *hl_macro_add(HlArena *arena, const HlMacro *earlier, const char *name,
+                            const char *definition);
 /* Null if there is none. */
 const HlMacro *hl_macro_find(const HlMacro *macros, const char *name);
 /* Fails if Hive would refuse to create it. */
 HlStatus hl_macro_check(HlBinder *binder, const HlAstMacro *syntax, HlError *err);
-HlStatus hl_bind_macro_call(HlBinder *binder, const HlMacro *macro, HlExpressionList arguments, HlSpan span, const HlExpression **call, HlError *err);
+HlStatus hl_bind_macro_call(HlBinder *binder, const HlMacro *macro, HlExpressionList arguments,
+                            HlSpan span, const HlExpression **call, HlError *err);

@@ -74,7 +74,7 @@ typedef struct HlScope {
     const HlNamedColumnList *columns;
     const HlAliases *aliases;           /* These win over columns. May be null. */
     const HlExpressionList *unshadowed; /* Except over these. May be null. */
-    HlNameList column_aliases; /* What AS calls a table function's columns. */
+    HlNameList column_aliases;          /* What AS calls a table function's columns. */
     /* Each is null where it is not allowed. */
     HlAggregation *aggregation;
     HlWindowing *windowing;
@@ -109,7 +109,8 @@ HlStatus hl_expand_column_pattern(HlBinder *binder, const HlScope *scope,
  * then says whether it is one. */
 HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                           const HlExpression **bound, bool *is_table, HlError *err);
-/* Chooses among overloads, converts the arguments and lets the function bind itself. `seed` has the call's name, and any column aliases. */
+/* Chooses among overloads, converts the arguments and lets the function bind itself. `seed` has the
+ * call's name, and any column aliases. */
 HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, HlBinding seed,
                       HlExpressionList arguments, HlSpan span, const HlExpression **call,
                       HlError *err);

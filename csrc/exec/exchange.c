@@ -195,7 +195,6 @@ static Packet *take_next(Exchange *exchange, const HlError **failure) {
     }
 }
 
-
 static HlStatus exchange_process(void *state, HlStep *step, HlError *err) {
     Exchange *exchange = *(Exchange **)state;
     if (!step->is_resumed) {
@@ -235,8 +234,9 @@ static HlStatus exchange_process(void *state, HlStep *step, HlError *err) {
 }
 
 void hl_pipeline_serialize(HlPipeline *pipeline) {
-    static const HlOperatorDef exchange_operator = {
-        .state_size = sizeof(Exchange *), .open = hl_operator_keep_shared, .process = exchange_process};
+    static const HlOperatorDef exchange_operator = {.state_size = sizeof(Exchange *),
+                                                    .open = hl_operator_keep_shared,
+                                                    .process = exchange_process};
     size_t worker_count = hl_pipeline_task_count(pipeline);
     if (worker_count > 1) {
         HlArena *arena = pipeline->execution->arena;

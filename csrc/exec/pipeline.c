@@ -29,7 +29,9 @@ HlStatus hl_pipeline_build(HlExecution *execution, const HlPlan *plan, HlPipelin
         HL_TRY(hl_pipeline_build(execution, hl_plan_input(plan), pipeline, err));
         hl_pipeline_accommodate(pipeline, hl_plan_flags(plan));
     }
-    if (def->process) HL_APPEND(execution->arena, &pipeline->operators, self);
+    if (def->process) {
+        HL_APPEND(execution->arena, &pipeline->operators, self);
+    }
     return HL_OK;
 }
 

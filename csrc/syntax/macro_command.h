@@ -17,4 +17,5 @@ typedef struct HlAstMacroCommand {
 
 bool hl_at_macro_command(const HlParser *parser);
 HlAstMacroCommand *hl_parse_macro_command(HlParser *parser);
-HlStatus hl_parse_macro_text(HlArena *arena, const char *definition, HlAstMacro *macro, HlError *err);
+HlStatus hl_parse_macro_text(HlArena *arena, const char *definition, HlAstMacro *macro,
+                             HlError *err);

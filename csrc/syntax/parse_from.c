@@ -144,10 +144,14 @@ static HlAstRelation *parse_lateral_values(HlParser *parser, HlAstRelation *left
     }
     HlAstExpression *rows = NULL;
     for (size_t i = 0; i < view->query->rows.count; i++) {
-        HlAstExpression *row = hl_ast_call(parser->arena, "struct", view->query->rows.items[i].items[0], NULL);
+        HlAstExpression *row =
+            hl_ast_call(parser->arena, "struct", view->query->rows.items[i].items[0], NULL);
         row->arguments = view->query->rows.items[i];
-        if (rows) hl_ast_add_argument(parser->arena, rows, row);
-        else rows = hl_ast_call(parser->arena, "array", row, NULL);
+        if (rows) {
+            hl_ast_add_argument(parser->arena, rows, row);
+        } else {
+            rows = hl_ast_call(parser->arena, "array", row, NULL);
+        }
     }
     view->kind = HL_AST_LATERAL_VIEW;
     view->left = left;
@@ -193,7 +197,9 @@ static HlAstRelation *parse_joined_source(HlParser *parser) {
     while (hl_accept(parser, "LATERAL VIEW") && hl_parser_enter(parser)) {
         relation = hl_parse_lateral_view(parser, relation);
     }
-    while (hl_accept(parser, ", LATERAL TABLE (") && hl_parser_enter(parser)) relation = parse_lateral_values(parser, relation);
+    while (hl_accept(parser, ", LATERAL TABLE (") && hl_parser_enter(parser)) {
+        relation = parse_lateral_values(parser, relation);
+    }
     return relation;
 }
 

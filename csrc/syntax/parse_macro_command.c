@@ -1,6 +1,8 @@
 #include "syntax/macro_command.h"
 
-bool hl_at_macro_command(const HlParser *parser) { return hl_at(parser, "CREATE TEMPORARY MACRO") || hl_at(parser, "DROP TEMPORARY MACRO"); }
+bool hl_at_macro_command(const HlParser *parser) {
+    return hl_at(parser, "CREATE TEMPORARY MACRO") || hl_at(parser, "DROP TEMPORARY MACRO");
+}
 
 static HlAstMacro parse_macro(HlParser *parser) {
     HlAstMacro macro = {0};
@@ -28,12 +30,14 @@ HlAstMacroCommand *hl_parse_macro_command(HlParser *parser) {
         HlSpan start = hl_peek(parser, 0).span;
         command->macro = parse_macro(parser);
         HlSpan span = parser->failed ? start : hl_span_since(parser, start);
-        command->definition = hl_string_to_text(parser->arena, (HlString){parser->text.data + span.offset, span.length});
+        command->definition = hl_string_to_text(
+            parser->arena, (HlString){parser->text.data + span.offset, span.length});
     }
     return command;
 }
 
-HlStatus hl_parse_macro_text(HlArena *arena, const char *definition, HlAstMacro *macro, HlError *err) {
+HlStatus hl_parse_macro_text(HlArena *arena, const char *definition, HlAstMacro *macro,
+                             HlError *err) {
     HlParser parser = hl_parser_new(arena, hl_string(definition), err);
     *macro = parse_macro(&parser);
     return hl_parser_finish(&parser);

@@ -1,6 +1,6 @@
-/* The hash join, for the files of this folder. The right input is hashed by the equalities among the
- * conditions; each left row is then paired with its candidates, and the other conditions are tried
- * on those pairs. With no keys, every row is a candidate. Side 0 is the left. */
+/* The hash join, for the files of this folder. The right input is hashed by the equalities among
+ * the conditions; each left row is then paired with its candidates, and the other conditions are
+ * tried on those pairs. With no keys, every row is a candidate. Side 0 is the left. */
 #pragma once
 
 #include "eval/evaluator.h"
@@ -40,7 +40,7 @@ typedef struct HlJoinDesign {
     bool gives_left_alone;  /* Some left rows, once all their candidates have been tried. */
     bool gives_right_alone; /* Some right rows, at the very end. */
 
-    HlSymbolList kept[2];      /* Each side's columns in a pair. The left input starts with its own. */
+    HlSymbolList kept[2]; /* Each side's columns in a pair. The left input starts with its own. */
     HlSymbolList pair_symbols; /* Both, then the mark. */
     const size_t *output_positions;
     const HlRecordLayout *row_layout; /* Of the kept right columns. */
@@ -65,7 +65,9 @@ typedef struct HlHashJoin {
 } HlHashJoin;
 
 /* The keys borrow from the batch and `scratch`; or, given a `lasting` arena, only from that. */
-HlStatus hl_join_keys_evaluate(const HlJoinDesign *design, const HlEvaluatorList *evaluators, const HlBatch *batch, HlArena *scratch, HlArena *lasting, HlJoinKeys *keys, HlError *err);
+HlStatus hl_join_keys_evaluate(const HlJoinDesign *design, const HlEvaluatorList *evaluators,
+                               const HlBatch *batch, HlArena *scratch, HlArena *lasting,
+                               HlJoinKeys *keys, HlError *err);
 
 /* Runs the right input into chunks, or into spills. */
 HlStatus hl_join_collect(HlHashJoin *join, const HlPipeline *right, HlError *err);
@@ -79,4 +81,6 @@ void hl_join_probe(HlHashJoin *join, HlPipeline *left);
 HlStatus hl_join_by_partitions(HlHashJoin *join, HlPipeline *left, HlError *err);
 
 /* `rows` are a side's kept columns. */
-HlStatus hl_join_spill_rows(const HlHashJoin *join, size_t side, HlSpill *spill, const HlBatch *rows, const HlJoinKeys *keys, HlArena *scratch, HlError *err);
+HlStatus hl_join_spill_rows(const HlHashJoin *join, size_t side, HlSpill *spill,
+                            const HlBatch *rows, const HlJoinKeys *keys, HlArena *scratch,
+                            HlError *err);

@@ -1,12 +1,17 @@
-/* A join whose right input does not fit in memory. Both inputs are spilled by their keys' hashes, and
- * each pair of partitions is then a join of its own, which may be split again. */
+/* A join whose right input does not fit in memory. Both inputs are spilled by their keys' hashes,
+ * and each pair of partitions is then a join of its own, which may be split again. */
 #include "exec/join/join.h"
 
-HlStatus hl_join_spill_rows(const HlHashJoin *join, size_t side, HlSpill *spill, const HlBatch *rows, const HlJoinKeys *keys, HlArena *scratch, HlError *err) {
+HlStatus hl_join_spill_rows(const HlHashJoin *join, size_t side, HlSpill *spill,
+                            const HlBatch *rows, const HlJoinKeys *keys, HlArena *scratch,
+                            HlError *err) {
     size_t kept = join->design->kept[side].count;
     HlBatch both = hl_batch_new(scratch, kept + keys->columns.column_count, rows->row_count);
-    for (size_t i = 0; i < both.column_count; i++) both.columns[i] = i < kept ? rows->columns[i] : keys->columns.columns[i - kept];
-    return hl_spill_add_rows(spill, join->design->spill_layouts[side], &both, keys->hashed.hashes, join->depth, scratch, err);
+    for (size_t i = 0; i < both.column_count; i++) {
+        both.columns[i] = i < kept ? rows->columns[i] : keys->columns.columns[i - kept];
+    }
+    return hl_spill_add_rows(spill, join->design->spill_layouts[side], &both, keys->hashed.hashes,
+                             join->depth, scratch, err);
 }
 
 /* ---- Spilling the left input ---- */
@@ -20,18 +25,24 @@ typedef struct {
 static HlStatus spiller_open(void *shared, HlTask *task, void *state, HlError *err) {
     Spiller *spiller = state;
     spiller->join = shared;
-    spiller->spill = hl_spill_new(task->arena, &task->execution->environment->options, HL_PARTITION_COUNT);
-    return hl_evaluators_new(task->arena, &spiller->join->keys[0], &spiller->join->inputs[0], &spiller->keys, err);
+    spiller->spill =
+        hl_spill_new(task->arena, &task->execution->environment->options, HL_PARTITION_COUNT);
+    return hl_evaluators_new(task->arena, &spiller->join->keys[0], &spiller->join->inputs[0],
+                             &spiller->keys, err);
 }
 
-static HlStatus spiller_consume(void *state, const HlBatch *batch, uint64_t, HlArena *scratch, HlError *err) {
+static HlStatus spiller_consume(void *state, const HlBatch *batch, uint64_t, HlArena *scratch,
+                                HlError *err) {
     const Spiller *spiller = state;
     HlJoinKeys keys;
-    HL_TRY(hl_join_keys_evaluate(spiller->join->design, &spiller->keys, batch, scratch, NULL, &keys, err));
+    HL_TRY(hl_join_keys_evaluate(spiller->join->design, &spiller->keys, batch, scratch, NULL, &keys,
+                                 err));
     return hl_join_spill_rows(spiller->join, 0, spiller->spill, batch, &keys, scratch, err);
 }
 
-static HlStatus spiller_finish(void *state, HlError *err) { return hl_spill_flush(((Spiller *)state)->spill, err); }
+static HlStatus spiller_finish(void *state, HlError *err) {
+    return hl_spill_flush(((Spiller *)state)->spill, err);
+}
 
 /* ---- Reading one side of a partition, a block to a morsel ---- */
 
@@ -45,15 +56,24 @@ static HlStatus side_process(void *state, HlStep *step, HlError *err) {
     const Side *side = *(Side **)state;
     HlSpill **spill = side->join->spills[side->side].items;
     size_t block = step->morsel;
-    for (; block >= hl_spill_block_count(*spill, side->partition); spill++) block -= hl_spill_block_count(*spill, side->partition);
-    return hl_spill_read_batch(*spill, side->partition, block, side->join->design->spill_layouts[side->side], step->scratch, &step->output, err);
+    for (; block >= hl_spill_block_count(*spill, side->partition); spill++) {
+        block -= hl_spill_block_count(*spill, side->partition);
+    }
+    return hl_spill_read_batch(*spill, side->partition, block,
+                               side->join->design->spill_layouts[side->side], step->scratch,
+                               &step->output, err);
 }
 
 static HlPipeline read_side(HlExecution *execution, Side side) {
-    static const HlOperatorDef source = {.state_size = sizeof(void *), .open = hl_operator_keep_shared, .process = side_process};
+    static const HlOperatorDef source = {
+        .state_size = sizeof(void *), .open = hl_operator_keep_shared, .process = side_process};
     HlPipeline pipeline = {.execution = execution};
-    for (size_t i = 0; i < side.join->spills[side.side].count; i++) pipeline.morsel_count += hl_spill_block_count(side.join->spills[side.side].items[i], side.partition);
-    HL_APPEND(execution->arena, &pipeline.operators, {.def = &source, .shared = hl_arena_copy(execution->arena, &side, sizeof side)});
+    for (size_t i = 0; i < side.join->spills[side.side].count; i++) {
+        pipeline.morsel_count +=
+            hl_spill_block_count(side.join->spills[side.side].items[i], side.partition);
+    }
+    HL_APPEND(execution->arena, &pipeline.operators,
+              {.def = &source, .shared = hl_arena_copy(execution->arena, &side, sizeof side)});
     return pipeline;
 }
 
@@ -89,7 +109,9 @@ static HlStatus start_partition(Partitions *partitions, HlError *err) {
     size_t partition = partitions->next_partition++;
     HlPipeline left = read_side(execution, (Side){partitions->whole, 0, partition});
     HlPipeline right = read_side(execution, (Side){partitions->whole, 1, partition});
-    if (left.morsel_count + right.morsel_count == 0) return HL_OK;
+    if (left.morsel_count + right.morsel_count == 0) {
+        return HL_OK;
+    }
     HlHashJoin *part = new_part(execution->arena, partitions->whole);
     HL_TRY(hl_join_collect(part, &right, err));
     if (part->spills[1].count > 0) {
@@ -103,8 +125,12 @@ static HlStatus start_partition(Partitions *partitions, HlError *err) {
 
 static HlStatus partitions_process(void *state, HlStep *step, HlError *err) {
     Partitions *partitions = *(Partitions **)state;
-    if (!partitions->cursor) HL_TRY(start_partition(partitions, err));
-    if (partitions->cursor) HL_TRY(hl_cursor_next(partitions->cursor, &step->output, err));
+    if (!partitions->cursor) {
+        HL_TRY(start_partition(partitions, err));
+    }
+    if (partitions->cursor) {
+        HL_TRY(hl_cursor_next(partitions->cursor, &step->output, err));
+    }
     partitions->cursor = step->output.row_count > 0 ? partitions->cursor : NULL;
     step->has_more = partitions->cursor || partitions->next_partition < HL_PARTITION_COUNT;
     return HL_OK;
@@ -112,13 +138,17 @@ static HlStatus partitions_process(void *state, HlStep *step, HlError *err) {
 
 HlStatus hl_join_by_partitions(HlHashJoin *join, HlPipeline *left, HlError *err) {
     static const HlSinkDef sink = {sizeof(Spiller), spiller_open, spiller_consume, spiller_finish};
-    static const HlOperatorDef source = {.state_size = sizeof(void *), .open = hl_operator_keep_shared, .process = partitions_process};
+    static const HlOperatorDef source = {.state_size = sizeof(void *),
+                                         .open = hl_operator_keep_shared,
+                                         .process = partitions_process};
     HlExecution *execution = left->execution;
     unsigned flags = hl_plan_flags(join->design->plan);
     HlStateList spillers;
     hl_pipeline_accommodate(left, flags);
     HL_TRY(hl_pipeline_drain(left, &sink, join, &spillers, err));
-    for (size_t i = 0; i < spillers.count; i++) HL_APPEND(execution->arena, &join->spills[0], ((Spiller *)spillers.items[i])->spill);
+    for (size_t i = 0; i < spillers.count; i++) {
+        HL_APPEND(execution->arena, &join->spills[0], ((Spiller *)spillers.items[i])->spill);
+    }
 
     Partitions *partitions = HL_NEW(execution->arena, Partitions);
     *partitions = (Partitions){.whole = join, .execution = *execution};

@@ -30,25 +30,39 @@ static HlStatus probe_open(const HlOperator *self, HlTask *task, void *state, Hl
     HlHashJoin *join = self->shared;
     const HlJoinDesign *design = join->design;
     Prober *prober = state;
-    *prober = (Prober){.join = join, .design = design, .task = task, .batch_rows = task->execution->environment->options.batch_rows,
-                       .candidates = hl_arena_allocate(task->arena, HL_BATCH_ROWS * sizeof(HlJoinRow *)),
-                       .outcomes = hl_arena_allocate(task->arena, HL_BATCH_ROWS)};
-    if (design->test) HL_TRY(hl_evaluator_new(task->arena, design->test, &design->pair_symbols, &prober->test, err));
-    HL_TRY(hl_evaluators_new(task->arena, &design->residue, &design->pair_symbols, &prober->residue, err));
+    *prober =
+        (Prober){.join = join,
+                 .design = design,
+                 .task = task,
+                 .batch_rows = task->execution->environment->options.batch_rows,
+                 .candidates = hl_arena_allocate(task->arena, HL_BATCH_ROWS * sizeof(HlJoinRow *)),
+                 .outcomes = hl_arena_allocate(task->arena, HL_BATCH_ROWS)};
+    if (design->test) {
+        HL_TRY(
+            hl_evaluator_new(task->arena, design->test, &design->pair_symbols, &prober->test, err));
+    }
+    HL_TRY(hl_evaluators_new(task->arena, &design->residue, &design->pair_symbols, &prober->residue,
+                             err));
     return hl_evaluators_new(task->arena, &join->keys[0], &join->inputs[0], &prober->keys, err);
 }
 
-static HlStatus find_candidates(Prober *prober, const HlBatch *input, HlArena *scratch, HlError *err) {
+static HlStatus find_candidates(Prober *prober, const HlBatch *input, HlArena *scratch,
+                                HlError *err) {
     const HlJoinDesign *design = prober->design;
     HlJoinKeys keys;
     void *payloads[HL_BATCH_ROWS];
     HL_TRY(hl_join_keys_evaluate(design, &prober->keys, input, scratch, NULL, &keys, err));
     HL_TRY(hl_hash_table_find(&prober->join->table, &keys.hashed, scratch, payloads, err));
-    for (size_t i = 0; i < input->row_count; i++) prober->candidates[i] = payloads[i] ? *(HlJoinRow **)payloads[i] : NULL;
+    for (size_t i = 0; i < input->row_count; i++) {
+        prober->candidates[i] = payloads[i] ? *(HlJoinRow **)payloads[i] : NULL;
+    }
     memset(prober->outcomes, UNMATCHED, input->row_count);
     /* This is what makes NOT IN unknown where either side has a NULL. */
-    for (size_t i = 0; design->has_test_as_key && design->has_right_rows && i < input->row_count; i++)
-        prober->outcomes[i] = !hl_bit_get(keys.can_match, i) || design->has_null_key ? UNKNOWN : UNMATCHED;
+    for (size_t i = 0; design->has_test_as_key && design->has_right_rows && i < input->row_count;
+         i++) {
+        prober->outcomes[i] = !hl_bit_get(keys.can_match, i) || design->has_null_key ? UNKNOWN
+                                                                                     : UNMATCHED;
+    }
     prober->next_row = 0;
     return HL_OK;
 }
@@ -99,8 +113,8 @@ static Pairs next_pairs(Prober *prober, size_t row_count, HlArena *scratch) {
 }
 
 /* The columns of `pair_symbols`, short of the mark. With no input, the left ones are NULL. */
-static HlStatus pair_columns(const HlJoinDesign *design, const HlBatch *input, Pairs pairs, HlArena *scratch,
-                             HlBatch *batch, HlError *err) {
+static HlStatus pair_columns(const HlJoinDesign *design, const HlBatch *input, Pairs pairs,
+                             HlArena *scratch, HlBatch *batch, HlError *err) {
     size_t left_count = design->kept[0].count;
     *batch = hl_batch_new(scratch, design->pair_symbols.count, pairs.count);
     for (size_t i = 0; i < left_count; i++) {
@@ -209,8 +223,8 @@ static HlStatus probe_process(void *state, HlStep *step, HlError *err) {
     if (design->plan->join.mark) {
         batch.columns[batch.column_count - 1] = marks_of(prober, pairs, step->scratch);
     }
-    step->output = hl_batch_pick(&batch, design->output_positions, design->plan->output.count, given,
-                                 step->scratch);
+    step->output = hl_batch_pick(&batch, design->output_positions, design->plan->output.count,
+                                 given, step->scratch);
     return HL_OK;
 }
 
@@ -238,9 +252,14 @@ static HlStatus probe_finish(void *state, HlStep *step, HlError *err) {
 }
 
 void hl_join_probe(HlHashJoin *join, HlPipeline *left) {
-    static const HlOperatorDef probe = {.state_size = sizeof(Prober), .open = probe_open, .process = probe_process, .finish = probe_finish};
+    static const HlOperatorDef probe = {.state_size = sizeof(Prober),
+                                        .open = probe_open,
+                                        .process = probe_process,
+                                        .finish = probe_finish};
     const HlPlan *plan = join->design->plan;
-    if (join->chunks.count == 0 && !hl_join_keeps_unmatched(plan->join.kind, 0)) left->morsel_count = 0;
+    if (join->chunks.count == 0 && !hl_join_keeps_unmatched(plan->join.kind, 0)) {
+        left->morsel_count = 0;
+    }
     hl_pipeline_accommodate(left, hl_plan_flags(plan));
     HL_APPEND(left->execution->arena, &left->operators, {&probe, plan, join});
 }

@@ -1,5 +1,5 @@
-/* Tells a scan below a join's left input which integer keys the right input has, so that it need not
- * convert the other columns of a row that would find no match. */
+/* Tells a scan below a join's left input which integer keys the right input has, so that it need
+ * not convert the other columns of a row that would find no match. */
 #include "exec/join/join.h"
 
 enum { BITS_FOR_EACH_KEY = 16, CACHED_BIT_COUNT = 1 << 23 };
@@ -28,7 +28,8 @@ static const KeySet *new_key_set(HlArena *arena, const HlHashJoin *join, size_t 
     int64_t least = INT64_MAX;
     int64_t greatest = INT64_MIN;
     size_t count = 0;
-    for (const HlJoinChunk *chunk = join->chunks.items; chunk < join->chunks.items + join->chunks.count; chunk++) {
+    for (const HlJoinChunk *chunk = join->chunks.items;
+         chunk < join->chunks.items + join->chunks.count; chunk++) {
         const int64_t *values = chunk->keys.columns.columns[key].integers;
         for (size_t i = 0; i < chunk->count; i++) {
             if (hl_bit_get(chunk->keys.can_match, i)) {
@@ -38,13 +39,21 @@ static const KeySet *new_key_set(HlArena *arena, const HlHashJoin *join, size_t 
         }
         count += chunk->count;
     }
-    KeySet set = {.least = least, .span = least <= greatest ? (uint64_t)greatest - (uint64_t)least : 0, .mask = 63};
-    while (set.mask < hl_min(set.span, hl_max(count * BITS_FOR_EACH_KEY, CACHED_BIT_COUNT - 1))) set.mask = (set.mask * 2) + 1;
+    KeySet set = {.least = least,
+                  .span = least <= greatest ? (uint64_t)greatest - (uint64_t)least : 0,
+                  .mask = 63};
+    while (set.mask < hl_min(set.span, hl_max(count * BITS_FOR_EACH_KEY, CACHED_BIT_COUNT - 1))) {
+        set.mask = (set.mask * 2) + 1;
+    }
     set.bits = hl_arena_allocate_zeroed(arena, hl_bits_size(set.mask + 1));
-    for (const HlJoinChunk *chunk = join->chunks.items; chunk < join->chunks.items + join->chunks.count; chunk++) {
+    for (const HlJoinChunk *chunk = join->chunks.items;
+         chunk < join->chunks.items + join->chunks.count; chunk++) {
         const int64_t *values = chunk->keys.columns.columns[key].integers;
-        for (size_t i = 0; i < chunk->count; i++)
-            if (hl_bit_get(chunk->keys.can_match, i)) hl_bit_set(set.bits, ((uint64_t)values[i] - (uint64_t)least) & set.mask);
+        for (size_t i = 0; i < chunk->count; i++) {
+            if (hl_bit_get(chunk->keys.can_match, i)) {
+                hl_bit_set(set.bits, ((uint64_t)values[i] - (uint64_t)least) & set.mask);
+            }
+        }
     }
     return hl_arena_copy(arena, &set, sizeof set);
 }
@@ -60,30 +69,43 @@ static void filter_scan(Search *search, const HlPlan *scan, const HlSymbol *symb
     static const HlFunction function = {.run = test_keys};
     HlArena *arena = search->execution->arena;
     if (!search->binding) {
-        HlBinding binding = {.function = &function, .name = "in_join", .argument_count = 1, .evaluated_count = 1, .result_type = hl_type(HL_BOOLEAN),
-                             .run = test_keys, .data = new_key_set(arena, search->join, search->key)};
+        HlBinding binding = {.function = &function,
+                             .name = "in_join",
+                             .argument_count = 1,
+                             .evaluated_count = 1,
+                             .result_type = hl_type(HL_BOOLEAN),
+                             .run = test_keys,
+                             .data = new_key_set(arena, search->join, search->key)};
         search->binding = hl_arena_copy(arena, &binding, sizeof binding);
     }
-    HlExpressionList arguments = hl_expressions_of(arena, &(HlSymbolList){.items = &symbol, .count = 1});
-    HL_APPEND(arena, &search->execution->scan_filters, {scan, hl_expression_call(arena, search->binding, arguments, (HlSpan){0})});
+    HlExpressionList arguments =
+        hl_expressions_of(arena, &(HlSymbolList){.items = &symbol, .count = 1});
+    HL_APPEND(arena, &search->execution->scan_filters,
+              {scan, hl_expression_call(arena, search->binding, arguments, (HlSpan){0})});
 }
 
 /* Follows a column down through the nodes that would lose only their own rows with that value. */
 static void find_scans(Search *search, const HlPlan *plan, const HlSymbol *symbol) {
     size_t position = hl_symbols_find(&plan->output, symbol);
-    if (position == HL_NOT_FOUND || (hl_plan_flags(plan) & HL_FUNCTION_VOLATILE)) return;
+    if (position == HL_NOT_FOUND || (hl_plan_flags(plan) & HL_FUNCTION_VOLATILE)) {
+        return;
+    }
     switch (plan->kind) {
     case HL_PLAN_SCAN:
         filter_scan(search, plan, symbol);
         return;
     case HL_PLAN_PROJECT:
-        if (plan->expressions.items[position]->kind == HL_EXPRESSION_COLUMN) find_scans(search, hl_plan_input(plan), plan->expressions.items[position]->symbol);
+        if (plan->expressions.items[position]->kind == HL_EXPRESSION_COLUMN) {
+            find_scans(search, hl_plan_input(plan), plan->expressions.items[position]->symbol);
+        }
         return;
     case HL_PLAN_FILTER:
     case HL_PLAN_JOIN:
     case HL_PLAN_UNION:
     case HL_PLAN_AGGREGATE:
-        for (size_t i = 0; i < plan->inputs.count; i++) find_scans(search, plan->inputs.items[i], symbol);
+        for (size_t i = 0; i < plan->inputs.count; i++) {
+            find_scans(search, plan->inputs.items[i], symbol);
+        }
         return;
     default:
         return;
@@ -92,17 +114,25 @@ static void find_scans(Search *search, const HlPlan *plan, const HlSymbol *symbo
 
 static bool has_null(const HlHashJoin *join, size_t key) {
     bool found = false;
-    for (size_t i = 0; i < join->chunks.count && !found; i++)
-        found = !hl_bits_all_set(join->chunks.items[i].keys.columns.columns[key].validity, join->chunks.items[i].count);
+    for (size_t i = 0; i < join->chunks.count && !found; i++) {
+        found = !hl_bits_all_set(join->chunks.items[i].keys.columns.columns[key].validity,
+                                 join->chunks.items[i].count);
+    }
     return found;
 }
 
 void hl_join_filter_scans(const HlHashJoin *join, HlExecution *execution) {
     const HlPlan *plan = join->design->plan;
-    if (hl_join_keeps_unmatched(plan->join.kind, 0) || !execution->environment->options.optimize || join->chunks.count == 0) return;
+    if (hl_join_keeps_unmatched(plan->join.kind, 0) || !execution->environment->options.optimize ||
+        join->chunks.count == 0) {
+        return;
+    }
     for (size_t i = 0; i < join->keys[0].count; i++) {
         const HlExpression *key = join->keys[0].items[i];
-        if (key->kind == HL_EXPRESSION_COLUMN && key->type->layout == HL_LAYOUT_INT64 && !(join->design->is_null_safe.items[i] && has_null(join, i)))
-            find_scans(&(Search){.join = join, .execution = execution, .key = i}, plan->inputs.items[0], key->symbol);
+        if (key->kind == HL_EXPRESSION_COLUMN && key->type->layout == HL_LAYOUT_INT64 &&
+            !(join->design->is_null_safe.items[i] && has_null(join, i))) {
+            find_scans(&(Search){.join = join, .execution = execution, .key = i},
+                       plan->inputs.items[0], key->symbol);
+        }
     }
 }

@@ -15,9 +15,14 @@ typedef struct {
 static HlStatus scan_prepare(const HlOperator *self, HlPipeline *pipeline, HlError *) {
     HlExecution *execution = pipeline->execution;
     HlExpressionList *conditions = self->shared;
-    for (size_t i = 0; i < self->plan->scan.conditions.count; i++) HL_APPEND(execution->arena, conditions, self->plan->scan.conditions.items[i]);
-    for (size_t i = 0; i < execution->scan_filters.count; i++)
-        if (execution->scan_filters.items[i].scan == self->plan) HL_APPEND(execution->arena, conditions, execution->scan_filters.items[i].condition);
+    for (size_t i = 0; i < self->plan->scan.conditions.count; i++) {
+        HL_APPEND(execution->arena, conditions, self->plan->scan.conditions.items[i]);
+    }
+    for (size_t i = 0; i < execution->scan_filters.count; i++) {
+        if (execution->scan_filters.items[i].scan == self->plan) {
+            HL_APPEND(execution->arena, conditions, execution->scan_filters.items[i].condition);
+        }
+    }
     pipeline->morsel_count = hl_table_files_morsel_count(self->plan->scan.files);
     pipeline->is_serial = hl_table_files_need_calling_thread(self->plan->scan.files);
     return HL_OK;
@@ -33,7 +38,8 @@ static HlStatus scan_open(const HlOperator *self, HlTask *task, void *state, HlE
     for (size_t i = 0; i < node->columns.count; i++) {
         HL_APPEND(task->arena, &symbols, node->columns.items[i].symbol);
         HlSymbolList column = {.items = &symbols.items[i], .count = 1};
-        while (scan->first_use[i] < conditions->count && !hl_expression_reads_any(conditions->items[scan->first_use[i]], &column)) {
+        while (scan->first_use[i] < conditions->count &&
+               !hl_expression_reads_any(conditions->items[scan->first_use[i]], &column)) {
             scan->first_use[i]++;
         }
     }
