@@ -1,6 +1,7 @@
 /* Calls by name: which kind of function the name means, and whether that may stand here. */
 #include "binder/macro.h"
 #include "binder/scope.h"
+#include "functions/window.h"
 
 /* One name can be both: rank() is a window function, and an aggregate with WITHIN GROUP. */
 static HlOverloads aggregates_among(HlArena *arena, const HlOverloads *overloads) {
@@ -56,6 +57,14 @@ static const HlSymbol *add_aggregate(HlBinder *binder, HlAggregation *aggregatio
 static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
                                const HlAstExpression *syntax, const HlOverloads *overloads,
                                const HlExpression **bound, HlError *err) {
+    /* Where a subquery can have no aggregate of its own, it means one of the query around it. */
+    if (!scope->aggregation && scope->is_condition && binder->outer && binder->outer->correlation->scope->aggregation) {
+        HlBinder around = *binder;
+        around.outer = binder->outer->next;
+        HL_TRY(bind_aggregate(&around, binder->outer->correlation->scope, syntax, overloads, bound, err));
+        *bound = hl_bind_parameter(binder, binder->outer->correlation, *bound);
+        return HL_OK;
+    }
     if (!scope->aggregation) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
                           "the aggregate function %s is not allowed in %s", syntax->name,
@@ -88,10 +97,10 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
                          syntax->name, &overloads, err) != HL_OK) {
         return hl_error_locate(err, syntax->span);
     }
-    if (syntax->window) {
+    const HlFunction *function = overloads.items[0].function;
+    if (syntax->window || (scope->window && function->window && function->window->pick && !function->window->reads_frame)) {
         return hl_bind_window(binder, scope, syntax, &overloads, bound, err);
     }
-    const HlFunction *function = overloads.items[0].function;
     if (syntax->ignore_nulls || (function->window && syntax->within_group.count == 0)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
                           "Missing over clause for function %s", syntax->name);

@@ -76,7 +76,7 @@ static void regroup_sort_keys(Regrouping *regrouping, HlPendingSortKeyList *keys
 
 /* Makes all that comes after the aggregate read its keys. */
 static HlStatus regroup_block(HlBlock *block, HlError *err) {
-    Regrouping regrouping = {.block = block, .keys = &block->plan->aggregate.keys};
+    Regrouping regrouping = {.block = block, .keys = &block->plan->output};
     regroup_all(&regrouping, &block->items.values);
     regroup_all(&regrouping, &block->having);
     regroup_all(&regrouping, &block->qualify);
@@ -148,9 +148,8 @@ HlStatus hl_block_plan_aggregation(HlBlock *block, HlError *err) {
     block->plan = hl_plan_aggregate(planner, inputs, keys, calls);
     if (block->query->select->grouping != HL_GROUP_PLAIN) {
         HL_TRY(hl_block_plan_grouping_sets(block, err));
-    } else if (block->aggregation.groupings.count > 0) {
-        return hl_fail_at(err, HL_ERROR_SEMANTIC, block->aggregation.groupings.items[0].span,
-                          "grouping and GROUPING__ID need GROUPING SETS, ROLLUP or CUBE");
+    } else {
+        HL_TRY(hl_block_plan_plain_groupings(block, err));
     }
     return regroup_block(block, err);
 }

@@ -94,6 +94,19 @@ static HlStatus grouping_in(const HlBlock *block, const HlPendingGrouping *group
     return HL_OK;
 }
 
+HlStatus hl_block_plan_plain_groupings(HlBlock *block, HlError *err) {
+    HlPlanner *planner = block->binder->planner;
+    for (size_t i = 0; i < block->aggregation.groupings.count; i++) {
+        const HlPendingGrouping *grouping = &block->aggregation.groupings.items[i];
+        uint64_t zero = 0;
+        if (grouping->keys.count == 0) return hl_fail_at(err, HL_ERROR_SEMANTIC, grouping->span, "GROUPING__ID needs GROUPING SETS, ROLLUP or CUBE");
+        HL_TRY(grouping_in(block, grouping, 0, &zero, err));
+        block->plan = hl_plan_project(planner, block->plan, &block->plan->output);
+        hl_project_add(planner, block->plan, grouping->result, hl_expression_integer(planner->arena, HL_BIGINT, 0));
+    }
+    return HL_OK;
+}
+
 /* The values, in one set, of the written keys, the set's number and the groupings. */
 static HlStatus keys_in(const HlBlock *block, const HlSymbolList *written, uint64_t set,
                         HlExpressionList *values, HlError *err) {

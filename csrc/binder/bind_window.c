@@ -104,7 +104,7 @@ static const HlSymbol *add_window(HlBinder *binder, HlWindowing *windowing,
 HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                         const HlOverloads *overloads, const HlExpression **bound, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
-    if (!scope->windowing) {
+    if (!scope->windowing || (scope->window && syntax->window)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "a window is not allowed in %s",
                           scope->clause);
     }
@@ -115,7 +115,7 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
                           syntax->name);
     }
     const HlWindowDef *def = usable.items[0].function->window;
-    HlAstWindow window = *syntax->window;
+    HlAstWindow window = syntax->window ? *syntax->window : (HlAstWindow){.partition = scope->window->partition, .order = scope->window->order};
     HL_TRY(resolve_window(scope->windowing->select, &window, err));
     if (syntax->ignore_nulls && !(def && def->reads_frame)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "%s does not support IGNORE NULLS",
@@ -134,7 +134,10 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
                      .subqueries = scope->subqueries};
     HlPendingWindow pending = {.function = {.distinct = syntax->distinct}};
     HlExpressionList arguments = {0};
-    HL_TRY(hl_bind_aggregate_arguments(binder, &inner, syntax, &usable, &arguments, err));
+    HlScope inside = inner;
+    inside.windowing = scope->windowing;
+    inside.window = &window;
+    HL_TRY(hl_bind_aggregate_arguments(binder, &inside, syntax, &usable, &arguments, err));
     if (syntax->ignore_nulls && arguments.count == 1) {
         HL_APPEND(arena, &arguments, hl_expression_boolean(arena, true));
     }
@@ -156,7 +159,14 @@ static HlPlan *new_window(HlPlanner *planner, HlPlan *input, HlWindow window) {
     return plan;
 }
 
-/* Calls that partition and order alike share a node. */
+static bool reads_unplanned(const HlWindowing *windowing, const HlPendingWindow *pending, const HlPlan *input) {
+    for (HlPendingWindow *earlier = windowing->calls.items; earlier < pending; earlier++)
+        if (hl_symbols_find(&input->output, earlier->function.result) == HL_NOT_FOUND &&
+            hl_expression_reads_any(pending->function.call, &(HlSymbolList){.items = &earlier->function.result, .count = 1})) return true;
+    return false;
+}
+
+/* Calls that partition and order alike share a node, unless one reads the other. */
 HlPlan *hl_plan_windows(HlPlanner *planner, const HlWindowing *windowing, HlPlan *input) {
     HlArena *arena = planner->arena;
     bool *is_planned = HL_NEW_ARRAY(arena, bool, windowing->calls.count);
@@ -178,7 +188,7 @@ HlPlan *hl_plan_windows(HlPlanner *planner, const HlWindowing *windowing, HlPlan
         }
         for (size_t j = i; j < windowing->calls.count; j++) {
             const HlPendingWindow *pending = &windowing->calls.items[j];
-            if (have_same_keys(first, pending)) {
+            if (!is_planned[j] && have_same_keys(first, pending) && !reads_unplanned(windowing, pending, input)) {
                 is_planned[j] = true;
                 HL_APPEND(arena, &window.calls,
                           {.call = hl_plan_call(planner, project, &pending->function),

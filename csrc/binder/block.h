@@ -35,6 +35,8 @@ HlStatus hl_block_bind_group_keys(HlBlock *block, HlError *err);
 HlStatus hl_block_bind_group_key(HlBlock *block, const HlAstExpression *syntax, size_t *position,
                                  HlError *err);
 HlStatus hl_block_plan_aggregation(HlBlock *block, HlError *err);
+/* Without grouping sets, grouping() is always 0. */
+HlStatus hl_block_plan_plain_groupings(HlBlock *block, HlError *err);
 /* Makes `block->plan`, a plain aggregate, do every set. */
 HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err);
 

@@ -35,6 +35,7 @@ HlStatus hl_optimize(HlPlanner *planner, HlTransaction *transaction, HlPlanList 
     HL_TRY(hl_snapshot_take(transaction, planner, &all, err));
     if (rewrites) {
         hl_order_joins(planner, &roots);
+        HL_TRY(hl_check_products(planner, &roots, err));
         hl_prune_columns(planner, &roots);
     }
     return HL_OK;

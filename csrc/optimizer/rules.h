@@ -17,6 +17,9 @@ void hl_prune_columns(HlPlanner *planner, const HlRoots *roots);
 /* Needs the sizes of the tables' files. */
 void hl_order_joins(HlPlanner *planner, const HlRoots *roots);
 
+/* In strict mode, refuses the joins that have been left with nothing to hash. */
+HlStatus hl_check_products(const HlPlanner *planner, const HlRoots *roots, HlError *err);
+
 /* These look at one plan, and return its new root. */
 HlPlan *hl_fold_constants(HlPlanner *planner, HlPlan *plan);
 HlPlan *hl_push_limits(HlPlanner *planner, HlPlan *plan);

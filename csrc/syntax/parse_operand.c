@@ -217,26 +217,28 @@ static HlAstExpression *parse_reserved_call(HlParser *parser) {
     return start_node(parser, HL_AST_NULL);
 }
 
-/* _UTF8 'text' and _UTF8 0x74657874 */
+/* _UTF-8 'text' and _UTF-8 0x74657874. Null if neither comes next. */
 static HlAstExpression *parse_character_set_literal(HlParser *parser) {
-    HlSpan span = hl_advance(parser).span;
-    if (hl_peek(parser, 0).kind == HL_TOKEN_STRING) {
-        return hl_parse_literal_as(parser, HL_STRING);
-    }
-    HlString digits = hl_string_skip(hl_token_text(parser, hl_advance(parser)), 2);
-    HlAstExpression *bytes = hl_ast_call(
-        parser->arena, "unhex", hl_ast_literal(parser->arena, HL_STRING, digits, span), NULL);
-    return hl_ast_call(parser->arena, "decode", bytes,
-                       hl_ast_literal(parser->arena, HL_STRING, HL_LITERAL("UTF-8"), span));
+    HlSpan span = hl_peek(parser, 0).span;
+    size_t length = 1;
+    if (parser->text.data[span.offset] != '_') return NULL;
+    while (hl_at_ahead(parser, length, "-")) length += 2;
+    HlToken value = hl_peek(parser, length);
+    HlString digits = hl_token_text(parser, value);
+    if (value.kind != HL_TOKEN_STRING && !hl_string_starts_with(digits, HL_LITERAL("0x"))) return NULL;
+    parser->position += length;
+    if (value.kind == HL_TOKEN_STRING) return hl_parse_literal_as(parser, HL_STRING);
+    span = hl_span_since(parser, span);
+    hl_advance(parser);
+    HlAstExpression *bytes = hl_ast_call(parser->arena, "unhex", hl_ast_literal(parser->arena, HL_STRING, hl_string_skip(digits, 2), span), NULL);
+    HlString name = hl_string_slice(parser->text, span.offset + 1, span.offset + span.length);
+    return hl_ast_call(parser->arena, "decode", bytes, hl_ast_literal(parser->arena, HL_STRING, name, span));
 }
 
 /* Null if the next word starts none of the forms that have a syntax of their own. */
 static HlAstExpression *parse_keyword_form(HlParser *parser) {
-    HlString next = hl_token_text(parser, hl_peek(parser, 1));
-    if (hl_at(parser, "_UTF8") && (hl_peek(parser, 1).kind == HL_TOKEN_STRING ||
-                                   hl_string_starts_with(next, HL_LITERAL("0x")))) {
-        return parse_character_set_literal(parser);
-    }
+    HlAstExpression *literal = parse_character_set_literal(parser);
+    if (literal) return literal;
     if (hl_peek(parser, 1).kind == HL_TOKEN_STRING) {
         if (hl_accept(parser, "DATE")) {
             return hl_parse_literal_as(parser, HL_DATE);
