@@ -49,12 +49,17 @@ HlStatus hl_catalog_open(HlArena *arena, const char *path, HlCatalog **opened, H
     if (version == HL_COUNT_OF(migrations)) {
         return HL_OK;
     }
+    /* A new metastore has nothing to lose, and its first real commit syncs the whole file. */
+    if (version == 0) {
+        HL_TRY(hl_store_run_script(catalog->store, "PRAGMA synchronous = OFF", err));
+    }
     HL_TRY(hl_catalog_begin(catalog, err));
     HL_TRY(read_version(catalog, &version, err)); /* Another process may have come first. */
     for (; version < HL_COUNT_OF(migrations); version++) {
         HL_TRY(hl_store_run_script(catalog->store, migrations[version], err));
     }
-    return hl_catalog_commit(catalog, err);
+    HL_TRY(hl_catalog_commit(catalog, err));
+    return hl_store_run_script(catalog->store, "PRAGMA synchronous = FULL", err);
 }
 
 HlStatus hl_catalog_open_temporary(HlCatalog *catalog, HlError *err) {

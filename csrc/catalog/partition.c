@@ -18,7 +18,7 @@ static void append_escaped(HlBuffer *name, const char *text) {
     }
 }
 
-static const char *unescape(HlArena *arena, HlString escaped) {
+const char *hl_partition_unescape(HlArena *arena, HlString escaped) {
     char *text = hl_string_to_text(arena, escaped);
     char *out = strchr(text, '%');
     for (const char *next = out; next && (*out = *next++); out++) {
@@ -47,8 +47,8 @@ bool hl_partition_parse_name(HlArena *arena, HlString folder_name, HlProperty *p
     if (equals == HL_NOT_FOUND) {
         return false;
     }
-    *parsed = (HlProperty){unescape(arena, hl_string_slice(folder_name, 0, equals)),
-                           unescape(arena, hl_string_skip(folder_name, equals + 1))};
+    *parsed = (HlProperty){hl_partition_unescape(arena, hl_string_slice(folder_name, 0, equals)),
+                           hl_partition_unescape(arena, hl_string_skip(folder_name, equals + 1))};
     return true;
 }
 
@@ -57,7 +57,7 @@ static const char **values_of(HlArena *arena, const HlTable *table, const char *
     for (size_t i = 0; i < table->partition_columns.count; i++) {
         name += strcspn(name, "=");
         name += *name == '=';
-        values[i] = unescape(arena, (HlString){name, strcspn(name, "/")});
+        values[i] = hl_partition_unescape(arena, (HlString){name, strcspn(name, "/")});
     }
     return values;
 }

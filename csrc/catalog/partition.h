@@ -20,6 +20,7 @@ typedef HL_LIST(HlPartition) HlPartitionList;
 
 /* Escaped as Hive does it, so that no value leads out of its folder. Stops at a null value. */
 const char *hl_partition_name(HlArena *arena, const HlTable *table, const char *const *values);
+const char *hl_partition_unescape(HlArena *arena, HlString escaped);
 /* Takes "column=value" apart, undoing the escapes. False if there is no "=". */
 bool hl_partition_parse_name(HlArena *arena, HlString folder_name, HlProperty *parsed);
 /* One that is made now, in the usual place, with the table's layout. It keeps `values`. */

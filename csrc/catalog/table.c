@@ -182,6 +182,15 @@ HlStatus hl_catalog_table_is_current(HlCatalog *catalog, const HlTable *table, b
     return HL_OK;
 }
 
+HlStatus hl_catalog_location_is_taken(HlCatalog *catalog, const char *location, bool *is_taken,
+                                      HlError *err) {
+    int64_t count = 0;
+    HL_TRY(hl_store_query_integer(catalog->store, "SELECT count(*) FROM tables WHERE location = ?",
+                                  (HlStoreValue[]){hl_store_text(location)}, &count, err));
+    *is_taken = count > 0;
+    return HL_OK;
+}
+
 /* ---- Writing ---- */
 
 static HlStatus add_constraints(HlStore *store, HlArena *arena, const HlTable *table,

@@ -61,6 +61,9 @@ HlStatus hl_catalog_get_table(HlCatalog *catalog, HlArena *arena, const char *cu
                               HlQualifiedName name, HlTable **table, HlError *err);
 HlStatus hl_catalog_table_is_current(HlCatalog *catalog, const HlTable *table, bool *is_current,
                                      HlError *err);
+/* Whether it is a lasting table's. */
+HlStatus hl_catalog_location_is_taken(HlCatalog *catalog, const char *location, bool *is_taken,
+                                      HlError *err);
 /* In order, with views and temporary tables. */
 HlStatus hl_catalog_list_tables(HlCatalog *catalog, HlArena *arena, const char *database,
                                 HlNameList *names, HlError *err);

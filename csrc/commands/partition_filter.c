@@ -103,10 +103,12 @@ static HlStatus keep_where(HlStatement *statement, const HlTable *table, HlAstEx
     return HL_OK;
 }
 
-static void keep_equal(HlPartitionList *partitions, size_t column, const char *value) {
+/* Equality is of the text, so the default partition differs from every other value. */
+static void keep_by_text(HlPartitionList *partitions, size_t column, const char *value,
+                         bool is_equal) {
     size_t kept = 0;
     for (size_t i = 0; i < partitions->count; i++) {
-        if (hl_text_equals(partitions->items[i].values[column], value)) {
+        if (hl_text_equals(partitions->items[i].values[column], value) == is_equal) {
             partitions->items[kept++] = partitions->items[i];
         }
     }
@@ -141,8 +143,9 @@ HlStatus hl_partitions_select(HlStatement *statement, const HlTable *table,
     HL_TRY(hl_catalog_list_partitions_under(statement->binder.catalog, arena, table, leading,
                                             partitions, err));
     for (size_t i = 0; i < spec->count; i++) {
-        if (values[i] && hl_text_equals(spec->items[i].comparison, "=")) {
-            keep_equal(partitions, columns[i], values[i]);
+        const char *comparison = spec->items[i].comparison;
+        if (values[i] && (hl_text_equals(comparison, "=") || hl_text_equals(comparison, "<>"))) {
+            keep_by_text(partitions, columns[i], values[i], comparison[0] == '=');
         } else if (values[i]) {
             HL_TRY(keep_where(statement, table,
                               comparison_of(arena, &spec->items[i], values[i],

@@ -47,9 +47,13 @@ HlStatus hl_partition_spec_value(HlStatement *statement, const HlTable *table,
                                     item->value, &literal, err));
     HL_TRY(evaluate_as_text(arena, literal, &written, err));
     *value = written ? written : HL_DEFAULT_PARTITION;
-    if (hl_text_equals(*value, HL_DEFAULT_PARTITION) ||
-        !hl_properties_get_boolean(statement->environment.settings, "hive.typecheck.on.insert",
+    if (!hl_properties_get_boolean(statement->environment.settings, "hive.typecheck.on.insert",
                                    true)) {
+        *value = item->value->kind == HL_AST_NUMBER ? hl_string_to_text(arena, item->value->text)
+                                                    : *value;
+        return HL_OK;
+    }
+    if (hl_text_equals(*value, HL_DEFAULT_PARTITION)) {
         return HL_OK;
     }
     const HlType *type = table->partition_columns.items[*column].type;

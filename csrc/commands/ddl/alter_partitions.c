@@ -195,6 +195,10 @@ HlStatus hl_alter_exchange_partitions(HlStatement *statement, const HlAstAlterTa
     HlPartitionList partitions = {0};
     HL_TRY(hl_statement_get_table(statement, alter->other, &source, err));
     HL_TRY(check_exchange(statement, spec, source, table, err));
+    HL_TRY(hl_partitions_select(statement, table, spec, NULL, &partitions, err));
+    if (partitions.count > 0) {
+        return check_absent(statement, table, &partitions.items[0], err);
+    }
     HL_TRY(hl_partitions_select(statement, source, spec, NULL, &partitions, err));
     if (partitions.count == 0) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, spec->items[0].span, "Partition not found in %s",

@@ -33,7 +33,7 @@ static HlStatus check_expression(HlStatement *statement, const HlTable *table,
     HL_TRY(hl_parse_expression_text(arena, constraint->expression, &syntax, err));
     if (is_default && !is_allowed_default(syntax)) {
         return hl_fail(err, HL_ERROR_SEMANTIC,
-                       "it must be an unsigned literal, NULL, CURRENT_DATE, CURRENT_TIMESTAMP, "
+                       "it must be an unsigned literal,  CURRENT_DATE, CURRENT_TIMESTAMP, "
                        "CURRENT_USER() or SURROGATE_KEY(), or a CAST of one");
     }
     HlNamedColumnList columns = hl_statement_name_columns(statement, NULL, &table->columns);
@@ -46,7 +46,7 @@ static HlStatus check_expression(HlStatement *statement, const HlTable *table,
             ? table->columns.items[hl_columns_find(&table->columns, constraint->columns.items[0])]
                   .type
             : hl_type(HL_BOOLEAN);
-    if (hl_type_equals(bound->type, type) || (is_default && bound->type->kind == HL_VOID)) {
+    if (hl_type_equals(bound->type, type)) {
         return HL_OK;
     }
     return hl_fail(err, HL_ERROR_SEMANTIC, "its type is %s, and must be %s",

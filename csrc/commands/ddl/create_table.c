@@ -25,15 +25,12 @@ static HlStatus define_from_query(HlStatement *statement, const HlAstCreateTable
     HlArena *arena = statement->arena;
     HlRelation rows;
     HlColumnDefinitionList outputs = {0};
-    HL_TRY(hl_bind_query(&statement->binder, create->query, &rows, err));
-    for (size_t i = 0; i < rows.columns.count; i++) {
-        HL_APPEND(arena, &outputs,
-                  {rows.columns.items[i].name, rows.columns.items[i].symbol->type});
+    HL_TRY(hl_bind_defining_query(statement, create->query, false, &rows, &outputs, err));
+    for (size_t i = 0; i < outputs.count; i++) {
         if (hl_columns_find(&create->partition_columns, outputs.items[i].name) == HL_NOT_FOUND) {
             HL_APPEND(arena, &table->columns, outputs.items[i]);
         }
     }
-    HL_TRY(hl_check_unique_columns(arena, &outputs, err));
     for (size_t i = 0; i < table->partition_columns.count; i++) {
         HlColumnDefinition *column = &table->partition_columns.items[i];
         size_t position = hl_columns_find(&outputs, column->name);
@@ -118,9 +115,24 @@ static HlStatus define_format(HlStatement *statement, const HlAstCreateTable *cr
     }
     HL_TRY(hl_apply_file_format(&create->file_format, &table->format, err));
     table->format.serde = create->row_format.serde ? create->row_format.serde : table->format.serde;
-    HlProperties *properties = &table->format.serde_properties;
-    hl_properties_set_all(properties, statement->arena, &create->row_format.properties);
+    hl_properties_set_all(&table->format.serde_properties, statement->arena,
+                          &create->row_format.properties);
     return HL_OK;
+}
+
+/* A renamed external table keeps its folder, which a new table of its old name must not take. */
+static HlStatus choose_location(HlStatement *statement, HlTable *table, HlError *err) {
+    HL_TRY(hl_location_default(statement, table, &table->location, err));
+    const char *usual = table->location;
+    for (size_t number = 1;; number++) {
+        bool is_taken = false;
+        HL_TRY(hl_catalog_location_is_taken(statement->binder.catalog, table->location, &is_taken,
+                                            err));
+        if (!is_taken) {
+            return HL_OK;
+        }
+        table->location = hl_arena_printf(statement->arena, "%s-%zu", usual, number);
+    }
 }
 
 static HlStatus make_transactional(HlStatement *statement, HlTable *table, HlError *err) {
@@ -172,7 +184,7 @@ static HlStatus define_table(HlStatement *statement, const HlAstCreateTable *cre
     HL_TRY(define_properties(statement, create, table, err));
     HL_TRY(create->location
                ? hl_location_resolve(statement, create->location, &table->location, err)
-               : hl_location_default(statement, table, &table->location, err));
+               : choose_location(statement, table, err));
     if (create->query) {
         return define_from_query(statement, create, table, plan, err);
     }
@@ -212,7 +224,7 @@ HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *cre
     HlTable *table = NULL;
     HlPlan *plan = NULL;
     HlTableWriter *writer = NULL;
-    HlDatabase *database = NULL;
+
     bool is_absent = true;
     HL_TRY(check_form(create, err));
     HL_TRY(hl_table_new(statement, create->name, &table, err));
@@ -233,10 +245,9 @@ HlStatus hl_run_create_table(HlStatement *statement, const HlAstCreateTable *cre
         return HL_OK;
     }
 
-    /* Another connection may have come first, or dropped the database. */
+    /* Another connection may have come first. */
     HL_TRY(hl_transaction_lock(statement->transaction, err));
-    HL_TRY(hl_catalog_get_database(statement->binder.catalog, statement->arena, table->database,
-                                   &database, err));
+
     HL_TRY(check_absent(statement, create, table, &is_absent, err));
     if (!is_absent) {
         return HL_OK;

@@ -6,13 +6,10 @@ static HlStatus define_columns(HlStatement *statement, const HlAstCreateView *cr
     HlArena *arena = statement->arena;
     HlRelation rows;
     HlColumnDefinitionList columns = {0};
-    HL_TRY(hl_bind_query(&statement->binder, create->query, &rows, err));
+    HL_TRY(hl_bind_defining_query(statement, create->query, true, &rows, &columns, err));
     for (size_t i = 0; i < rows.columns.count; i++) {
-        HL_APPEND(arena, &columns,
-                  {rows.columns.items[i].name, rows.columns.items[i].symbol->type});
+        HL_APPEND(arena, &view->view_outputs, rows.columns.items[i].name);
     }
-    HL_TRY(hl_check_unique_columns(arena, &columns, err));
-    view->view_outputs = hl_columns_names(arena, &columns);
     if (create->columns.count > 0 && create->columns.count != columns.count) {
         return hl_fail(err, HL_ERROR_SEMANTIC, "the view names %zu columns, but its query has %zu",
                        create->columns.count, columns.count);
@@ -36,6 +33,24 @@ static HlStatus define_columns(HlStatement *statement, const HlAstCreateView *cr
                            "PARTITIONED ON must name the view's last columns, in order");
         }
         HL_APPEND(arena, &view->partition_columns, column);
+    }
+    return HL_OK;
+}
+
+static HlStatus check_sources(const HlPlanner *planner, const HlAstCreateView *create,
+                              const HlTable *view, HlError *err) {
+    for (size_t i = 0; i < planner->tables.count; i++) {
+        const HlTable *source = planner->tables.items[i];
+        if (source->is_temporary) {
+            return hl_fail(err, HL_ERROR_SEMANTIC,
+                           "a view cannot read %s, which is a temporary table", source->name);
+        }
+        if (create->replaces && source->kind == HL_TABLE_VIEW &&
+            hl_text_equals(source->database, view->database) &&
+            hl_text_equals(source->name, view->name)) {
+            return hl_fail(err, HL_ERROR_SEMANTIC, "Recursive view: %s would read itself",
+                           view->name);
+        }
     }
     return HL_OK;
 }
@@ -76,6 +91,7 @@ HlStatus hl_run_create_view(HlStatement *statement, const HlAstCreateView *creat
     view->view_text = create->text;
     view->view_database = statement->session->database;
     HL_TRY(define_columns(statement, create, view, err));
+    HL_TRY(check_sources(&statement->planner, create, view, err));
 
     HL_TRY(hl_transaction_lock(statement->transaction, err));
     HL_TRY(create->must_exist

@@ -23,6 +23,9 @@ HlStatus hl_table_new(HlStatement *statement, HlQualifiedName name, HlTable **ta
 HlStatus hl_check_name(const char *name, const char *what, HlSpan span, HlError *err);
 HlStatus hl_check_unique_columns(HlArena *arena, const HlColumnDefinitionList *columns,
                                  HlError *err);
+/* Binds the query of a table or a view, and gives the columns that it would have. */
+HlStatus hl_bind_defining_query(HlStatement *statement, const HlAstQuery *query, bool is_view,
+                                HlRelation *rows, HlColumnDefinitionList *columns, HlError *err);
 /* Checks a layout of the table or of one of its partitions, and lets its format settle its columns.
  */
 HlStatus hl_table_settle_layout(HlStatement *statement, const HlTable *table, HlTableLayout *layout,

@@ -70,6 +70,26 @@ HlStatus hl_check_unique_columns(HlArena *arena, const HlColumnDefinitionList *c
     return repeat ? hl_fail(err, HL_ERROR_SEMANTIC, "Duplicate column name: %s", repeat) : HL_OK;
 }
 
+HlStatus hl_bind_defining_query(HlStatement *statement, const HlAstQuery *query, bool is_view,
+                                HlRelation *rows, HlColumnDefinitionList *columns, HlError *err) {
+    HlArena *arena = statement->arena;
+    HL_TRY(hl_bind_query(&statement->binder, query, rows, err));
+    for (size_t i = 0; i < rows->columns.count; i++) {
+        const HlNamedColumn *column = &rows->columns.items[i];
+        const char *name = column->name;
+        /* A repeated name gets a number: in a view if it was made up, and in a table unless a star
+         * brought it in. */
+        bool gives_way =
+            hl_text_equals(name, is_view ? hl_arena_printf(arena, "_c%zu", i) : column->label);
+        for (size_t number = 1; gives_way && hl_columns_find(columns, name) != HL_NOT_FOUND;
+             number++) {
+            name = hl_arena_printf(arena, "%s_%zu", column->name, number);
+        }
+        HL_APPEND(arena, columns, {name, column->symbol->type});
+    }
+    return hl_check_unique_columns(arena, columns, err);
+}
+
 static HlStatus check_fields(HlArena *arena, const HlType *type, HlError *err) {
     const char *repeat =
         type->kind == HL_STRUCT ? find_repeat(arena, type->names, type->child_count) : NULL;
@@ -191,6 +211,9 @@ HlStatus hl_table_settle(HlStatement *statement, HlTable *table, HlError *err) {
 }
 
 HlStatus hl_table_store(HlStatement *statement, HlTable *table, HlError *err) {
+    HlDatabase *database = NULL; /* It may have been dropped before the lock was taken. */
+    HL_TRY(hl_catalog_get_database(statement->binder.catalog, statement->arena, table->database,
+                                   &database, err));
     hl_properties_set(
         &table->properties, statement->arena, "transient_lastDdlTime",
         hl_arena_printf(statement->arena, "%lld", (long long)statement->environment.now.seconds));

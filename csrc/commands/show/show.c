@@ -115,8 +115,12 @@ static HlStatus show_partitions(HlStatement *statement, const HlAstShow *show, c
     if (show->order_by.count > 0) {
         HL_TRY(hl_partitions_sort(statement, table, &show->order_by, &partitions, err));
     }
+    bool decodes = hl_properties_get_boolean(statement->environment.settings,
+                                             "hive.decode.partition.name", false);
     for (size_t i = 0; i < hl_min(partitions.count, show->limit); i++) {
-        HL_APPEND(statement->arena, &names, partitions.items[i].name);
+        const char *name = partitions.items[i].name;
+        HL_APPEND(statement->arena, &names,
+                  decodes ? hl_partition_unescape(statement->arena, hl_string(name)) : name);
     }
     hl_statement_show(statement, (const char *[]){"partition"}, 1, &names);
     return HL_OK;
