@@ -104,8 +104,7 @@ static bool spills_from_now(HlGroupTable *table, const HlTask *task) {
         hl_hash_table_drop_index(&table->groups);
         table->spills = HL_NEW_ARRAY(table->arena, HlSpill *, schema->inputs.count);
         for (size_t i = 0; i < schema->inputs.count; i++) {
-            table->spills[i] = hl_spill_new(table->arena, &task->execution->environment->options,
-                                            HL_PARTITION_COUNT);
+            table->spills[i] = hl_spill_new(table->arena, HL_PARTITION_COUNT);
         }
     }
     return table->spills != NULL;

@@ -64,8 +64,7 @@ static HlStatus spill_runs_from(Local *local, size_t first, HlError *err) {
  */
 static HlStatus spill_runs(Local *local, HlError *err) {
     if (!local->spill) {
-        local->spill =
-            hl_spill_new(local->task->arena, &local->task->execution->environment->options, 1);
+        local->spill = hl_spill_new(local->task->arena, 1);
     }
     HL_TRY(finish_run(local, err));
     HL_TRY(spill_runs_from(local, local->spilled_count, err));

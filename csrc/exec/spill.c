@@ -7,7 +7,8 @@ enum {
     MIN_SPILLED_SIZE = 64 << 10, /* Less is not worth a file, however short memory is. */
     MIN_BLOCK_SIZE = 1 << 10,
     MAX_BLOCK_SIZE = 120 << 10,
-    BLOCKS_IN_SHARE = 1024, /* A thread's buffers stay a small part of its share of the limit. */
+    BLOCKS_IN_LIMIT =
+        8192, /* So that the buffers of many partitions and threads are a small part. */
 };
 
 typedef struct {
@@ -41,8 +42,9 @@ bool hl_must_spill(const HlTask *task, size_t held) {
            budget->used + (held * task->count) > budget->limit;
 }
 
-HlSpill *hl_spill_new(HlArena *arena, const HlOptions *options, size_t partition_count) {
-    size_t block_size = options->memory_limit / options->thread_count / BLOCKS_IN_SHARE;
+HlSpill *hl_spill_new(HlArena *arena, size_t partition_count) {
+    const HlBudget *budget = hl_arena_budget(arena);
+    size_t block_size = budget ? budget->limit / BLOCKS_IN_LIMIT : MAX_BLOCK_SIZE;
     HlSpill spill = {.arena = arena,
                      .block_size = hl_min(hl_max(block_size, MIN_BLOCK_SIZE), MAX_BLOCK_SIZE),
                      .partitions = HL_NEW_ARRAY(arena, Partition, partition_count),
@@ -99,6 +101,16 @@ HlStatus hl_spill_add_rows(HlSpill *spill, const HlRecordLayout *layout, const H
         HL_TRY(hl_spill_append(spill, hl_hash_partition(hashes[i], depth), records[i], err));
     }
     return HL_OK;
+}
+
+HlStatus hl_spill_add_block(HlSpill *spill, const HlRecordLayout *layout, const HlBatch *rows,
+                            HlArena *scratch, HlError *err) {
+    const char *records[HL_BATCH_ROWS];
+    HL_TRY(hl_records_encode(layout, rows->columns, rows->row_count, scratch, records, err));
+    const char *last = records[rows->row_count - 1];
+    HlString bytes = {records[0], (size_t)(last - records[0]) + hl_record_size(last)};
+    spill->size += bytes.length;
+    return write_block(spill, &spill->partitions[0], bytes, err);
 }
 
 HlStatus hl_spill_flush(HlSpill *spill, HlError *err) {

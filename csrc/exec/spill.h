@@ -23,12 +23,15 @@ bool hl_must_spill(const HlTask *task, size_t held);
 typedef struct HlSpill HlSpill;
 
 /* Makes no file until it has a block to write. */
-HlSpill *hl_spill_new(HlArena *arena, const HlOptions *options, size_t partition_count);
+HlSpill *hl_spill_new(HlArena *arena, size_t partition_count);
 /* `record` is anything that starts with its size, as a record does. */
 HlStatus hl_spill_append(HlSpill *spill, size_t partition, const char *record, HlError *err);
 /* Appends each row to its hash's partition, of HL_PARTITION_COUNT. */
 HlStatus hl_spill_add_rows(HlSpill *spill, const HlRecordLayout *layout, const HlBatch *rows,
                            const uint64_t *hashes, size_t depth, HlArena *scratch, HlError *err);
+/* Appends a batch to the first partition, as a block of its own that can be read at once. */
+HlStatus hl_spill_add_block(HlSpill *spill, const HlRecordLayout *layout, const HlBatch *rows,
+                            HlArena *scratch, HlError *err);
 /* Ends every partition's block, which makes it readable. */
 HlStatus hl_spill_flush(HlSpill *spill, HlError *err);
 

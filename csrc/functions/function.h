@@ -90,6 +90,7 @@ typedef struct HlAggregateDef {
     /* Its state is a small summary, and `merge` goes row by row and leaves the others as they were.
      * A window can then build each frame's state out of its neighbours'. */
     bool is_summary;
+    const struct HlAggregateDef *windowed; /* Optional: takes its place under OVER. */
 } HlAggregateDef;
 
 struct HlFunction {

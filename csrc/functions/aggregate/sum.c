@@ -1,6 +1,6 @@
-/* count, sum and avg. */
+/* count, sum and avg, and their forms for the pairs of a regression. */
 #include "functions/row.h"
-#include "types/coercion.h"
+#include "functions/statistics.h"
 
 /* ---- count ---- */
 
@@ -23,6 +23,17 @@ static HlStatus merge_counts(HlCall *call) { return hl_each_row(call, merge_coun
 static HlStatus finish_counts(HlCall *call) { return hl_each_row(call, finish_count_row); }
 
 /* ---- Integers and doubles ---- */
+
+/* Which argument is added up: the first, unless the function's data names another. */
+HL_INLINE size_t added_argument(const HlBinding *binding) {
+    return binding->data ? *(const size_t *)binding->data : 0;
+}
+
+HL_INLINE HlStatus add_each_row(HlCall *call, HlStatus (*add_first_argument)(HlRow *row)) {
+    call->arguments += added_argument(call->binding);
+    call->argument_count = 1;
+    return hl_each_row(call, add_first_argument);
+}
 
 typedef struct {
     union {
@@ -73,7 +84,7 @@ static HlStatus finish_average_row(HlRow *row) {
 }
 
 static HlStatus add_integers(HlCall *call) { return hl_each_row(call, add_integer_row); }
-static HlStatus add_doubles(HlCall *call) { return hl_each_row(call, add_double_row); }
+static HlStatus add_doubles(HlCall *call) { return add_each_row(call, add_double_row); }
 static HlStatus merge_sums(HlCall *call) { return hl_each_row(call, merge_sum_row); }
 static HlStatus finish_sums(HlCall *call) { return hl_each_row(call, finish_sum_row); }
 static HlStatus finish_averages(HlCall *call) { return hl_each_row(call, finish_average_row); }
@@ -105,24 +116,32 @@ static HlStatus merge_decimal_row(HlRow *row) {
     return accumulate(sum, other->unscaled, other->count);
 }
 
-HL_INLINE HlStatus return_quotient(HlRow *row, const DecimalSum *sum, int64_t divisor) {
-    HlDecimal total = {sum->unscaled, row->call->binding->argument_types[0]->scale};
-    HlInt128 result = 0;
-    bool exists = sum->count > 0 && sum->wraps == 0 &&
-                  hl_decimal_divide(total, (HlDecimal){divisor, 0}, hl_result_type(row), &result);
-    return exists ? hl_return_decimal(row, result) : hl_return_null(row);
+/* False if there is none, or it overflowed. */
+HL_INLINE bool find_total(const HlRow *row, HlDecimal *total) {
+    const DecimalSum *sum = hl_group_state(row);
+    const HlBinding *binding = row->call->binding;
+    *total = (HlDecimal){sum->unscaled, binding->argument_types[added_argument(binding)]->scale};
+    return sum->count > 0 && sum->wraps == 0;
 }
 
 static HlStatus finish_decimal_sum_row(HlRow *row) {
-    return return_quotient(row, hl_group_state(row), 1);
+    HlDecimal total;
+    HlInt128 result = 0;
+    return find_total(row, &total) && hl_decimal_convert(total, hl_result_type(row), &result)
+               ? hl_return_decimal(row, result)
+               : hl_return_null(row);
 }
 
 static HlStatus finish_decimal_average_row(HlRow *row) {
-    const DecimalSum *sum = hl_group_state(row);
-    return return_quotient(row, sum, sum->count);
+    HlDecimal count = {((const DecimalSum *)hl_group_state(row))->count, 0};
+    HlDecimal total;
+    HlInt128 result = 0;
+    return find_total(row, &total) && hl_decimal_divide(total, count, hl_result_type(row), &result)
+               ? hl_return_decimal(row, result)
+               : hl_return_null(row);
 }
 
-static HlStatus add_decimals(HlCall *call) { return hl_each_row(call, add_decimal_row); }
+static HlStatus add_decimals(HlCall *call) { return add_each_row(call, add_decimal_row); }
 static HlStatus merge_decimals(HlCall *call) { return hl_each_row(call, merge_decimal_row); }
 static HlStatus finish_decimal_sums(HlCall *call) {
     return hl_each_row(call, finish_decimal_sum_row);
@@ -131,26 +150,51 @@ static HlStatus finish_decimal_averages(HlCall *call) {
     return hl_each_row(call, finish_decimal_average_row);
 }
 
-static HlStatus bind_decimal_sum(HlBinding *binding, HlError *) {
+/* ---- Binding ---- */
+
+static const HlAggregateDef counting = {sizeof(int64_t), count_batch, merge_counts, finish_counts,
+                                        .is_summary = true};
+static const HlAggregateDef integer_sum = {sizeof(Sum), add_integers, merge_sums, finish_sums,
+                                           .is_summary = true};
+static const HlAggregateDef double_sum = {sizeof(Sum), add_doubles, merge_sums, finish_sums,
+                                          .is_summary = true};
+static const HlAggregateDef double_average = {sizeof(Sum), add_doubles, merge_sums, finish_averages,
+                                              .is_summary = true};
+static const HlAggregateDef decimal_sum = {sizeof(DecimalSum), add_decimals, merge_decimals,
+                                           finish_decimal_sums, .is_summary = true};
+static const HlAggregateDef decimal_average = {sizeof(DecimalSum), add_decimals, merge_decimals,
+                                               finish_decimal_averages, .is_summary = true};
+
+static HlStatus bind_sum(HlBinding *binding, HlError *err) {
     const HlType *type = binding->argument_types[0];
-    binding->result_type = hl_type_decimal(
-        binding->arena, (int)hl_min((size_t)type->precision + 10, HL_MAX_DECIMAL_PRECISION),
-        type->scale);
+    if (hl_type_is_integer(type)) {
+        binding->result_type = hl_type(HL_BIGINT);
+        binding->aggregate = &integer_sum;
+    } else if (type->kind == HL_DECIMAL) {
+        binding->result_type = hl_type_decimal(
+            binding->arena, (int)hl_min((size_t)type->precision + 10, HL_MAX_DECIMAL_PRECISION),
+            type->scale);
+        binding->aggregate = &decimal_sum;
+    } else {
+        binding->result_type = hl_type(HL_DOUBLE);
+        return hl_binding_take_double(binding, 0, true, err);
+    }
     return HL_OK;
 }
 
-/* Only a true decimal averages as one: the signature would also take integers. */
-static HlStatus bind_average(HlBinding *binding, HlError *) {
-    static const HlAggregateDef of_decimals = {sizeof(DecimalSum), add_decimals, merge_decimals,
-                                               finish_decimal_averages, NULL};
-    const HlType *type = binding->argument_types[0];
+static HlStatus bind_average(HlBinding *binding, HlError *err) {
+    const HlType *type = binding->argument_types[added_argument(binding)];
+    for (size_t i = 0; i < binding->argument_count; i++) {
+        if (binding->argument_types[i]->kind != HL_DECIMAL) {
+            HL_TRY(hl_binding_take_double(binding, i, binding->argument_count == 1, err));
+        }
+    }
+    binding->result_type = hl_type(HL_DOUBLE);
     if (type->kind == HL_DECIMAL) {
         int extra = (int)hl_min(4, (size_t)(HL_MAX_DECIMAL_PRECISION - type->precision));
         binding->result_type =
             hl_type_decimal(binding->arena, type->precision + extra, type->scale + extra);
-        binding->aggregate = &of_decimals;
-    } else {
-        binding->result_type = binding->argument_types[0] = hl_type(HL_DOUBLE);
+        binding->aggregate = &decimal_average;
     }
     return HL_OK;
 }
@@ -159,41 +203,47 @@ const HlFunction hl_sum_functions[] = {
     {
         .signature = "count(values any...) -> bigint",
         .flags = HL_FUNCTION_STAR_IS_EMPTY,
-        .aggregate = &(const HlAggregateDef){sizeof(int64_t), count_batch, merge_counts,
-                                             finish_counts, NULL},
+        .aggregate = &counting,
         .summary = "The rows in which no argument is NULL; count(*) counts every row.",
         .example = {"count(x) FROM (VALUES (1), (NULL), (3)) t(x)", "2"},
     },
     {
-        .signature = "sum(value ~double) -> double",
-        .aggregate =
-            &(const HlAggregateDef){sizeof(Sum), add_doubles, merge_sums, finish_sums, NULL},
-        .summary = "The total of the values that are not NULL.",
+        .signature = "sum(value primitive) -> ?",
+        .bind = bind_sum,
+        .aggregate = &double_sum,
+        .summary = "The total of the values that are not NULL: a BIGINT for integers, a DECIMAL of "
+                   "ten more digits for decimals, and otherwise a DOUBLE.",
         .example = {"sum(x) FROM (VALUES (1), (NULL), (3)) t(x)", "4"},
     },
     {
-        .signature = "sum(value integral) -> bigint",
-        .aggregate =
-            &(const HlAggregateDef){sizeof(Sum), add_integers, merge_sums, finish_sums, NULL},
-    },
-    {
-        .signature = "sum(value decimal) -> ?",
-        .bind = bind_decimal_sum,
-        .aggregate = &(const HlAggregateDef){sizeof(DecimalSum), add_decimals, merge_decimals,
-                                             finish_decimal_sums, NULL},
-    },
-    {
-        .signature = "avg(value number) -> ?",
+        .signature = "avg(value primitive) -> ?",
         .bind = bind_average,
-        .aggregate =
-            &(const HlAggregateDef){sizeof(Sum), add_doubles, merge_sums, finish_averages, NULL},
-        .summary = "The mean of the values that are not NULL.",
+        .aggregate = &double_average,
+        .summary = "The mean of the values that are not NULL: a DECIMAL of four more places for "
+                   "decimals, and otherwise a DOUBLE.",
         .example = {"avg(x) FROM (VALUES (1), (NULL), (4)) t(x)", "2.5"},
     },
     {
-        .signature = "avg(value ~double) -> double",
-        .aggregate =
-            &(const HlAggregateDef){sizeof(Sum), add_doubles, merge_sums, finish_averages, NULL},
+        .signature = "regr_count(y primitive, x primitive) -> bigint",
+        .bind = hl_binding_take_pair,
+        .aggregate = &counting,
+        .summary = "The number of pairs in which neither value is NULL.",
+        .example = {"regr_count(y, x) FROM (VALUES (3, 1), (NULL, 3)) t(y, x)", "1"},
+    },
+    {
+        .signature = "regr_avgx(y primitive, x primitive) -> ?",
+        .bind = bind_average,
+        .aggregate = &double_average,
+        .data = &(const size_t){1},
+        .summary = "The mean of x over the pairs in which neither value is NULL.",
+        .example = {"regr_avgx(y, x) FROM (VALUES (3, 1), (NULL, 3)) t(y, x)", "1.0"},
+    },
+    {
+        .signature = "regr_avgy(y primitive, x primitive) -> ?",
+        .bind = bind_average,
+        .aggregate = &double_average,
+        .summary = "The mean of y over the pairs in which neither value is NULL.",
+        .example = {"regr_avgy(y, x) FROM (VALUES (3, 1), (7, NULL)) t(y, x)", "3.0"},
     },
     {0},
 };
