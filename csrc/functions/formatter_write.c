@@ -196,9 +196,7 @@ static HlStatus rewrite(const HlFormatStep *step, size_t start, size_t length, H
     HL_TRY(hl_buffer_finish(&cut, &text, err));
     out->length = start;
     if (step->is_upper_case && !hl_utf8_is_ascii(text)) {
-        HL_TRY(hl_unicode_load(err));
-        hl_unicode_append_in_case(out, text, HL_UPPER_CASE);
-        return HL_OK;
+        HL_TRY(hl_unicode_map_case(&text, HL_UPPER_CASE, scratch, err));
     }
     for (size_t i = 0; i < text.length; i++) {
         hl_buffer_append_byte(out, step->is_upper_case ? hl_to_upper(text.data[i]) : text.data[i]);

@@ -13,14 +13,6 @@ static HlStatus bind_case(HlBinding *binding, HlError *) {
     return HL_OK;
 }
 
-static HlStatus map_unicode(HlCall *call, HlString *text, HlLetterCase letter_case) {
-    HlBuffer out = {.arena = call->arena};
-    HL_TRY(hl_unicode_load(call->err));
-    HL_TRY(hl_utf8_repair(text, call->arena, call->err));
-    hl_unicode_append_in_case(&out, *text, letter_case);
-    return hl_buffer_finish(&out, text, call->err);
-}
-
 /* Flips the case of the 26 letters from `first`, eight bytes at a time. */
 HL_INLINE void map_ascii(HlString text, char first, char *restrict out) {
     const uint64_t ones = 0x0101010101010101;
@@ -39,7 +31,7 @@ HL_INLINE void map_ascii(HlString text, char first, char *restrict out) {
 HL_INLINE HlStatus map_case(HlRow *row, HlLetterCase letter_case) {
     HlString text = hl_arg_string(row, 0);
     if (!hl_utf8_is_ascii(text)) {
-        HL_TRY(map_unicode(row->call, &text, letter_case));
+        HL_TRY(hl_unicode_map_case(&text, letter_case, row->call->arena, row->call->err));
         return hl_return_string(row, hl_text_fit(text, hl_result_type(row)));
     }
     char *out = NULL;
@@ -72,7 +64,7 @@ static HlStatus initcap_row(HlRow *row) {
         }
         return HL_OK;
     }
-    HL_TRY(map_unicode(row->call, &text, HL_LOWER_CASE));
+    HL_TRY(hl_unicode_map_case(&text, HL_LOWER_CASE, row->call->arena, row->call->err));
     HlBuffer *out = hl_row_buffer(row);
     uint32_t previous = ' ';
     for (size_t position = 0; position < text.length;) {
