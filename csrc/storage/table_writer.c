@@ -47,6 +47,13 @@ static bool is_dynamic(const HlWriteTarget *target, size_t column) {
     return !target->values || !target->values[column];
 }
 
+bool hl_target_is_dynamic(const HlWriteTarget *target) {
+    for (size_t i = 0; i < target->table->partition_columns.count; i++) {
+        if (is_dynamic(target, i)) return true;
+    }
+    return false;
+}
+
 HlColumnDefinitionList hl_target_columns(HlArena *arena, const HlWriteTarget *target) {
     HlColumnDefinitionList columns = hl_table_all_columns(arena, target->table);
     columns.count = target->table->columns.count;

@@ -14,6 +14,7 @@ typedef struct HlWriteTarget {
     size_t max_partitions; /* Or 0 for no limit. */
 } HlWriteTarget;
 
+bool hl_target_is_dynamic(const HlWriteTarget *target);
 /* The table's columns, and then the partition columns that have no value. */
 HlColumnDefinitionList hl_target_columns(HlArena *arena, const HlWriteTarget *target);
 

@@ -170,9 +170,7 @@ HlStatus hl_run_load(HlStatement *statement, const HlAstLoad *syntax, HlError *e
     if (find_sources(&load, err) != HL_OK) {
         return hl_error_locate(err, syntax->path_span);
     }
-    bool is_dynamic = hl_target_columns(statement->arena, &load.target).count >
-                      table->columns.count;
-    if (is_dynamic || load.has_subfolders || needs_bucketing(&load)) {
+    if (hl_target_is_dynamic(&load.target) || load.has_subfolders || needs_bucketing(&load)) {
         return insert_rows(&load, err);
     }
     return statement->explanation ? HL_OK : place_files(&load, err);
