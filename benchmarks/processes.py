@@ -95,9 +95,8 @@ def report_threads(log: Table) -> None:
     query = "SELECT sum(twice(event_id)) FROM logs"
     alone = _seconds(log, THREADS, query)
     threading.Thread(target=spin, daemon=True).start()
-    print(
-        f"\nSeconds alone, then beside a busy Python thread\n  {alone:.3f} {_seconds(log, THREADS, query):.3f}  {query}"
-    )
+    beside = _seconds(log, THREADS, query)
+    print(f"\nSeconds alone, then beside a busy Python thread\n  {alone:.3f} {beside:.3f}  {query}")
     is_done.set()
 
 

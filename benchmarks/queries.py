@@ -129,17 +129,20 @@ def sort_and_write(engines: Engines) -> Runs:
     frame = engines.logs.select(columns).sort("user_id", "event_id")
     writers = (
         engines.on_hivelite(
-            f"INSERT OVERWRITE LOCAL DIRECTORY '{folder}' ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' {query}"
+            f"INSERT OVERWRITE LOCAL DIRECTORY '{folder}' "
+            f"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\\t' {query}"
         )
         | engines.on_duckdb(f"COPY ({query}) TO '{file}' (DELIMITER '\t', HEADER false)")
         | {
             "Polars": lambda: frame.sink_csv(file, separator="\t", include_header=False),
             "chDB": lambda: engines.chdb.query(
-                f"INSERT INTO FUNCTION file('{file}', TSV) SETTINGS engine_file_truncate_on_insert = 1 {query}"
+                f"INSERT INTO FUNCTION file('{file}', TSV) "
+                f"SETTINGS engine_file_truncate_on_insert = 1 {query}"
             ),
         }
         | engines.on_datafusion(
-            f"COPY ({query}) TO '{file}' STORED AS CSV OPTIONS ('format.delimiter' '\t', 'format.has_header' 'false')"
+            f"COPY ({query}) TO '{file}' STORED AS CSV "
+            "OPTIONS ('format.delimiter' '\t', 'format.has_header' 'false')"
         )
     )
 

@@ -10,7 +10,7 @@ from hivelite import hive
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "functions.rst"
 DESCRIPTION = re.compile(
     r"(?P<summary>.*)\n(?P<signatures>(?:\S+\(.*\n)+)(?:Synonyms: (?P<synonyms>.*)\n)?"
-    r"Example:\n  > (?P<sql>(?s:.*?));\n  (?P<result>(?s:.*))"
+    r"Example:\n  > (?P<sql>(?s:.*?));\n  (?P<result>(?s:.*?))\nFunction type:(?s:.*)"
 )
 INTRODUCTION = """\
 .. Written by tools/function_reference.py from the tables in csrc/functions.

@@ -25,14 +25,17 @@ HlStatus hl_unicode_load(HlError *err) {
     return case_map ? HL_OK : hl_fail(err, HL_ERROR_MEMORY, "ICU is out of memory");
 }
 
-HlStatus hl_unicode_map_case(HlString *text, HlLetterCase letter_case, HlArena *arena, HlError *err) {
+HlStatus hl_unicode_map_case(HlString *text, HlLetterCase letter_case, HlArena *arena,
+                             HlError *err) {
     HL_TRY(hl_unicode_load(err));
     HL_TRY(hl_utf8_repair(text, arena, err));
     HlBuffer out = {.arena = arena};
     size_t size = MAX_GROWTH * text->length;
     if (hl_buffer_reserve(&out, size)) {
-        __typeof__(&ucasemap_utf8ToLower) map = letter_case == HL_LOWER_CASE ? ICU(ucasemap_utf8ToLower) : ICU(ucasemap_utf8ToUpper);
-        out.length = (size_t)map(case_map, out.data, (int32_t)size, text->data, (int32_t)text->length, &(UErrorCode){0});
+        __typeof__(&ucasemap_utf8ToLower) map =
+            letter_case == HL_LOWER_CASE ? ICU(ucasemap_utf8ToLower) : ICU(ucasemap_utf8ToUpper);
+        out.length = (size_t)map(case_map, out.data, (int32_t)size, text->data,
+                                 (int32_t)text->length, &(UErrorCode){0});
     }
     return hl_buffer_finish(&out, text, err);
 }

@@ -9,7 +9,8 @@ HlStatus hl_unicode_load(HlError *err);
 typedef enum HlLetterCase { HL_LOWER_CASE, HL_UPPER_CASE } HlLetterCase;
 
 /* Copies text in another case, by the rules of no language in particular. It loads ICU itself. */
-HlStatus hl_unicode_map_case(HlString *text, HlLetterCase letter_case, HlArena *arena, HlError *err);
+HlStatus hl_unicode_map_case(HlString *text, HlLetterCase letter_case, HlArena *arena,
+                             HlError *err);
 uint32_t hl_unicode_to_title_case(uint32_t character);
 
 typedef enum HlCharacterKind {

@@ -19,8 +19,12 @@ HlStatus hl_binder_add_ctes(HlBinder *binder, const HlAstCteList *ctes, HlError 
     struct HlCteScope scope = {.next = binder->ctes, .outer = binder->outer};
     for (size_t i = 0; i < ctes->count; i++) {
         const HlAstCte *syntax = &ctes->items[i];
-        if (hl_map_get(&scope.ctes, hl_string(syntax->name))) return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "Ambiguous table alias '%s'", syntax->name);
-        hl_map_put(&scope.ctes, arena, hl_string(syntax->name), hl_arena_copy(arena, &(Cte){.syntax = syntax}, sizeof(Cte)));
+        if (hl_map_get(&scope.ctes, hl_string(syntax->name))) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "Ambiguous table alias '%s'",
+                              syntax->name);
+        }
+        hl_map_put(&scope.ctes, arena, hl_string(syntax->name),
+                   hl_arena_copy(arena, &(Cte){.syntax = syntax}, sizeof(Cte)));
     }
     binder->ctes = ctes->count > 0 ? hl_arena_copy(arena, &scope, sizeof scope) : binder->ctes;
     return HL_OK;
@@ -29,19 +33,26 @@ HlStatus hl_binder_add_ctes(HlBinder *binder, const HlAstCteList *ctes, HlError 
 HlStatus hl_bind_cte(HlBinder *binder, HlQualifiedName name, HlRelation *relation, HlError *err) {
     struct HlCteScope *scope = name.database ? NULL : binder->ctes;
     Cte *cte = NULL;
-    while (scope && !(cte = hl_map_get(&scope->ctes, hl_string(name.name)))) scope = scope->next;
+    while (scope && !(cte = hl_map_get(&scope->ctes, hl_string(name.name)))) {
+        scope = scope->next;
+    }
     if (!cte || cte->relation.plan) {
         *relation = cte ? hl_relation_share(binder, &cte->relation) : (HlRelation){0};
         return HL_OK;
     }
-    if (cte->is_started)
-        return hl_fail_at(err, HL_ERROR_SEMANTIC, name.span, "Recursive cte %s detected; to mean a table of that name, put its database before it", name.name);
+    if (cte->is_started) {
+        return hl_fail_at(
+            err, HL_ERROR_SEMANTIC, name.span,
+            "Recursive cte %s detected; to mean a table of that name, put its database before it",
+            name.name);
+    }
     cte->is_started = true;
     HlBinder inner = *binder;
     inner.ctes = scope;
     inner.outer = scope->outer;
     HL_TRY(hl_bind_query(&inner, cte->syntax->query, relation, err));
-    HL_TRY(hl_relation_rename(binder, relation, name.name, &cte->syntax->columns, cte->syntax->span, err));
+    HL_TRY(hl_relation_rename(binder, relation, name.name, &cte->syntax->columns, cte->syntax->span,
+                              err));
     cte->relation = *relation;
     return HL_OK;
 }

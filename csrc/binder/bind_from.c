@@ -18,20 +18,30 @@ static HlStatus append_columns(HlArena *arena, HlNamedColumnList *columns,
     return HL_OK;
 }
 
-static HlStatus bind_shared_name(HlBinder *binder, const HlRelation *side, const HlAstExpression *name, const HlExpression **bound, HlError *err) {
+static HlStatus bind_shared_name(HlBinder *binder, const HlRelation *side,
+                                 const HlAstExpression *name, const HlExpression **bound,
+                                 HlError *err) {
     HlNamedColumnList shown = {0};
-    for (size_t i = 0; i < side->columns.count; i++)
-        if (!side->columns.items[i].is_repeat) HL_APPEND(hl_binder_arena(binder), &shown, side->columns.items[i]);
+    for (size_t i = 0; i < side->columns.count; i++) {
+        if (!side->columns.items[i].is_repeat) {
+            HL_APPEND(hl_binder_arena(binder), &shown, side->columns.items[i]);
+        }
+    }
     return hl_bind_plain_expression(binder, &shown, "USING", name, bound, err);
 }
 
-/* A star gives one column of each pair, before all others. As in Hive, the two are not coalesced. */
-static HlStatus bind_using(HlBinder *binder, const HlAstRelation *syntax, const HlRelation sides[2], HlNamedColumnList *columns, HlExpressionList *conditions, HlError *err) {
+/* A star gives one column of each pair, before all others. As in Hive, the two are not coalesced.
+ */
+static HlStatus bind_using(HlBinder *binder, const HlAstRelation *syntax, const HlRelation sides[2],
+                           HlNamedColumnList *columns, HlExpressionList *conditions, HlError *err) {
     size_t shown = syntax->join == HL_JOIN_RIGHT;
     for (size_t i = 0; i < syntax->columns.count; i++) {
-        HlAstExpression name = {.kind = HL_AST_NAME, .span = syntax->span, .name = syntax->columns.items[i]};
+        HlAstExpression name = {
+            .kind = HL_AST_NAME, .span = syntax->span, .name = syntax->columns.items[i]};
         const HlExpression *operands[2];
-        for (size_t side = 0; side < 2; side++) HL_TRY(bind_shared_name(binder, &sides[side], &name, &operands[side], err));
+        for (size_t side = 0; side < 2; side++) {
+            HL_TRY(bind_shared_name(binder, &sides[side], &name, &operands[side], err));
+        }
         for (size_t position = i; position < columns->count; position++) {
             HlNamedColumn column = columns->items[position];
             columns->items[position].is_repeat |= column.symbol == operands[!shown]->symbol;
@@ -62,7 +72,9 @@ static HlStatus bind_join(HlBinder *binder, const HlAstRelation *syntax, HlRelat
         HL_TRY(append_columns(hl_binder_arena(binder), &columns, &sides[side].columns,
                               syntax->right->span, err));
     }
-    if (syntax->columns.count > 0) HL_TRY(bind_using(binder, syntax, sides, &columns, &conditions, err));
+    if (syntax->columns.count > 0) {
+        HL_TRY(bind_using(binder, syntax, sides, &columns, &conditions, err));
+    }
     HL_TRY(hl_bind_condition(binder, (HlScope){.clause = "ON", .columns = &columns},
                              syntax->expression, &conditions, err));
     *relation = (HlRelation){

@@ -58,10 +58,12 @@ static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
                                const HlAstExpression *syntax, const HlOverloads *overloads,
                                const HlExpression **bound, HlError *err) {
     /* Where a subquery can have no aggregate of its own, it means one of the query around it. */
-    if (!scope->aggregation && scope->is_condition && binder->outer && binder->outer->correlation->scope->aggregation) {
+    if (!scope->aggregation && scope->is_condition && binder->outer &&
+        binder->outer->correlation->scope->aggregation) {
         HlBinder around = *binder;
         around.outer = binder->outer->next;
-        HL_TRY(bind_aggregate(&around, binder->outer->correlation->scope, syntax, overloads, bound, err));
+        HL_TRY(bind_aggregate(&around, binder->outer->correlation->scope, syntax, overloads, bound,
+                              err));
         *bound = hl_bind_parameter(binder, binder->outer->correlation, *bound);
         return HL_OK;
     }
@@ -98,7 +100,8 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
         return hl_error_locate(err, syntax->span);
     }
     const HlFunction *function = overloads.items[0].function;
-    if (syntax->window || (scope->window && function->window && function->window->pick && !function->window->reads_frame)) {
+    if (syntax->window || (scope->window && function->window && function->window->pick &&
+                           !function->window->reads_frame)) {
         return hl_bind_window(binder, scope, syntax, &overloads, bound, err);
     }
     if (syntax->ignore_nulls || (function->window && syntax->within_group.count == 0)) {

@@ -99,10 +99,14 @@ HlStatus hl_block_plan_plain_groupings(HlBlock *block, HlError *err) {
     for (size_t i = 0; i < block->aggregation.groupings.count; i++) {
         const HlPendingGrouping *grouping = &block->aggregation.groupings.items[i];
         uint64_t zero = 0;
-        if (grouping->keys.count == 0) return hl_fail_at(err, HL_ERROR_SEMANTIC, grouping->span, "GROUPING__ID needs GROUPING SETS, ROLLUP or CUBE");
+        if (grouping->keys.count == 0) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, grouping->span,
+                              "GROUPING__ID needs GROUPING SETS, ROLLUP or CUBE");
+        }
         HL_TRY(grouping_in(block, grouping, 0, &zero, err));
         block->plan = hl_plan_project(planner, block->plan, &block->plan->output);
-        hl_project_add(planner, block->plan, grouping->result, hl_expression_integer(planner->arena, HL_BIGINT, 0));
+        hl_project_add(planner, block->plan, grouping->result,
+                       hl_expression_integer(planner->arena, HL_BIGINT, 0));
     }
     return HL_OK;
 }

@@ -10,35 +10,51 @@ static bool is_in_table(const HlNamedColumn *column, const char *table) {
 }
 
 static bool is_group_key(const HlScope *scope, const HlNamedColumn *column) {
-    for (size_t i = 0; scope->group_keys && i < scope->group_keys->count; i++)
-        if (scope->group_keys->items[i]->kind == HL_EXPRESSION_COLUMN && scope->group_keys->items[i]->symbol == column->symbol) return true;
+    for (size_t i = 0; scope->group_keys && i < scope->group_keys->count; i++) {
+        if (scope->group_keys->items[i]->kind == HL_EXPRESSION_COLUMN &&
+            scope->group_keys->items[i]->symbol == column->symbol) {
+            return true;
+        }
+    }
     return false;
 }
 
-static int precedence_of(const HlScope *scope, const HlNamedColumn *column) { return (2 * is_group_key(scope, column)) + !column->is_hidden; }
+static int precedence_of(const HlScope *scope, const HlNamedColumn *column) {
+    return (2 * is_group_key(scope, column)) + !column->is_hidden;
+}
 
 static HlStatus fail_as_ambiguous(const HlAstExpression *syntax, HlError *err) {
-    return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "Ambiguous column reference %s", syntax->name);
+    return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "Ambiguous column reference %s",
+                      syntax->name);
 }
 
 /* `*found` is null if no column has the name. */
-static HlStatus find_column(const HlScope *scope, const char *table, const HlAstExpression *syntax, const HlNamedColumn **found, HlError *err) {
+static HlStatus find_column(const HlScope *scope, const char *table, const HlAstExpression *syntax,
+                            const HlNamedColumn **found, HlError *err) {
     bool is_ambiguous = false;
     *found = NULL;
     for (size_t i = 0; i < scope->columns->count; i++) {
         const HlNamedColumn *column = &scope->columns->items[i];
-        if (!hl_text_equals(column->name, syntax->name) || !is_in_table(column, table)) continue;
+        if (!hl_text_equals(column->name, syntax->name) || !is_in_table(column, table)) {
+            continue;
+        }
         int lead = *found ? precedence_of(scope, column) - precedence_of(scope, *found) : 1;
-        is_ambiguous = lead > 0 ? false : is_ambiguous || (lead == 0 && (*found)->symbol != column->symbol);
+        is_ambiguous = lead > 0 ? false
+                                : is_ambiguous || (lead == 0 && (*found)->symbol != column->symbol);
         *found = lead > 0 ? column : *found;
     }
     return is_ambiguous ? fail_as_ambiguous(syntax, err) : HL_OK;
 }
 
-static HlStatus find_alias(const HlAliases *aliases, const HlAstExpression *syntax, const HlExpression **found, HlError *err) {
+static HlStatus find_alias(const HlAliases *aliases, const HlAstExpression *syntax,
+                           const HlExpression **found, HlError *err) {
     for (size_t i = 0; aliases && i < aliases->names.count; i++) {
-        if (!hl_text_equals(aliases->names.items[i], syntax->name)) continue;
-        if (*found && !hl_expression_equals(*found, aliases->values.items[i])) return fail_as_ambiguous(syntax, err);
+        if (!hl_text_equals(aliases->names.items[i], syntax->name)) {
+            continue;
+        }
+        if (*found && !hl_expression_equals(*found, aliases->values.items[i])) {
+            return fail_as_ambiguous(syntax, err);
+        }
         *found = aliases->values.items[i];
     }
     return HL_OK;
@@ -112,18 +128,26 @@ static HlStatus look_up(HlBinder *binder, const HlScope *scope, const HlAstExpre
     }
     const HlNamedColumn *column = NULL;
     HlStatus status = find_column(scope, table, syntax, &column, err);
-    if (!table && !(scope->keys_hide_aliases && column && is_group_key(scope, column))) HL_TRY(find_alias(scope->aliases, syntax, bound, err));
-    if (*bound) return HL_OK;
-    *bound = column ? hl_expression_column(hl_binder_arena(binder), column->symbol, syntax->span) : NULL;
+    if (!table && !(scope->keys_hide_aliases && column && is_group_key(scope, column))) {
+        HL_TRY(find_alias(scope->aliases, syntax, bound, err));
+    }
+    if (*bound) {
+        return HL_OK;
+    }
+    *bound = column ? hl_expression_column(hl_binder_arena(binder), column->symbol, syntax->span)
+                    : NULL;
     return status;
 }
 
-const HlExpression *hl_bind_parameter(HlBinder *binder, HlCorrelation *correlation, const HlExpression *argument) {
+const HlExpression *hl_bind_parameter(HlBinder *binder, HlCorrelation *correlation,
+                                      const HlExpression *argument) {
     HlArena *arena = hl_binder_arena(binder);
-    size_t position = hl_min(hl_expressions_find(&correlation->arguments, argument), correlation->arguments.count);
+    size_t position = hl_min(hl_expressions_find(&correlation->arguments, argument),
+                             correlation->arguments.count);
     if (position == correlation->arguments.count) {
         HL_APPEND(arena, &correlation->arguments, argument);
-        HL_APPEND(arena, &correlation->parameters, hl_symbol_new(binder->planner, argument->symbol->name, argument->type));
+        HL_APPEND(arena, &correlation->parameters,
+                  hl_symbol_new(binder->planner, argument->symbol->name, argument->type));
     }
     return hl_expression_column(arena, correlation->parameters.items[position], argument->span);
 }
@@ -136,7 +160,9 @@ static HlStatus look_outwards(HlBinder *binder, const HlOuterQuery *outer,
         return HL_OK;
     }
     HL_TRY(look_up(binder, outer->correlation->scope, syntax, bound, err));
-    if (!*bound) HL_TRY(look_outwards(binder, outer->next, syntax, bound, err));
+    if (!*bound) {
+        HL_TRY(look_outwards(binder, outer->next, syntax, bound, err));
+    }
     *bound = *bound ? hl_bind_parameter(binder, outer->correlation, *bound) : NULL;
     return HL_OK;
 }

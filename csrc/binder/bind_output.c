@@ -13,9 +13,13 @@ static HlNamedColumnList selected_columns(const HlBlock *block) {
     HlNamedColumnList selected = {0};
     for (size_t i = 0; i < block->items.values.count; i++) {
         const HlExpression *item = block->items.values.items[i];
-        for (size_t j = 0; item->kind == HL_EXPRESSION_COLUMN && j < block->input.columns.count; j++) {
+        for (size_t j = 0; item->kind == HL_EXPRESSION_COLUMN && j < block->input.columns.count;
+             j++) {
             const HlNamedColumn *column = &block->input.columns.items[j];
-            if (column->symbol == item->symbol && hl_text_equals(column->name, block->items.names.items[i])) HL_APPEND(hl_binder_arena(block->binder), &selected, *column);
+            if (column->symbol == item->symbol &&
+                hl_text_equals(column->name, block->items.names.items[i])) {
+                HL_APPEND(hl_binder_arena(block->binder), &selected, *column);
+            }
         }
     }
     return selected;
@@ -25,8 +29,10 @@ static HlNamedColumnList selected_columns(const HlBlock *block) {
 HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
     const HlAstQuery *query = block->query;
     const HlAstSortKeyList *keys = query->order_by.count ? &query->order_by : &query->sort_by;
-    HlScope scope = {
-        .clause = "ORDER BY", .columns = &block->input.columns, .aliases = &block->items, .group_keys = &block->group_keys};
+    HlScope scope = {.clause = "ORDER BY",
+                     .columns = &block->input.columns,
+                     .aliases = &block->items,
+                     .group_keys = &block->group_keys};
     if (block->windowing.select) {
         scope.aggregation = &block->aggregation;
         scope.windowing = &block->windowing;
@@ -39,8 +45,10 @@ HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
     }
     if (query->distribute_by.count > 0) {
         HlNamedColumnList selected = selected_columns(block);
-        HlScope narrow = {.clause = "DISTRIBUTE BY", .columns = &selected, .aliases = &block->items};
-        HL_TRY(hl_bind_expressions(block->binder, &narrow, &query->distribute_by, &(HlExpressionList){0}, err));
+        HlScope narrow = {
+            .clause = "DISTRIBUTE BY", .columns = &selected, .aliases = &block->items};
+        HL_TRY(hl_bind_expressions(block->binder, &narrow, &query->distribute_by,
+                                   &(HlExpressionList){0}, err));
     }
     for (size_t i = 0; i < keys->count; i++) {
         HlPendingSortKey key = {.order = hl_bind_order(block->binder, &keys->items[i])};

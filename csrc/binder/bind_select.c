@@ -49,8 +49,10 @@ static HlStatus bind_items(HlBlock *block, const HlScope *scope, HlError *err) {
         bool has_name = syntax->kind == HL_AST_NAME || syntax->kind == HL_AST_FIELD;
         const char *name = has_name ? syntax->name
                                     : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i);
-        if (syntax->window && !select->distinct)
-            name = hl_arena_printf(hl_binder_arena(block->binder), "%s_window_%zu", syntax->name, block->windowing.calls.count - 1);
+        if (syntax->window && !select->distinct) {
+            name = hl_arena_printf(hl_binder_arena(block->binder), "%s_window_%zu", syntax->name,
+                                   block->windowing.calls.count - 1);
+        }
         name = item->aliases.count ? item->aliases.items[0] : name;
         hl_block_add_item(block, value, name, name);
     }
@@ -119,10 +121,16 @@ static HlStatus bind_clauses(HlBlock *block, HlError *err) {
     scope.column_aliases = select->items.items[0].aliases;
     scope.group_keys = &block->group_keys;
     bool has_position = false;
-    for (size_t i = 0; i < select->group_by.count; i++) has_position |= select->group_by.items[i]->kind == HL_AST_NUMBER;
-    if (!has_position) HL_TRY(hl_block_bind_group_keys(block, err));
+    for (size_t i = 0; i < select->group_by.count; i++) {
+        has_position |= select->group_by.items[i]->kind == HL_AST_NUMBER;
+    }
+    if (!has_position) {
+        HL_TRY(hl_block_bind_group_keys(block, err));
+    }
     HL_TRY(bind_items(block, &scope, err));
-    if (has_position) HL_TRY(hl_block_bind_group_keys(block, err));
+    if (has_position) {
+        HL_TRY(hl_block_bind_group_keys(block, err));
+    }
     if (select->having) {
         HL_TRY(bind_having(block, scope, err));
     }
@@ -159,8 +167,7 @@ static HlStatus plan_table_function(const HlBlock *block, HlRelation *relation, 
     refused = block->query->sort_by.count > 0 ? "SORT BY" : refused;
     if (refused) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, select->items.items[0].expression->span,
-                          "%s is not supported with a UDTF in the SELECT clause",
-                          refused);
+                          "%s is not supported with a UDTF in the SELECT clause", refused);
     }
     *relation = (HlRelation){.plan = block->plan};
     return hl_bind_unnest(block->binder, block->items.values.items[0],

@@ -39,7 +39,8 @@ HlStatus hl_bind_subquery(HlBinder *binder, const HlScope *scope, const HlAstExp
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "a subquery is not allowed in %s",
                           scope->clause);
     }
-    HlScope visible = {.clause = scope->clause, .columns = scope->columns, .aggregation = scope->aggregation};
+    HlScope visible = {
+        .clause = scope->clause, .columns = scope->columns, .aggregation = scope->aggregation};
     HlPendingSubquery subquery = {.kind = syntax->kind == HL_AST_SUBQUERY ? HL_JOIN_SINGLE
                                                                           : HL_JOIN_MARK,
                                   .correlation = {.scope = &visible},

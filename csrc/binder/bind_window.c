@@ -115,7 +115,9 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
                           syntax->name);
     }
     const HlWindowDef *def = usable.items[0].function->window;
-    HlAstWindow window = syntax->window ? *syntax->window : (HlAstWindow){.partition = scope->window->partition, .order = scope->window->order};
+    HlAstWindow window = syntax->window ? *syntax->window
+                                        : (HlAstWindow){.partition = scope->window->partition,
+                                                        .order = scope->window->order};
     HL_TRY(resolve_window(scope->windowing->select, &window, err));
     if (syntax->ignore_nulls && !(def && def->reads_frame)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "%s does not support IGNORE NULLS",
@@ -159,10 +161,16 @@ static HlPlan *new_window(HlPlanner *planner, HlPlan *input, HlWindow window) {
     return plan;
 }
 
-static bool reads_unplanned(const HlWindowing *windowing, const HlPendingWindow *pending, const HlPlan *input) {
-    for (HlPendingWindow *earlier = windowing->calls.items; earlier < pending; earlier++)
+static bool reads_unplanned(const HlWindowing *windowing, const HlPendingWindow *pending,
+                            const HlPlan *input) {
+    for (HlPendingWindow *earlier = windowing->calls.items; earlier < pending; earlier++) {
         if (hl_symbols_find(&input->output, earlier->function.result) == HL_NOT_FOUND &&
-            hl_expression_reads_any(pending->function.call, &(HlSymbolList){.items = &earlier->function.result, .count = 1})) return true;
+            hl_expression_reads_any(
+                pending->function.call,
+                &(HlSymbolList){.items = &earlier->function.result, .count = 1})) {
+            return true;
+        }
+    }
     return false;
 }
 
@@ -188,7 +196,8 @@ HlPlan *hl_plan_windows(HlPlanner *planner, const HlWindowing *windowing, HlPlan
         }
         for (size_t j = i; j < windowing->calls.count; j++) {
             const HlPendingWindow *pending = &windowing->calls.items[j];
-            if (!is_planned[j] && have_same_keys(first, pending) && !reads_unplanned(windowing, pending, input)) {
+            if (!is_planned[j] && have_same_keys(first, pending) &&
+                !reads_unplanned(windowing, pending, input)) {
                 is_planned[j] = true;
                 HL_APPEND(arena, &window.calls,
                           {.call = hl_plan_call(planner, project, &pending->function),

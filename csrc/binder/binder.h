@@ -31,8 +31,9 @@ typedef struct HlNamedColumn {
     const char *table; /* Or null. */
     const char *name;
     const HlSymbol *symbol;
-    bool is_hidden;    /* Can be named, but a star leaves it out. */
-    bool is_repeat;    /* The second column of a pair in USING, which an unqualified star leaves out. */
+    bool is_hidden; /* Can be named, but a star leaves it out. */
+    bool
+        is_repeat; /* The second column of a pair in USING, which an unqualified star leaves out. */
     const char *label; /* In a result: the name, with its table if a star brought it in. */
 } HlNamedColumn;
 

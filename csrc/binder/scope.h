@@ -72,12 +72,12 @@ typedef struct HlScope {
     const char *clause;
     bool is_condition;
     const HlNamedColumnList *columns;
-    const HlAliases *aliases;           /* These win over columns. May be null. */
+    const HlAliases *aliases; /* These win over columns. May be null. */
     /* Where a name fits several columns, one of these is meant. May be null. */
     const HlExpressionList *group_keys;
     bool keys_hide_aliases;
     const HlAstWindow *window; /* Inside whose call this is; lead and lag may borrow it. */
-    HlNameList column_aliases;          /* What AS calls a table function's columns. */
+    HlNameList column_aliases; /* What AS calls a table function's columns. */
     /* Each is null where it is not allowed. */
     HlAggregation *aggregation;
     HlWindowing *windowing;
@@ -102,7 +102,8 @@ HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
 HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                       const HlExpression **bound, HlError *err);
 /* The parameter under which a subquery sees a value of the query around it. */
-const HlExpression *hl_bind_parameter(HlBinder *binder, HlCorrelation *correlation, const HlExpression *argument);
+const HlExpression *hl_bind_parameter(HlBinder *binder, HlCorrelation *correlation,
+                                      const HlExpression *argument);
 /* Whether it stands for a list of columns: a star, or a quoted name that is a regular expression.
  */
 bool hl_is_column_pattern(const HlBinder *binder, const HlAstExpression *syntax);

@@ -9,7 +9,9 @@ typedef struct {
     double (*of_two)(double, double);
 } RealFunction;
 
-static double maximum(double a, double b) { return isnan(a) || a > b || (a == b && !signbit(a)) ? a : b; }
+static double maximum(double a, double b) {
+    return isnan(a) || a > b || (a == b && !signbit(a)) ? a : b;
+}
 static double minimum(double a, double b) { return -maximum(-a, -b); }
 static double signum(double a) { return a == 0 || isnan(a) ? a : copysign(1, a); }
 static double to_radians(double a) { return a * (M_PI / 180); }
@@ -18,7 +20,8 @@ static double to_degrees(double a) { return a * (180 / M_PI); }
 static HlStatus real_row(HlRow *row) {
     const RealFunction *function = row->call->binding->data;
     double a = hl_arg_double(row, 0);
-    return hl_return_double(row, function->of_one ? function->of_one(a) : function->of_two(a, hl_arg_double(row, 1)));
+    return hl_return_double(row, function->of_one ? function->of_one(a)
+                                                  : function->of_two(a, hl_arg_double(row, 1)));
 }
 
 static HlStatus real_batch(HlCall *call) { return hl_each_row(call, real_row); }
@@ -46,7 +49,9 @@ static bool floor_modulo(int64_t a, int64_t b, int64_t *result) {
 
 static bool floor_divide(int64_t a, int64_t b, int64_t *result) {
     int64_t remainder = 0;
-    if (!floor_modulo(a, b, &remainder)) return false;
+    if (!floor_modulo(a, b, &remainder)) {
+        return false;
+    }
     *result = (int64_t)(((HlInt128)a - remainder) / b);
     return true;
 }
@@ -54,14 +59,18 @@ static bool floor_divide(int64_t a, int64_t b, int64_t *result) {
 static HlStatus integer_row(HlRow *row) {
     const IntegerFunction *function = row->call->binding->data;
     int64_t result = 0;
-    return function->apply(hl_arg_integer(row, 0), hl_arg_integer(row, 1), &result) ? hl_return_integer(row, hl_integer_wrap(result, hl_result_type(row)->kind)) : hl_return_null(row);
+    return function->apply(hl_arg_integer(row, 0), hl_arg_integer(row, 1), &result)
+               ? hl_return_integer(row, hl_integer_wrap(result, hl_result_type(row)->kind))
+               : hl_return_null(row);
 }
 
 static HlStatus integer_batch(HlCall *call) { return hl_each_row(call, integer_row); }
 
 static HlStatus round_row(HlRow *row) {
     double below = floor(hl_arg_double(row, 0));
-    return hl_return_integer(row, hl_double_to_integer(below + (hl_arg_double(row, 0) - below >= 0.5), hl_result_type(row)->kind));
+    return hl_return_integer(row,
+                             hl_double_to_integer(below + (hl_arg_double(row, 0) - below >= 0.5),
+                                                  hl_result_type(row)->kind));
 }
 
 static HlStatus round_batch(HlCall *call) { return hl_each_row(call, round_row); }
@@ -72,10 +81,14 @@ static HlStatus convert_row(HlRow *row) {
     bool is_floating = hl_type_is_floating(hl_arg_type(row, 0));
     HlDecimal exact = is_floating ? (HlDecimal){0} : hl_arg_decimal(row, 0);
     if (kind == HL_FLOAT || kind == HL_DOUBLE) {
-        double value = is_floating ? hl_arg_double(row, 0) : hl_decimal_to_double(exact, kind == HL_FLOAT);
+        double value = is_floating ? hl_arg_double(row, 0)
+                                   : hl_decimal_to_double(exact, kind == HL_FLOAT);
         return hl_return_double(row, kind == HL_FLOAT ? (float)value : value);
     }
-    return hl_return_integer(row, is_floating ? hl_double_to_integer(hl_arg_double(row, 0), kind) : hl_integer_wrap((int64_t)(exact.unscaled / hl_power_of_ten(exact.scale)), kind));
+    return hl_return_integer(
+        row, is_floating
+                 ? hl_double_to_integer(hl_arg_double(row, 0), kind)
+                 : hl_integer_wrap((int64_t)(exact.unscaled / hl_power_of_ten(exact.scale)), kind));
 }
 
 static HlStatus convert_batch(HlCall *call) { return hl_each_row(call, convert_row); }
@@ -90,16 +103,21 @@ static HlStatus parse_integer_row(HlRow *row) {
         char byte = hl_to_lower(text.data[i]);
         int digit = hl_is_digit(byte) ? byte - '0' : byte - 'a' + 10;
         value = (value * radix) + (is_negative ? -digit : digit);
-        if (!(hl_is_digit(byte) || hl_is_letter(byte)) || digit >= radix || value != hl_integer_wrap((int64_t)value, hl_result_type(row)->kind)) return hl_return_null(row);
+        if (!(hl_is_digit(byte) || hl_is_letter(byte)) || digit >= radix ||
+            value != hl_integer_wrap((int64_t)value, hl_result_type(row)->kind)) {
+            return hl_return_null(row);
+        }
     }
-    return text.length && radix >= 2 && radix <= 36 ? hl_return_integer(row, (int64_t)value) : hl_return_null(row);
+    return text.length && radix >= 2 && radix <= 36 ? hl_return_integer(row, (int64_t)value)
+                                                    : hl_return_null(row);
 }
 
 static HlStatus parse_integer_batch(HlCall *call) { return hl_each_row(call, parse_integer_row); }
 
 static HlStatus parse_double_row(HlRow *row) {
     double value = 0;
-    return hl_parse_double(hl_arg_string(row, 0), false, &value) ? hl_return_double(row, value) : hl_return_null(row);
+    return hl_parse_double(hl_arg_string(row, 0), false, &value) ? hl_return_double(row, value)
+                                                                 : hl_return_null(row);
 }
 
 static HlStatus parse_double_batch(HlCall *call) { return hl_each_row(call, parse_double_row); }
@@ -107,8 +125,10 @@ static HlStatus parse_double_batch(HlCall *call) { return hl_each_row(call, pars
 /* The data is the bits of one digit. */
 static HlStatus bits_row(HlRow *row) {
     char digits[64];
-    uint64_t bits = (uint64_t)hl_arg_integer(row, 0) & (hl_arg_type(row, 0)->kind == HL_INT ? UINT32_MAX : UINT64_MAX);
-    return hl_return_copy(row, hl_format_bits(bits, *(const int *)row->call->binding->data, 'a', digits + sizeof digits));
+    uint64_t bits = (uint64_t)hl_arg_integer(row, 0) &
+                    (hl_arg_type(row, 0)->kind == HL_INT ? UINT32_MAX : UINT64_MAX);
+    return hl_return_copy(row, hl_format_bits(bits, *(const int *)row->call->binding->data, 'a',
+                                              digits + sizeof digits));
 }
 
 static HlStatus bits_batch(HlCall *call) { return hl_each_row(call, bits_row); }
@@ -117,13 +137,15 @@ static HlStatus bits_batch(HlCall *call) { return hl_each_row(call, bits_row); }
 static HlStatus epoch_row(HlRow *row) {
     int units = *(const int *)row->call->binding->data;
     HlTime time = hl_arg_time(row, 0);
-    return hl_return_integer(row, (time.seconds * units) + (time.nanoseconds * units / HL_NANOSECONDS_PER_SECOND));
+    return hl_return_integer(row, (time.seconds * units) +
+                                      (time.nanoseconds * units / HL_NANOSECONDS_PER_SECOND));
 }
 
 static HlStatus epoch_batch(HlCall *call) { return hl_each_row(call, epoch_row); }
 
 static HlStatus now_row(HlRow *row) {
-    return hl_return_integer(row, (int64_t)(hl_time_to_nanoseconds(row->call->binding->environment->now) / 1000000));
+    return hl_return_integer(
+        row, (int64_t)(hl_time_to_nanoseconds(row->call->binding->environment->now) / 1000000));
 }
 
 static HlStatus now_batch(HlCall *call) { return hl_each_row(call, now_row); }
@@ -151,26 +173,37 @@ const HlJavaMethod hl_java_number_methods[] = {
     {"java.lang.Math.tanh(double) -> double", real_batch, &(const RealFunction){tanh}},
     {"java.lang.Math.toRadians(double) -> double", real_batch, &(const RealFunction){to_radians}},
     {"java.lang.Math.toDegrees(double) -> double", real_batch, &(const RealFunction){to_degrees}},
-    {"java.lang.Math.pow(double, double) -> double", real_batch, &(const RealFunction){.of_two = pow}},
-    {"java.lang.Math.atan2(double, double) -> double", real_batch, &(const RealFunction){.of_two = atan2}},
-    {"java.lang.Math.hypot(double, double) -> double", real_batch, &(const RealFunction){.of_two = hypot}},
-    {"java.lang.Math.max(double, double) -> double", real_batch, &(const RealFunction){.of_two = maximum}},
-    {"java.lang.Math.min(double, double) -> double", real_batch, &(const RealFunction){.of_two = minimum}},
+    {"java.lang.Math.pow(double, double) -> double", real_batch,
+     &(const RealFunction){.of_two = pow}},
+    {"java.lang.Math.atan2(double, double) -> double", real_batch,
+     &(const RealFunction){.of_two = atan2}},
+    {"java.lang.Math.hypot(double, double) -> double", real_batch,
+     &(const RealFunction){.of_two = hypot}},
+    {"java.lang.Math.max(double, double) -> double", real_batch,
+     &(const RealFunction){.of_two = maximum}},
+    {"java.lang.Math.min(double, double) -> double", real_batch,
+     &(const RealFunction){.of_two = minimum}},
     {"java.lang.Math.max(int, int) -> int", integer_batch, &(const IntegerFunction){larger}},
-    {"java.lang.Math.max(bigint, bigint) -> bigint", integer_batch, &(const IntegerFunction){larger}},
+    {"java.lang.Math.max(bigint, bigint) -> bigint", integer_batch,
+     &(const IntegerFunction){larger}},
     {"java.lang.Math.min(int, int) -> int", integer_batch, &(const IntegerFunction){smaller}},
-    {"java.lang.Math.min(bigint, bigint) -> bigint", integer_batch, &(const IntegerFunction){smaller}},
-    {"java.lang.Math.floorDiv(int, int) -> int", integer_batch, &(const IntegerFunction){floor_divide}},
-    {"java.lang.Math.floorDiv(bigint, bigint) -> bigint", integer_batch, &(const IntegerFunction){floor_divide}},
-    {"java.lang.Math.floorMod(int, int) -> int", integer_batch, &(const IntegerFunction){floor_modulo}},
-    {"java.lang.Math.floorMod(bigint, bigint) -> bigint", integer_batch, &(const IntegerFunction){floor_modulo}},
+    {"java.lang.Math.min(bigint, bigint) -> bigint", integer_batch,
+     &(const IntegerFunction){smaller}},
+    {"java.lang.Math.floorDiv(int, int) -> int", integer_batch,
+     &(const IntegerFunction){floor_divide}},
+    {"java.lang.Math.floorDiv(bigint, bigint) -> bigint", integer_batch,
+     &(const IntegerFunction){floor_divide}},
+    {"java.lang.Math.floorMod(int, int) -> int", integer_batch,
+     &(const IntegerFunction){floor_modulo}},
+    {"java.lang.Math.floorMod(bigint, bigint) -> bigint", integer_batch,
+     &(const IntegerFunction){floor_modulo}},
     {"java.lang.Math.abs(int) -> int", .builtin = "abs"},
     {"java.lang.Math.abs(bigint) -> bigint", .builtin = "abs"},
     {"java.lang.Math.abs(double) -> double", .builtin = "abs"},
     {"java.lang.Math.round(double) -> bigint", round_batch},
     {"java.lang.Math.round(float) -> int", round_batch},
     {"java.lang.Math.random() -> double", .builtin = "rand"},
-    
+
     {"java.lang.Integer.parseInt(string, int?) -> int", parse_integer_batch},
     {"java.lang.Integer.valueOf(string, int?) -> int", parse_integer_batch},
     {"java.lang.Integer.valueOf(int) -> string", hl_java_to_string},
@@ -189,7 +222,7 @@ const HlJavaMethod hl_java_number_methods[] = {
     {"java.lang.Double.valueOf(string) -> double", parse_double_batch},
     {"java.lang.Double.toString(double) -> string", hl_java_to_string},
     {"java.lang.System.currentTimeMillis() -> bigint", now_batch},
-    
+
     {"byteValue(number) -> tinyint", convert_batch},
     {"shortValue(number) -> smallint", convert_batch},
     {"intValue(number) -> int", convert_batch},

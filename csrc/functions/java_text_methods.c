@@ -25,18 +25,26 @@ static size_t find_first(HlString text, HlString part) { return hl_string_find(t
 
 static size_t find_last(HlString text, HlString part) {
     size_t end = text.length + 1;
-    while (end > 0 && !hl_string_starts_with(hl_string_skip(text, end - 1), part)) end--;
+    while (end > 0 && !hl_string_starts_with(hl_string_skip(text, end - 1), part)) {
+        end--;
+    }
     return end ? end - 1 : HL_NOT_FOUND;
 }
 
-static bool contains(HlString text, HlString part) { return find_first(text, part) != HL_NOT_FOUND; }
+static bool contains(HlString text, HlString part) {
+    return find_first(text, part) != HL_NOT_FOUND;
+}
 
 static HlStatus search_row(HlRow *row) {
     const Search *search = row->call->binding->data;
     HlString text = hl_arg_string(row, 0);
-    if (search->test) return hl_return_boolean(row, search->test(text, hl_arg_string(row, 1)));
+    if (search->test) {
+        return hl_return_boolean(row, search->test(text, hl_arg_string(row, 1)));
+    }
     size_t found = search->find(text, hl_arg_string(row, 1));
-    return hl_return_integer(row, found == HL_NOT_FOUND ? -1 : (int64_t)hl_utf16_length(hl_string_slice(text, 0, found)));
+    return hl_return_integer(row, found == HL_NOT_FOUND
+                                      ? -1
+                                      : (int64_t)hl_utf16_length(hl_string_slice(text, 0, found)));
 }
 
 static HlStatus search_batch(HlCall *call) { return hl_each_row(call, search_row); }
@@ -48,11 +56,14 @@ static HlStatus equals_ignoring_case_row(HlRow *row) {
     return hl_return_boolean(row, hl_string_equals(texts[0], texts[1]));
 }
 
-static HlStatus equals_ignoring_case_batch(HlCall *call) { return hl_each_row(call, equals_ignoring_case_row); }
+static HlStatus equals_ignoring_case_batch(HlCall *call) {
+    return hl_each_row(call, equals_ignoring_case_row);
+}
 
 static HlStatus length_row(HlRow *row) {
     size_t length = hl_utf16_length(hl_arg_string(row, 0));
-    return hl_result_type(row)->kind == HL_BOOLEAN ? hl_return_boolean(row, length == 0) : hl_return_integer(row, (int64_t)length);
+    return hl_result_type(row)->kind == HL_BOOLEAN ? hl_return_boolean(row, length == 0)
+                                                   : hl_return_integer(row, (int64_t)length);
 }
 
 static HlStatus length_batch(HlCall *call) { return hl_each_row(call, length_row); }
@@ -61,14 +72,20 @@ static HlStatus substring_row(HlRow *row) {
     size_t length = hl_utf16_length(hl_arg_string(row, 0));
     size_t start = (size_t)hl_arg_integer(row, 1);
     size_t end = hl_arg_count(row) > 2 ? (size_t)hl_arg_integer(row, 2) : length;
-    if (start > end || end > length) return hl_call_fail(row->call, "substring from %d to %d is out of range for a length of %zu", (int)start, (int)end, length);
+    if (start > end || end > length) {
+        return hl_call_fail(row->call,
+                            "substring from %d to %d is out of range for a length of %zu",
+                            (int)start, (int)end, length);
+    }
     hl_utf16_append_slice(hl_row_buffer(row), hl_arg_string(row, 0), start, end);
     return hl_return_buffer(row);
 }
 
 static HlStatus substring_batch(HlCall *call) { return hl_each_row(call, substring_row); }
 
-static HlStatus trim_row(HlRow *row) { return hl_return_string(row, hl_string_trim(hl_arg_string(row, 0))); }
+static HlStatus trim_row(HlRow *row) {
+    return hl_return_string(row, hl_string_trim(hl_arg_string(row, 0)));
+}
 
 static HlStatus trim_batch(HlCall *call) { return hl_each_row(call, trim_row); }
 
@@ -86,12 +103,16 @@ static const FormCharset *find_charset(HlRow *row) {
     if (hl_arg_count(row) > 1 && hl_memo_update(&form->memo, call, hl_arg_string(row, 1))) {
         HlError ignored;
         form->charset = NULL;
-        form->is_unknown = !hl_string_equals_ignoring_case(form->memo.key, "utf-8") && hl_charset_open(form->memo.arena, form->memo.key, &form->charset, &ignored) != HL_OK;
+        form->is_unknown =
+            !hl_string_equals_ignoring_case(form->memo.key, "utf-8") &&
+            hl_charset_open(form->memo.arena, form->memo.key, &form->charset, &ignored) != HL_OK;
     }
     return form;
 }
 
-static bool is_unreserved(char byte) { return hl_is_letter(byte) || hl_is_digit(byte) || (byte && strchr(" .-*_", byte)); }
+static bool is_unreserved(char byte) {
+    return hl_is_letter(byte) || hl_is_digit(byte) || (byte && strchr(" .-*_", byte));
+}
 
 static HlStatus append_escapes(HlCall *call, HlCharset *charset, HlString text, HlBuffer *out) {
     if (charset) {
@@ -109,13 +130,19 @@ static HlStatus append_escapes(HlCall *call, HlCharset *charset, HlString text, 
 
 static HlStatus url_encode_row(HlRow *row) {
     const FormCharset *form = find_charset(row);
-    if (form->is_unknown) return hl_return_null(row);
+    if (form->is_unknown) {
+        return hl_return_null(row);
+    }
     HlString text = hl_arg_string(row, 0);
     HlBuffer *out = hl_row_buffer(row);
     for (size_t i = 0; i < text.length;) {
-        for (; i < text.length && is_unreserved(text.data[i]); i++) hl_buffer_append_byte(out, (char)(text.data[i] == ' ' ? '+' : text.data[i]));
+        for (; i < text.length && is_unreserved(text.data[i]); i++) {
+            hl_buffer_append_byte(out, (char)(text.data[i] == ' ' ? '+' : text.data[i]));
+        }
         size_t start = i;
-        while (i < text.length && !is_unreserved(text.data[i])) i++;
+        while (i < text.length && !is_unreserved(text.data[i])) {
+            i++;
+        }
         HL_TRY(append_escapes(row->call, form->charset, hl_string_slice(text, start, i), out));
     }
     return hl_return_buffer(row);
@@ -128,13 +155,21 @@ static HlStatus url_decode_row(HlRow *row) {
     HlString text = hl_arg_string(row, 0);
     HlBuffer *out = hl_row_buffer(row);
     char *bytes = hl_arena_try_allocate(row->call->arena, text.length / 3, row->call->err);
-    if (!bytes) return HL_FAILED;
+    if (!bytes) {
+        return HL_FAILED;
+    }
     for (size_t i = 0; i < text.length;) {
-        for (; i < text.length && text.data[i] != '%'; i++) hl_buffer_append_byte(out, (char)(text.data[i] == '+' ? ' ' : text.data[i]));
+        for (; i < text.length && text.data[i] != '%'; i++) {
+            hl_buffer_append_byte(out, (char)(text.data[i] == '+' ? ' ' : text.data[i]));
+        }
         HlString run = {bytes, 0};
         for (; i < text.length && text.data[i] == '%'; i += 3) {
-            if (i + 2 >= text.length || hl_hex_digit(text.data[i + 1]) < 0 || hl_hex_digit(text.data[i + 2]) < 0) return hl_return_null(row);
-            bytes[run.length++] = (char)((hl_hex_digit(text.data[i + 1]) * 16) + hl_hex_digit(text.data[i + 2]));
+            if (i + 2 >= text.length || hl_hex_digit(text.data[i + 1]) < 0 ||
+                hl_hex_digit(text.data[i + 2]) < 0) {
+                return hl_return_null(row);
+            }
+            bytes[run.length++] =
+                (char)((hl_hex_digit(text.data[i + 1]) * 16) + hl_hex_digit(text.data[i + 2]));
         }
         if (form->charset && !form->is_unknown) {
             hl_charset_decode(form->charset, run, out);
@@ -152,8 +187,10 @@ static HlStatus url_decode_batch(HlCall *call) { return hl_each_row(call, url_de
 
 const HlJavaMethod hl_java_text_methods[] = {
     {"java.lang.String.valueOf(primitive) -> string", hl_java_to_string},
-    {"java.net.URLEncoder.encode(string, string?) -> string", url_encode_batch, .state_size = sizeof(FormCharset)},
-    {"java.net.URLDecoder.decode(string, string?) -> string", url_decode_batch, .state_size = sizeof(FormCharset)},
+    {"java.net.URLEncoder.encode(string, string?) -> string", url_encode_batch,
+     .state_size = sizeof(FormCharset)},
+    {"java.net.URLDecoder.decode(string, string?) -> string", url_decode_batch,
+     .state_size = sizeof(FormCharset)},
     {"java.util.UUID.randomUUID() -> string", .builtin = "uuid"},
     {DIGEST_UTILS "md5Hex(string) -> string", .builtin = "md5"},
     {DIGEST_UTILS "shaHex(string) -> string", .builtin = "sha1"},

@@ -28,7 +28,9 @@ HlStatus hl_delivery_start(const HlWarehouse *warehouse, HlArena *arena, const H
     HlPartition *partition = NULL;
     if (values) {
         bool is_stored = table->id != 0; /* Not yet, under CREATE TABLE ... AS. */
-        if (is_stored) HL_TRY(find_partition(warehouse->catalog, arena, table, values, &partition, err));
+        if (is_stored) {
+            HL_TRY(find_partition(warehouse->catalog, arena, table, values, &partition, err));
+        }
         partition = partition ? partition : hl_partition_new(arena, table, values);
     }
     *delivery =

@@ -49,7 +49,9 @@ static bool is_dynamic(const HlWriteTarget *target, size_t column) {
 
 bool hl_target_is_dynamic(const HlWriteTarget *target) {
     for (size_t i = 0; i < target->table->partition_columns.count; i++) {
-        if (is_dynamic(target, i)) return true;
+        if (is_dynamic(target, i)) {
+            return true;
+        }
     }
     return false;
 }

@@ -221,24 +221,37 @@ static HlAstExpression *parse_reserved_call(HlParser *parser) {
 static HlAstExpression *parse_character_set_literal(HlParser *parser) {
     HlSpan span = hl_peek(parser, 0).span;
     size_t length = 1;
-    if (parser->text.data[span.offset] != '_') return NULL;
-    while (hl_at_ahead(parser, length, "-")) length += 2;
+    if (parser->text.data[span.offset] != '_') {
+        return NULL;
+    }
+    while (hl_at_ahead(parser, length, "-")) {
+        length += 2;
+    }
     HlToken value = hl_peek(parser, length);
     HlString digits = hl_token_text(parser, value);
-    if (value.kind != HL_TOKEN_STRING && !hl_string_starts_with(digits, HL_LITERAL("0x"))) return NULL;
+    if (value.kind != HL_TOKEN_STRING && !hl_string_starts_with(digits, HL_LITERAL("0x"))) {
+        return NULL;
+    }
     parser->position += length;
-    if (value.kind == HL_TOKEN_STRING) return hl_parse_literal_as(parser, HL_STRING);
+    if (value.kind == HL_TOKEN_STRING) {
+        return hl_parse_literal_as(parser, HL_STRING);
+    }
     span = hl_span_since(parser, span);
     hl_advance(parser);
-    HlAstExpression *bytes = hl_ast_call(parser->arena, "unhex", hl_ast_literal(parser->arena, HL_STRING, hl_string_skip(digits, 2), span), NULL);
+    HlAstExpression *bytes = hl_ast_call(
+        parser->arena, "unhex",
+        hl_ast_literal(parser->arena, HL_STRING, hl_string_skip(digits, 2), span), NULL);
     HlString name = hl_string_slice(parser->text, span.offset + 1, span.offset + span.length);
-    return hl_ast_call(parser->arena, "decode", bytes, hl_ast_literal(parser->arena, HL_STRING, name, span));
+    return hl_ast_call(parser->arena, "decode", bytes,
+                       hl_ast_literal(parser->arena, HL_STRING, name, span));
 }
 
 /* Null if the next word starts none of the forms that have a syntax of their own. */
 static HlAstExpression *parse_keyword_form(HlParser *parser) {
     HlAstExpression *literal = parse_character_set_literal(parser);
-    if (literal) return literal;
+    if (literal) {
+        return literal;
+    }
     if (hl_peek(parser, 1).kind == HL_TOKEN_STRING) {
         if (hl_accept(parser, "DATE")) {
             return hl_parse_literal_as(parser, HL_DATE);

@@ -9,7 +9,9 @@ static int add_integers(HlUdfCall *call, size_t row) {
         const HlColumn *value = &call->arguments[i];
         sum += hl_udf_is_null(value, row) ? 0 : hl_udf_integer(value, row);
     }
-    if (sum != (int32_t)sum) return call->host->fail(call, "%lld does not fit the type int", (long long)sum);
+    if (sum != (int32_t)sum) {
+        return call->host->fail(call, "%lld does not fit the type int", (long long)sum);
+    }
     return hl_udf_set_integer(call->result, row, sum);
 }
 
@@ -28,7 +30,8 @@ static const HlUdf doubles_overload = {
     .flags = HL_UDF_DETERMINISTIC | HL_UDF_SEES_NULLS,
 };
 
-HL_UDF(example_add, .signature = "(int...) -> int", .row = add_integers, .flags = HL_UDF_DETERMINISTIC | HL_UDF_SEES_NULLS, .overload = &doubles_overload,
+HL_UDF(example_add, .signature = "(int...) -> int", .row = add_integers,
+       .flags = HL_UDF_DETERMINISTIC | HL_UDF_SEES_NULLS, .overload = &doubles_overload,
        .summary = "The sum of the arguments that are not NULL.");
 
 /* ---- An aggregate ---- */
@@ -55,10 +58,13 @@ static int mean_merge(HlUdfCall *call, void *group, const void *partial, size_t 
 
 static int mean_terminate(HlUdfCall *call, void *group, size_t row) {
     const Mean *mean = group;
-    return mean->count == 0 ? hl_udf_set_null(call->result, row) : hl_udf_set_double(call->result, row, mean->total / (double)mean->count);
+    return mean->count == 0
+               ? hl_udf_set_null(call->result, row)
+               : hl_udf_set_double(call->result, row, mean->total / (double)mean->count);
 }
 
-HL_UDF(example_avg, .signature = "(value double) -> double", .group_size = sizeof(Mean), .iterate = mean_iterate, .merge = mean_merge, .terminate = mean_terminate,
+HL_UDF(example_avg, .signature = "(value double) -> double", .group_size = sizeof(Mean),
+       .iterate = mean_iterate, .merge = mean_merge, .terminate = mean_terminate,
        .summary = "The mean of the values that are not NULL.");
 
 /* ---- A table function ---- */
@@ -66,13 +72,20 @@ HL_UDF(example_avg, .signature = "(value double) -> double", .group_size = sizeo
 static int next_word(HlUdfCall *call, size_t row, size_t out) {
     HlString text = hl_udf_string(&call->arguments[0], row);
     size_t start = call->position;
-    while (start < text.length && text.data[start] == ' ') start++;
+    while (start < text.length && text.data[start] == ' ') {
+        start++;
+    }
     size_t end = start;
-    while (end < text.length && text.data[end] != ' ') end++;
-    if (start == end) return HL_UDF_DONE;
+    while (end < text.length && text.data[end] != ' ') {
+        end++;
+    }
+    if (start == end) {
+        return HL_UDF_DONE;
+    }
     call->position = end;
     hl_udf_set_string(&call->result->children[0], out, (HlString){text.data + start, end - start});
     return hl_udf_set_integer(&call->result->children[1], out, (int64_t)(end - start));
 }
 
-HL_UDF(example_words, .signature = "(text string) -> struct<word:string,length:bigint>", .next = next_word, .summary = "A row for each word of a text.");
+HL_UDF(example_words, .signature = "(text string) -> struct<word:string,length:bigint>",
+       .next = next_word, .summary = "A row for each word of a text.");

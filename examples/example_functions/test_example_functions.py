@@ -48,11 +48,16 @@ def test_add_lists_its_signatures_when_none_matches(query):
 
 
 def test_avg(query):
-    assert query("SELECT example_avg(amount), example_avg(DISTINCT amount) FROM sales") == [(2.0, 2.5)]
+    assert query("SELECT example_avg(amount), example_avg(DISTINCT amount) FROM sales") == [
+        (2.0, 2.5)
+    ]
 
 
 def test_avg_of_groups(query):
-    assert query("SELECT shop, example_avg(amount) FROM sales GROUP BY shop ORDER BY shop") == [("a b", 2.0), ("c", None)]
+    assert query("SELECT shop, example_avg(amount) FROM sales GROUP BY shop ORDER BY shop") == [
+        ("a b", 2.0),
+        ("c", None),
+    ]
 
 
 def test_avg_of_no_rows_is_null(query):

@@ -34,5 +34,7 @@ def test_a_new_process_finds_and_calls_it(tmp_path):
         cursor.execute(CREATE)
     jar.unlink()
 
-    printed = subprocess.check_output([sys.executable, "-c", LATER, tmp_path / "warehouse"], text=True)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", LATER, tmp_path / "warehouse"], text=True
+    )
     assert printed.splitlines() == ["default.myfunc", "abc:HelloWorld"]

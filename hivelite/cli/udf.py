@@ -81,7 +81,9 @@ def _compile(sources: list[Path], library: Path, flags: list[str]) -> None:
         try:
             status = subprocess.run(command, check=False).returncode
         except FileNotFoundError:
-            raise CommandError(f"there is no C compiler {command[0]!r}; install one, or set CC") from None
+            raise CommandError(
+                f"there is no C compiler {command[0]!r}; install one, or set CC"
+            ) from None
         if status != 0:
             raise CommandError(f"{command[0]} failed with exit status {status}")
         built.replace(library)
@@ -98,11 +100,17 @@ def _build(given: list[Path], output: Path | None, flags: list[str]) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="hivelite udf", description="Start and build C functions.")
+    parser = argparse.ArgumentParser(
+        prog="hivelite udf", description="Start and build C functions."
+    )
     actions = parser.add_subparsers(dest="action", required=True)
     new = actions.add_parser("new", help="write NAME.c and a test of it in the current folder")
     new.add_argument("name", metavar="NAME")
-    build = actions.add_parser("build", help="compile each source to a shared object beside it", epilog="Whatever follows -- goes to the compiler, which is $CC or cc.")
+    build = actions.add_parser(
+        "build",
+        help="compile each source to a shared object beside it",
+        epilog="Whatever follows -- goes to the compiler, which is $CC or cc.",
+    )
     build.add_argument("sources", nargs="*", type=Path, help="files or folders; by default *.c")
     build.add_argument("-o", "--output", type=Path, help="link all sources into this one library")
 

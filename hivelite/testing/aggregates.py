@@ -37,14 +37,21 @@ class _Runner:
     def __init__(self, aggregate: type) -> None:
         self._aggregate = aggregate
         found = [name for name in _PARTIAL_METHODS if hasattr(aggregate, name)]
-        if not found or not all(hasattr(aggregate, one) for one in ("iterate", "merge", "terminate")):
-            raise TypeError(f"{aggregate!r} needs iterate, terminate_partial, merge and terminate to be split")
+        if not found or not all(
+            hasattr(aggregate, one) for one in ("iterate", "merge", "terminate")
+        ):
+            raise TypeError(
+                f"{aggregate!r} needs iterate, terminate_partial, merge and terminate to be split"
+            )
         self._partial_method = found[0]
         self._iterate = signature_of(aggregate, "iterate")
         self._merges_none = signature_of(aggregate, "merge").parameter(0).takes_none
 
     def _skips(self, row: Row) -> bool:
-        return any(value is None and not self._iterate.parameter(i).takes_none for i, value in enumerate(row))
+        return any(
+            value is None and not self._iterate.parameter(i).takes_none
+            for i, value in enumerate(row)
+        )
 
     def run(self, task: _Merge | list[Row]) -> Any:
         """The instance that has done the task."""
@@ -106,13 +113,19 @@ def _agree(left: Any, right: Any, tolerance: float) -> bool:
     if is_dataclass(left) and is_dataclass(right):
         return _agree(fields_of(left), fields_of(right), tolerance)
     if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(_agree(left[key], right[key], tolerance) for key in left)
+        return left.keys() == right.keys() and all(
+            _agree(left[key], right[key], tolerance) for key in left
+        )
     if isinstance(left, (list, tuple)) and isinstance(right, (list, tuple)):
-        return len(left) == len(right) and all(_agree(*pair, tolerance) for pair in zip(left, right, strict=True))
+        return len(left) == len(right) and all(
+            _agree(*pair, tolerance) for pair in zip(left, right, strict=True)
+        )
     return bool(left == right)
 
 
-def check_aggregate(aggregate: type, rows: Iterable[Any], *, ordered: bool = False, tolerance: float = 1e-9) -> Any:
+def check_aggregate(
+    aggregate: type, rows: Iterable[Any], *, ordered: bool = False, tolerance: float = 1e-9
+) -> Any:
     """Assert that an aggregate gives one result however its rows are split and merged.
 
     Each row is a tuple of arguments, or a lone argument. The rows are dealt to tasks, some of which
@@ -130,5 +143,7 @@ def check_aggregate(aggregate: type, rows: Iterable[Any], *, ordered: bool = Fal
         except Exception as error:
             raise AssertionError(f"{aggregate.__name__} raised {error!r} in {plan}") from error
         if not _agree(expected, got, tolerance):
-            raise AssertionError(f"{aggregate.__name__} gives {expected!r} unsplit, but {got!r} for {plan}")
+            raise AssertionError(
+                f"{aggregate.__name__} gives {expected!r} unsplit, but {got!r} for {plan}"
+            )
     return expected

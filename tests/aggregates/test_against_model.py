@@ -44,7 +44,8 @@ def query(request, rows, tmp_path_factory):
     with hive.Connection(warehouse=":temp:", configuration=SETTINGS[request.param]) as connection:
         cursor = connection.cursor(native=True)
         cursor.execute(
-            f"CREATE EXTERNAL TABLE visits (id INT, name STRING, kind INT, v INT) LOCATION '{folder}'"
+            f"CREATE EXTERNAL TABLE visits (id INT, name STRING, kind INT, v INT) "
+            f"LOCATION '{folder}'"
         )
 
         def run(sql):

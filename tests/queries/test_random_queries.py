@@ -57,7 +57,9 @@ class Generator:
             visible = columns + outer
             makers += [
                 lambda: f"{negation()}EXISTS ({self.query(visible, depth - 1, 1)})",
-                lambda: f"{self.value(columns)} {negation()}IN ({self.query(visible, depth - 1, 1)})",
+                lambda: (
+                    f"{self.value(columns)} {negation()}IN ({self.query(visible, depth - 1, 1)})"
+                ),
                 lambda: f"{self.value(columns)} <= {self.scalar(visible, depth - 1)}",
             ]
         return self.choose(*makers)
@@ -65,7 +67,9 @@ class Generator:
     def source(self, depth):
         alias = next(self.aliases)
         is_derived = depth > 0 and self.random.random() < 0.3
-        table = f"({self.query([], depth - 1, 2)})" if is_derived else self.random.choice(self.tables)
+        table = (
+            f"({self.query([], depth - 1, 2)})" if is_derived else self.random.choice(self.tables)
+        )
         return f"{table} {alias}", [f"{alias}.a", f"{alias}.b"]
 
     def joined(self, depth):
@@ -101,7 +105,8 @@ class Generator:
             second = self.aggregate(columns)
             text += f" GROUP BY {first}"
         elif shape == "ranked":
-            second = f"rank() OVER (PARTITION BY {first} ORDER BY {self.random.choice(columns)} NULLS LAST)"
+            order = self.random.choice(columns)
+            second = f"rank() OVER (PARTITION BY {first} ORDER BY {order} NULLS LAST)"
         elif shape == "scalar" and depth > 0:
             second = self.scalar(columns, depth - 1)
         items = f"{first} AS a, {second} AS b" if width == 2 else second
@@ -124,9 +129,13 @@ def fill(cursor):
     generator = random.Random(0)
     for name, size in TABLE_SIZES.items():
         cursor.execute(f"CREATE TABLE {name} (a INT, b INT)")
-        values = [generator.choices(["NULL", "1", "2", "2", "3", "4", "5"], k=2) for _ in range(size)]
+        values = [
+            generator.choices(["NULL", "1", "2", "2", "3", "4", "5"], k=2) for _ in range(size)
+        ]
         if values:
-            cursor.execute(f"INSERT INTO {name} VALUES " + ", ".join(f"({a}, {b})" for a, b in values))
+            cursor.execute(
+                f"INSERT INTO {name} VALUES " + ", ".join(f"({a}, {b})" for a, b in values)
+            )
     return cursor
 
 

@@ -84,7 +84,9 @@ static HlStatus bind_table_output(HlStatement *statement, const HlAstInsert *ins
 /* Hive refuses two clauses that name one destination, unless both only add to it. */
 static HlStatus check_repeat(HlArena *arena, const HlOutputList *earlier,
                              const HlWriteTarget *target, HlError *err) {
-    if (hl_target_is_dynamic(target)) return HL_OK;
+    if (hl_target_is_dynamic(target)) {
+        return HL_OK;
+    }
     const char *partition = hl_partition_name(arena, target->table, target->values);
     for (size_t i = 0; i < earlier->count; i++) {
         const HlWriteTarget *other = &earlier->items[i].target;

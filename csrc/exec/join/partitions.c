@@ -25,8 +25,7 @@ typedef struct {
 static HlStatus spiller_open(void *shared, HlTask *task, void *state, HlError *err) {
     Spiller *spiller = state;
     spiller->join = shared;
-    spiller->spill =
-        hl_spill_new(task->arena, &task->execution->environment->options, HL_PARTITION_COUNT);
+    spiller->spill = hl_spill_new(task->arena, HL_PARTITION_COUNT);
     return hl_evaluators_new(task->arena, &spiller->join->keys[0], &spiller->join->inputs[0],
                              &spiller->keys, err);
 }

@@ -50,9 +50,7 @@ static HlStatus collector_open(void *shared, HlTask *task, void *state, HlError 
 static HlStatus spill_chunks(Collector *collector, HlArena *scratch, HlError *err) {
     const HlJoinDesign *design = collector->join->design;
     if (!collector->spill) {
-        collector->spill = hl_spill_new(collector->task->arena,
-                                        &collector->task->execution->environment->options,
-                                        HL_PARTITION_COUNT);
+        collector->spill = hl_spill_new(collector->task->arena, HL_PARTITION_COUNT);
     }
     for (size_t i = 0; i < collector->chunks.count; i++) {
         const HlJoinChunk *chunk = &collector->chunks.items[i];

@@ -22,7 +22,8 @@ static bool parse_amount(HlString text, const Unit *unit, HlTime *amount) {
     HlDecimal value;
     bool is_seconds = unit->kind == HL_INTERVAL_TIME && unit->size == 1;
     if (hl_string_trim(text).length < text.length || !hl_parse_exact_decimal(text, &value) ||
-        (!is_seconds && (memchr(text.data, '.', text.length) || !hl_parse_integer(text, &(int64_t){0})))) {
+        (!is_seconds &&
+         (memchr(text.data, '.', text.length) || !hl_parse_integer(text, &(int64_t){0})))) {
         return false;
     }
     HlInt128 whole = value.unscaled / hl_power_of_ten(value.scale);

@@ -14,11 +14,16 @@ typedef struct {
     bool gives_string;
 } Reflection;
 
-static HlStatus list_methods(HlArena *arena, const char *name, HlOverloads *overloads, HlError *err) {
+static HlStatus list_methods(HlArena *arena, const char *name, HlOverloads *overloads,
+                             HlError *err) {
     const HlJavaMethod *const tables[] = {hl_java_number_methods, hl_java_text_methods};
     for (size_t i = 0; i < HL_COUNT_OF(tables); i++) {
         for (const HlJavaMethod *method = tables[i]; method->signature; method++) {
-            HlFunction function = {.signature = method->signature, .aliases = method->builtin, .run = method->run, .state_size = method->state_size, .data = method->data};
+            HlFunction function = {.signature = method->signature,
+                                   .aliases = method->builtin,
+                                   .run = method->run,
+                                   .state_size = method->state_size,
+                                   .data = method->data};
             if (hl_string_equals(hl_function_name(&function), hl_string(name))) {
                 HlOverload overload = {hl_arena_copy(arena, &function, sizeof function)};
                 HL_TRY(hl_signature_parse(arena, function.signature, &overload.signature, err));
@@ -31,11 +36,14 @@ static HlStatus list_methods(HlArena *arena, const char *name, HlOverloads *over
 
 /* The method that takes exactly these types, if there is one. */
 static bool choose_method(const HlOverloads *overloads, HlBinding *method) {
-    const HlType **given = hl_arena_copy(method->arena, method->argument_types, method->argument_count * sizeof *given);
+    const HlType **given = hl_arena_copy(method->arena, method->argument_types,
+                                         method->argument_count * sizeof *given);
     const HlSignature *signature = NULL;
     HlError ignored;
     bool is_exact = hl_overloads_resolve(overloads, method, &signature, &ignored) == HL_OK;
-    for (size_t i = 0; i < method->argument_count; i++) is_exact &= hl_type_equals(given[i], method->argument_types[i]);
+    for (size_t i = 0; i < method->argument_count; i++) {
+        is_exact &= hl_type_equals(given[i], method->argument_types[i]);
+    }
     return is_exact;
 }
 
@@ -50,35 +58,55 @@ static HlStatus pass_to_builtin(HlBinding *method, HlError *err) {
 }
 
 static HlStatus fail_to_find(const HlBinding *binding, const char *name, HlError *err) {
-    (void)hl_fail(err, HL_ERROR_UNSUPPORTED, "%s: hivelite has no JVM, and lacks the Java method %s(", binding->name, name);
+    (void)hl_fail(err, HL_ERROR_UNSUPPORTED,
+                  "%s: hivelite has no JVM, and lacks the Java method %s(", binding->name, name);
     for (size_t i = FIRST_PASSED; i < binding->argument_count; i++) {
-        (void)hl_error_append(err, "%s%s", i > FIRST_PASSED ? ", " : "", hl_type_name(binding->arena, binding->argument_types[i]));
+        (void)hl_error_append(err, "%s%s", i > FIRST_PASSED ? ", " : "",
+                              hl_type_name(binding->arena, binding->argument_types[i]));
     }
-    return hl_error_append(err, "). To stand in for it, give a Python function this name: connection.create_function(\"%s\", f)", binding->name);
+    return hl_error_append(err,
+                           "). To stand in for it, give a Python function this name: "
+                           "connection.create_function(\"%s\", f)",
+                           binding->name);
 }
 
-static HlStatus bind_method(HlBinding *binding, const char *name, Reflection *reflection, HlError *err) {
+static HlStatus bind_method(HlBinding *binding, const char *name, Reflection *reflection,
+                            HlError *err) {
     HlArena *arena = binding->arena;
     size_t skipped = FIRST_PASSED - reflection->has_object;
     HlBinding *method = &reflection->method;
-    *method = (HlBinding){.name = binding->name, .arena = arena, .environment = binding->environment, .argument_count = binding->argument_count - skipped};
-    method->argument_types = hl_arena_copy(arena, binding->argument_types + skipped, method->argument_count * sizeof(HlType *));
+    *method = (HlBinding){.name = binding->name,
+                          .arena = arena,
+                          .environment = binding->environment,
+                          .argument_count = binding->argument_count - skipped};
+    method->argument_types = hl_arena_copy(arena, binding->argument_types + skipped,
+                                           method->argument_count * sizeof(HlType *));
     method->constants = HL_NEW_ARRAY(arena, const HlVector *, method->argument_count);
-    if (reflection->has_object) method->argument_types[0] = binding->argument_types[0];
+    if (reflection->has_object) {
+        method->argument_types[0] = binding->argument_types[0];
+    }
     HlOverloads overloads = {0};
     HL_TRY(list_methods(arena, name, &overloads, err));
-    if (!choose_method(&overloads, method)) return fail_to_find(binding, name, err);
+    if (!choose_method(&overloads, method)) {
+        return fail_to_find(binding, name, err);
+    }
     HL_TRY(method->run ? HL_OK : pass_to_builtin(method, err));
-    binding->argument_types[0] = reflection->has_object ? method->argument_types[0] : binding->argument_types[0];
+    binding->argument_types[0] = reflection->has_object ? method->argument_types[0]
+                                                        : binding->argument_types[0];
     binding->flags |= method->flags & HL_FUNCTION_VOLATILE;
     binding->result_type = reflection->gives_string ? hl_type(HL_STRING) : method->result_type;
     binding->data = reflection;
     return HL_OK;
 }
 
-static HlStatus read_name(const HlBinding *binding, size_t argument, const char **name, HlError *err) {
+static HlStatus read_name(const HlBinding *binding, size_t argument, const char **name,
+                          HlError *err) {
     HlCell constant;
-    if (!hl_binding_constant(binding, argument, &constant)) return hl_fail(err, HL_ERROR_UNSUPPORTED, "%s: hivelite needs the names of the class and the method to be constants", binding->name);
+    if (!hl_binding_constant(binding, argument, &constant)) {
+        return hl_fail(err, HL_ERROR_UNSUPPORTED,
+                       "%s: hivelite needs the names of the class and the method to be constants",
+                       binding->name);
+    }
     *name = hl_string_to_text(binding->arena, hl_cell_string(constant));
     return HL_OK;
 }
@@ -90,14 +118,20 @@ static HlStatus bind_reflect(HlBinding *binding, HlError *err) {
     HL_TRY(read_name(binding, 1, &name, err));
     Reflection *reflection = HL_NEW(binding->arena, Reflection);
     reflection->gives_string = true;
-    reflection->has_object = reflection->has_new_string = hl_text_equals(class_name, "java.lang.String") && !hl_text_equals(name, "valueOf");
-    return bind_method(binding, reflection->has_object ? name : hl_arena_printf(binding->arena, "%s.%s", class_name, name), reflection, err);
+    reflection->has_object = reflection->has_new_string =
+        hl_text_equals(class_name, "java.lang.String") && !hl_text_equals(name, "valueOf");
+    return bind_method(
+        binding,
+        reflection->has_object ? name : hl_arena_printf(binding->arena, "%s.%s", class_name, name),
+        reflection, err);
 }
 
 static HlStatus bind_reflect2(HlBinding *binding, HlError *err) {
     const char *name = "";
     HL_TRY(read_name(binding, 1, &name, err));
-    if (hl_text_equals(name, "hashCode")) return hl_binding_fail(binding, err, "use hash() in place of hashCode");
+    if (hl_text_equals(name, "hashCode")) {
+        return hl_binding_fail(binding, err, "use hash() in place of hashCode");
+    }
     Reflection *reflection = HL_NEW(binding->arena, Reflection);
     reflection->has_object = true;
     return bind_method(binding, name, reflection, err);
@@ -111,7 +145,9 @@ static HlStatus open_method(HlCall *call) {
 static HlStatus reflect_batch(HlCall *call) {
     const Reflection *reflection = call->binding->data;
     const HlBinding *method = &reflection->method;
-    HlVector *arguments = hl_arena_copy(call->arena, call->arguments + call->argument_count - method->argument_count, method->argument_count * sizeof *arguments);
+    HlVector *arguments =
+        hl_arena_copy(call->arena, call->arguments + call->argument_count - method->argument_count,
+                      method->argument_count * sizeof *arguments);
     if (reflection->has_new_string) {
         arguments[0] = hl_vector_new(call->arena, hl_type(HL_STRING), 1);
         arguments[0].strings[0] = HL_LITERAL("");
@@ -120,7 +156,8 @@ static HlStatus reflect_batch(HlCall *call) {
         arguments[0] = call->arguments[0];
     }
     HlVector result;
-    hl_call_set_arguments(call->state, arguments, method->evaluated_count, call->row_count, call->arena, call->err);
+    hl_call_set_arguments(call->state, arguments, method->evaluated_count, call->row_count,
+                          call->arena, call->err);
     HL_TRY(hl_call_run(call->state, method->run, &result));
     if (hl_type_equals(result.type, call->result->type)) {
         *call->result = result;
@@ -140,7 +177,9 @@ const HlFunction hl_reflect_functions[] = {
         .open = open_method,
         .run = reflect_batch,
         .state_size = sizeof(HlCall),
-        .summary = "What a static Java method returns, as a string; NULL if it throws. Common methods of Math, Integer, Long, Double, String, UUID, URLEncoder, URLDecoder and DigestUtils are built in.",
+        .summary = "What a static Java method returns, as a string; NULL if it throws. Common "
+                   "methods of Math, Integer, Long, Double, String, UUID, URLEncoder, URLDecoder "
+                   "and DigestUtils are built in.",
         .example = {"reflect('java.net.URLDecoder', 'decode', 'a%26b+c', 'UTF-8')", "a&b c"},
     },
     {
@@ -149,7 +188,8 @@ const HlFunction hl_reflect_functions[] = {
         .open = open_method,
         .run = reflect_batch,
         .state_size = sizeof(HlCall),
-        .summary = "What a Java method of the value returns. Common methods of strings, numbers and timestamps are built in.",
+        .summary = "What a Java method of the value returns. Common methods of strings, numbers "
+                   "and timestamps are built in.",
         .example = {"reflect2('banana', 'lastIndexOf', 'a')", "5"},
     },
     {0},
