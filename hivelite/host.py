@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from hivelite.functions.definition import Definition
     from hivelite.functions.loader import Loader
+    from hivelite.remote import Entry
 
 _COMPILING = "Error while compiling statement: FAILED: "
 _RUNNING = "Error while processing statement: FAILED: "
@@ -69,6 +70,11 @@ class Host:
         from hivelite.formats import open_file
 
         return open_file(request)
+
+    def reach_remote(self, operation: int, uris: list[str], settings: list[str]) -> list[Entry]:
+        from hivelite.remote import perform
+
+        return perform(operation, uris, dict(zip(settings[::2], settings[1::2], strict=True)))
 
     def warn(self, message: bytes) -> None:
         self._warnings.append(message.decode(errors="replace"))

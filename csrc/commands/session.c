@@ -28,11 +28,22 @@ HlStatus hl_session_set(HlSession *session, const char *key, const char *value, 
     return HL_OK;
 }
 
+/* A store's credentials, which hive.conf.hidden.list keeps out of logs. */
+static bool is_secret(const char *key) {
+    static const char *const marks[] = {".key", "Key", "secret", "token", "password"};
+    bool is_marked = false;
+    for (size_t i = 0; i < HL_COUNT_OF(marks); i++) {
+        is_marked |= strstr(key, marks[i]) != NULL;
+    }
+    return is_marked && hl_string_starts_with(hl_string(key), HL_LITERAL("fs."));
+}
+
 static void list_settings(HlArena *arena, const HlProperties *settings, HlNameList *lines) {
     for (size_t i = 0; i < settings->count; i++) {
-        HL_APPEND(
-            arena, lines,
-            hl_arena_printf(arena, "%s=%s", settings->items[i].key, settings->items[i].value));
+        HlProperty setting = settings->items[i];
+        if (!is_secret(setting.key)) {
+            HL_APPEND(arena, lines, hl_arena_printf(arena, "%s=%s", setting.key, setting.value));
+        }
     }
 }
 
@@ -40,7 +51,9 @@ static HlStatus show_settings(HlStatement *statement, const char *key, HlError *
     const HlSession *session = statement->session;
     HlArena *arena = statement->arena;
     HlNameList lines = {0};
-    if (key) {
+    if (key && is_secret(hl_setting_name(key))) {
+        HL_APPEND(arena, &lines, hl_arena_printf(arena, "%s is a hidden config", key));
+    } else if (key) {
         const char *value = hl_session_get(session, arena, key);
         if (!value && (hl_name_is_variable(key) || hl_setting_name(key) != key)) {
             return hl_fail(err, HL_ERROR_SEMANTIC, "%s is undefined", key);

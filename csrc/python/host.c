@@ -1,4 +1,5 @@
 /* The engine's calls upward. */
+#include "hivelite_remote.h"
 #include "python/module.h"
 
 static HlStatus host_poll(void *context, bool idle, HlError *err) {
@@ -73,6 +74,41 @@ static void host_warn(void *context, const char *message) {
     Py_XDECREF(outcome);
 }
 
+static bool report_entries(const HlRemoteRequest *request, PyObject *entries) {
+    for (Py_ssize_t i = 0; i < PyList_Size(entries); i++) {
+        const char *uri = NULL;
+        int is_folder = 0;
+        unsigned long long size = 0;
+        long long modified = 0;
+        if (!PyArg_ParseTuple(PyList_GetItem(entries, i), "spKL", &uri, &is_folder, &size,
+                              &modified)) {
+            return false;
+        }
+        request->report(request->receiver, &(HlRemoteEntry){uri, is_folder, size, modified});
+    }
+    return true;
+}
+
+static HlStatus host_reach_remote(void *context, const HlRemoteRequest *request, HlError *err) {
+    HlConnectionObject *self = context;
+    const char *paths[] = {request->path, request->target};
+    hl_interpreter_enter(&self->interpreter);
+    PyObject *entries =
+        PyObject_CallMethod(self->host, "reach_remote", "iNN", request->operation,
+                            list_of_paths(paths, request->target ? 2 : 1),
+                            list_of_paths(request->settings, request->setting_count));
+    HlStatus status = HL_OK;
+    if (!entries || !report_entries(request, entries)) {
+        HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED
+                                                                             : HL_ERROR_IO;
+        status = hl_fail(err, kind, "cannot reach %s: %s", paths[request->path[0] == '/'],
+                         hl_interpreter_catch(&self->interpreter));
+    }
+    Py_XDECREF(entries);
+    hl_interpreter_leave(&self->interpreter);
+    return status;
+}
+
 HlHost hl_python_host(HlConnectionObject *self) {
     return (HlHost){.context = self,
                     .poll = host_poll,
@@ -81,5 +117,6 @@ HlHost hl_python_host(HlConnectionObject *self) {
                     .list_installed = host_list_installed,
                     .unpack_archive = host_unpack_archive,
                     .warn = host_warn,
+                    .reach_remote = host_reach_remote,
                     .formats = &hl_python_formats};
 }
