@@ -188,12 +188,14 @@ static void add_keys_to_aggregate(Decorrelation *work, HlPlan *plan, const HlSym
     }
 }
 
-/* The limit is for each set of arguments. A window keeps the order in which rows reach it. */
+/* The limit is for each set of arguments, so a window takes the place of any sort. */
 static HlPlan *limit_by_keys(HlPlanner *planner, const HlPlan *limit, const HlSymbolList *keys) {
     HlArena *arena = planner->arena;
     HlPlan *input = hl_plan_input(limit);
-    HlPlan *numbered = hl_plan_row_numbers(
-        planner, input, *keys, input->kind == HL_PLAN_SORT ? input->sort.keys : (HlSortKeyList){0});
+    HlPlan *numbered =
+        input->kind == HL_PLAN_SORT
+            ? hl_plan_row_numbers(planner, hl_plan_input(input), *keys, input->sort.keys)
+            : hl_plan_row_numbers(planner, input, *keys, (HlSortKeyList){0});
     const HlExpression *operands[] = {
         hl_expression_column(arena, numbered->output.items[numbered->output.count - 1],
                              (HlSpan){0}),

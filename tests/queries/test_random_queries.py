@@ -144,10 +144,17 @@ def fill(cursor):
 def test_answers_agree_with_sqlite(mode):
     reference = sqlite3.connect(":memory:")
     theirs = fill(reference.cursor())
+    refused = []
     with hive.Connection(warehouse=":temp:", configuration=MODES[mode]) as connection:
         ours = fill(connection.cursor())
         for seed in range(QUERY_COUNT):
             query = Generator(f"{mode} {seed}").statement()
             ours.execute(query)
-            assert Counter(ours.fetchall()) == Counter(theirs.execute(query)), query
+            try:
+                expected = Counter(theirs.execute(query))
+            except sqlite3.OperationalError:
+                refused.append(query)  # It mistakes some ON clauses in subqueries that it flattens.
+            else:
+                assert Counter(ours.fetchall()) == expected, query
     reference.close()
+    assert len(refused) <= 1 + QUERY_COUNT // 50
