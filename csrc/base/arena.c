@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #define RED_ZONE 16
@@ -15,7 +17,6 @@
 enum {
     ALIGNMENT = 16,
     FIRST_BLOCK_SIZE = 8 << 10,
-    MAX_BLOCK_SIZE = 1 << 20,
     LARGE_SIZE = 128 << 10, /* From here on an allocation is a block of its own. */
 };
 
@@ -79,7 +80,10 @@ static Block *resize_block(HlArena *arena, Block *block, size_t size, HlError *e
     } else if (hl_budget_reserve(arena->budget, size, err) != HL_OK) {
         return NULL;
     }
-    Block *resized = size < SIZE_MAX / 2 ? realloc(block, sizeof(Block) + size) : NULL;
+    Block *resized =
+        size < SIZE_MAX / 2
+            ? hl_memory_resize(block, block ? sizeof(Block) + old_size : 0, sizeof(Block) + size)
+            : NULL;
     if (!resized && err) {
         hl_budget_refund(arena->budget, size);
         (void)hl_fail(err, HL_ERROR_MEMORY, "the system refused %zu bytes of memory", size);
@@ -95,7 +99,8 @@ static Block *resize_block(HlArena *arena, Block *block, size_t size, HlError *e
 static void free_block(HlArena *arena, Block *block) {
     hl_budget_refund(arena->budget, block->size);
     arena->size -= block->size;
-    free(block);
+    ASAN_UNPOISON_MEMORY_REGION(block->data, block->size);
+    hl_memory_free(block, sizeof(Block) + block->size);
 }
 
 static void link_large(HlArena *arena, Block *block) {
@@ -130,8 +135,9 @@ static void *allocate_large(HlArena *arena, size_t size, HlError *err) {
 static bool advance_block(HlArena *arena, size_t needed, HlError *err) {
     Block **link = arena->current ? &arena->current->next : &arena->first;
     if (!*link || (*link)->size < needed) {
-        size_t size = arena->current ? hl_min(2 * arena->current->size, MAX_BLOCK_SIZE)
-                                     : FIRST_BLOCK_SIZE;
+        size_t size = arena->current
+                          ? hl_min(2 * arena->current->size, HL_HUGE_PAGE_SIZE - sizeof(Block))
+                          : FIRST_BLOCK_SIZE;
         Block *block = resize_block(arena, NULL, hl_max(size, needed), err);
         if (!block) {
             return false;
