@@ -22,6 +22,7 @@ CORE = [
     "binder",
     "optimizer",
     "exec",
+    "cluster",
     "commands",
     "engine",
 ]

@@ -6,6 +6,9 @@ enum {
     MAX_THREADS = 1024,
     MIN_MORSEL_SIZE = 16,
     DEFAULT_MORSEL_SIZE = 2 << 20,
+    DEFAULT_MIN_DISTRIBUTED_SIZE = 256 << 20,
+    DEFAULT_SPLIT_SIZE = 256 << 20,
+    DEFAULT_BROADCAST_SIZE = 32 << 20,
     MIN_MEMORY_LIMIT = 1 << 20
 };
 
@@ -61,6 +64,9 @@ HlStatus hl_options_read(const HlProperties *settings, HlOptions *options, HlErr
         .spill_size = SIZE_MAX,
         .batch_rows = HL_BATCH_ROWS,
         .morsel_size = DEFAULT_MORSEL_SIZE,
+        .min_distributed_size = DEFAULT_MIN_DISTRIBUTED_SIZE,
+        .split_size = DEFAULT_SPLIT_SIZE,
+        .broadcast_size = DEFAULT_BROADCAST_SIZE,
         .optimize = hl_properties_get_boolean(settings, "hivelite.optimize", true),
         .simd = hl_properties_get_boolean(settings, "hivelite.simd", true),
     };
@@ -69,6 +75,12 @@ HlStatus hl_options_read(const HlProperties *settings, HlOptions *options, HlErr
                      &options->memory_limit, err));
     HL_TRY(read_size(settings, "hivelite.spill.size", 1, SIZE_MAX, &options->spill_size, err));
     HL_TRY(read_size(settings, "hivelite.batch.rows", 1, HL_BATCH_ROWS, &options->batch_rows, err));
+    HL_TRY(read_size(settings, "hivelite.spark.min.size", 1, SIZE_MAX,
+                     &options->min_distributed_size, err));
+    HL_TRY(
+        read_size(settings, "hivelite.spark.split.size", 1, SIZE_MAX, &options->split_size, err));
+    HL_TRY(read_size(settings, "hivelite.spark.broadcast.size", 1, SIZE_MAX,
+                     &options->broadcast_size, err));
     return read_size(settings, "hivelite.morsel.size", MIN_MORSEL_SIZE, SIZE_MAX,
                      &options->morsel_size, err);
 }

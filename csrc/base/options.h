@@ -13,6 +13,10 @@ typedef struct HlOptions {
     size_t morsel_size; /* hivelite.morsel.size: the bytes of a file that a thread takes at once. */
     bool optimize;      /* hivelite.optimize */
     bool simd;          /* hivelite.simd */
+
+    size_t min_distributed_size; /* hivelite.spark.min.size: a smaller scan stays on the driver. */
+    size_t split_size;           /* hivelite.spark.split.size: the bytes that one task scans. */
+    size_t broadcast_size; /* hivelite.spark.broadcast.size: a smaller result is not shuffled. */
 } HlOptions;
 
 /* Fails, naming the setting, if one has a value that it cannot have. */

@@ -11,10 +11,13 @@ struct HlStore {
     sqlite3 *database;
     const char *path;
     HlMap statements;
+    HlRecording *recording;
+    const char *label;
 };
 
 struct HlStoreRow {
     sqlite3_stmt *statement;
+    const char *const *replayed; /* In place of the statement's columns. */
     int column;
 };
 
@@ -60,6 +63,35 @@ static HlStatus compile(HlStore *store, const char *sql, sqlite3_stmt **statemen
     return HL_OK;
 }
 
+void hl_store_record(HlStore *store, HlRecording *recording, const char *label) {
+    store->recording = recording;
+    store->label = label;
+}
+
+static const char *question_of(const HlStore *store, sqlite3_stmt *statement) {
+    char *text = sqlite3_expanded_sql(statement);
+    const char *question = hl_arena_printf(store->recording->arena, "%s %s", store->label,
+                                           text ? text : sqlite3_sql(statement));
+    sqlite3_free(text);
+    return question;
+}
+
+static void record_row(HlArena *arena, sqlite3_stmt *statement, HlNameList *cells) {
+    HlStoreRow row = {.statement = statement};
+    while (row.column < sqlite3_column_count(statement)) {
+        HL_APPEND(arena, cells, hl_store_next_text(&row, arena));
+    }
+}
+
+static HlStatus replay_rows(const HlStore *store, sqlite3_stmt *statement, HlStoreVisitor visit,
+                            void *context, HlError *err) {
+    HlNameList cells = hl_recording_get(store->recording, question_of(store, statement));
+    for (size_t i = 0; i < cells.count; i += (size_t)sqlite3_column_count(statement)) {
+        HL_TRY(visit(context, &(HlStoreRow){.replayed = &cells.items[i]}, err));
+    }
+    return HL_OK;
+}
+
 HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *parameters,
                         HlStoreVisitor visit, void *context, HlError *err) {
     sqlite3_stmt *statement = NULL;
@@ -71,6 +103,11 @@ HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *par
             sqlite3_bind_text(statement, i + 1, parameters[i].text, -1, SQLITE_STATIC);
         }
     }
+    HlRecording *recording = visit ? store->recording : NULL;
+    if (recording && recording->is_replayed) {
+        return replay_rows(store, statement, visit, context, err);
+    }
+    HlNameList cells = {0};
     HlStatus status = HL_OK;
     for (int code = 0; status == HL_OK && (code = sqlite3_step(statement)) != SQLITE_DONE;) {
         if (code != SQLITE_ROW) {
@@ -78,6 +115,12 @@ HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *par
         } else if (visit) {
             status = visit(context, &(HlStoreRow){.statement = statement}, err);
         }
+        if (recording && status == HL_OK) {
+            record_row(recording->arena, statement, &cells);
+        }
+    }
+    if (recording) {
+        hl_recording_put(recording, question_of(store, statement), &cells);
     }
     sqlite3_reset(statement);
     return status;
@@ -104,10 +147,16 @@ int64_t hl_store_change_count(const HlStore *store) {
 }
 
 char *hl_store_next_text(HlStoreRow *row, HlArena *arena) {
-    const char *text = (const char *)sqlite3_column_text(row->statement, row->column++);
+    const char *text = row->replayed
+                           ? row->replayed[row->column++]
+                           : (const char *)sqlite3_column_text(row->statement, row->column++);
     return text ? hl_string_to_text(arena, hl_string(text)) : NULL;
 }
 
 int64_t hl_store_next_integer(HlStoreRow *row) {
+    if (row->replayed) {
+        const char *text = row->replayed[row->column++];
+        return text ? hl_recorded_number(text) : 0;
+    }
     return sqlite3_column_int64(row->statement, row->column++);
 }

@@ -1,13 +1,16 @@
 /* The SQLite file behind the catalog, for the files of this folder. */
 #pragma once
 
-#include "base/string.h"
+#include "base/recording.h"
 
 typedef struct HlStore HlStore;
 typedef struct HlStoreRow HlStoreRow;
 
 /* A null `path` is a store in memory. The arena closes it. */
 HlStatus hl_store_open(HlArena *arena, const char *path, HlStore **store, HlError *err);
+
+/* From now on, queries' rows are recorded, or replayed, under this label. Null stops that. */
+void hl_store_record(HlStore *store, HlRecording *recording, const char *label);
 
 /* A statement's parameter: text, or an integer, or with neither NULL. */
 typedef struct HlStoreValue {

@@ -20,7 +20,8 @@ void hl_pipeline_accommodate(HlPipeline *pipeline, unsigned function_flags) {
 
 HlStatus hl_pipeline_build(HlExecution *execution, const HlPlan *plan, HlPipeline *pipeline,
                            HlError *err) {
-    const HlOperatorDef *def = operators[plan->kind];
+    const HlOperatorDef *def = plan->kind == HL_PLAN_RECEIVE ? plan->receive.def
+                                                             : operators[plan->kind];
     HlOperator self = {def, plan, hl_arena_allocate_zeroed(execution->arena, def->shared_size)};
     *pipeline = (HlPipeline){.execution = execution};
     if (def->prepare) {

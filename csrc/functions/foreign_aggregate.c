@@ -1,6 +1,7 @@
 /* Users' aggregates. A group's state is the function's own bytes, and then one that says whether
  * `init` has seen them. */
 #include "functions/foreign_state.h"
+#include "functions/row.h"
 
 static bool *is_started(const HlUdf *udf, void *group) { return (bool *)group + udf->group_size; }
 
@@ -30,6 +31,12 @@ static HlStatus update_foreign(HlCall *call) {
     return hl_foreign_leave(call, code);
 }
 
+static int take_partial(HlUdfCall *call, void *group, HlString *partial) {
+    const HlUdf *udf = call->udf;
+    *partial = (HlString){group, udf->group_size};
+    return udf->terminate_partial ? udf->terminate_partial(call, group, partial) : HL_UDF_OK;
+}
+
 /* Even between threads a state travels as its partial, just as it would between machines. */
 static HlStatus merge_foreign(HlCall *call) {
     HlUdfCall *shown = hl_foreign_enter(call);
@@ -37,14 +44,46 @@ static HlStatus merge_foreign(HlCall *call) {
     int code = start_groups(shown, call->groups);
     for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
         void *other = call->others[row];
-        HlString partial = {other, udf->group_size};
+        HlString partial;
         if (!*is_started(udf, other)) {
             continue;
         }
-        code = udf->terminate_partial ? udf->terminate_partial(shown, other, &partial) : HL_UDF_OK;
+        code = take_partial(shown, other, &partial);
         code = code == HL_UDF_OK
                    ? udf->merge(shown, call->groups[row], partial.data, partial.length)
                    : code;
+    }
+    return hl_foreign_leave(call, code);
+}
+
+/* A group that has had no row is NULL. */
+static HlStatus save_foreign(HlCall *call) {
+    HlUdfCall *shown = hl_foreign_enter(call);
+    for (size_t row = 0; row < call->row_count; row++) {
+        HlString partial;
+        if (*is_started(shown->udf, call->groups[row])) {
+            HL_TRY(hl_foreign_leave(call, take_partial(shown, call->groups[row], &partial)));
+            HL_TRY(hl_call_store_copy(call, call->result, row, partial));
+        } else {
+            hl_vector_set_null(call->result, row);
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus restore_foreign(HlCall *call) {
+    HlUdfCall *shown = hl_foreign_enter(call);
+    int code = start_groups(shown, call->groups);
+    for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
+        HlCell saved = {&call->arguments[0], row};
+        if (!hl_cell_is_null(saved)) {
+            HlString partial = hl_cell_string(saved);
+            void *aligned = hl_arena_try_allocate(call->arena, partial.length, call->err);
+            code = aligned ? shown->udf->merge(shown, call->groups[row],
+                                               memcpy(aligned, partial.data, partial.length),
+                                               partial.length)
+                           : HL_UDF_ERROR;
+        }
     }
     return hl_foreign_leave(call, code);
 }
@@ -72,6 +111,8 @@ void hl_foreign_define_aggregate(HlArena *arena, const HlUdf *udf, HlFunction *f
         .merge = udf->merge ? merge_foreign : NULL,
         .finish = finish_foreign,
         .destroy = udf->destroy ? destroy_foreign : NULL,
+        .save = udf->merge ? save_foreign : NULL,
+        .restore = restore_foreign,
     };
     function->aggregate = hl_arena_copy(arena, &aggregate, sizeof aggregate);
 }

@@ -91,6 +91,12 @@ typedef struct HlAggregateDef {
      * A window can then build each frame's state out of its neighbours'. */
     bool is_summary;
     const struct HlAggregateDef *windowed; /* Optional: takes its place under OVER. */
+
+    /* How its states travel between machines. With none of these, its rows travel instead. */
+    bool is_flat;          /* A state holds no pointer. */
+    bool combines_results; /* Its result over its own results is its result over all the rows. */
+    HlKernel save;         /* Gives each `groups` state as a BINARY, */
+    HlKernel restore;      /* and adds each such argument to its `groups` state. */
 } HlAggregateDef;
 
 struct HlFunction {

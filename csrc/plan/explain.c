@@ -157,6 +157,10 @@ static void write_node(HlBuffer *out, const HlPlan *plan, const HlSharedPlanList
             hl_buffer_printf(out, ", keeping %zu", plan->sort.limit);
         }
         break;
+    case HL_PLAN_RECEIVE:
+        hl_buffer_printf(out, "Read stage %zu ", plan->receive.stage);
+        write_symbols(out, &plan->output);
+        break;
     case HL_PLAN_LIMIT:
         hl_buffer_printf(out, "Limit %zu after %zu", plan->limit.count, plan->limit.offset);
         break;

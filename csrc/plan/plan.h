@@ -89,6 +89,7 @@ typedef enum HlPlanKind {
     HL_PLAN_AGGREGATE, /* Gives its keys, then its calls' results. */
     HL_PLAN_SORT,      /* Stable. */
     HL_PLAN_LIMIT,
+    HL_PLAN_RECEIVE, /* Rows from other processes. Only cluster/ makes one, after the optimizer. */
 } HlPlanKind;
 
 struct HlPlan {
@@ -130,6 +131,11 @@ struct HlPlan {
             size_t offset;
             size_t count;
         } limit;
+        struct {
+            size_t stage;
+            const struct HlOperatorDef *def;
+            const struct HlInbox *inbox;
+        } receive;
     };
 };
 

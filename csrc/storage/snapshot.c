@@ -1,4 +1,5 @@
 #include "functions/cast.h"
+#include "storage/recorded.h"
 #include "storage/table_files.h"
 
 enum { COST_OF_OPENING = 32 << 10 };
@@ -81,7 +82,7 @@ static HlStatus list_partition(HlTableFiles *files, HlPlanner *planner, HlArena 
     const char *location = partition ? partition->location : files->scan.table->location;
     HlFileList listed = {0};
     hl_arena_reset(scratch);
-    HL_TRY(hl_warehouse_list_data(
+    HL_TRY(hl_warehouse_list_recorded(
         warehouse, scratch, hl_warehouse_path_of(warehouse, scratch, location), &listed, err));
     for (size_t i = 0; i < listed.count; i++) {
         listed.items[i].path = hl_string_to_text(planner->arena, hl_string(listed.items[i].path));

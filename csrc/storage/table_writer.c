@@ -27,6 +27,7 @@ struct HlTableWriter {
     HlWriteTarget target;
     HlFileSchema schema;
     const HlWriterDef *def;
+    const char *task_folder; /* Or null. */
 
     /* A batch holds what the format takes, the dynamic partition columns, and the bucket columns.
      */
@@ -158,7 +159,11 @@ static HlStatus find_file(HlTableWriter *writer, HlDelivery *delivery, size_t bu
     if (*found) {
         return HL_OK;
     }
-    HL_TRY(hl_transaction_stage(writer->transaction, destination, &new_file.path, err));
+    if (writer->task_folder) {
+        new_file.path = hl_arena_printf(arena, "%s/%zu", writer->task_folder, writer->files.count);
+    } else {
+        HL_TRY(hl_transaction_stage(writer->transaction, destination, &new_file.path, err));
+    }
     NewFile *file = *found = HL_NEW(arena, NewFile);
     *file = (NewFile){.writer = writer, .number = writer->files.count, .path = new_file.path};
     hl_arena_defer(arena, close_file, file);
@@ -266,7 +271,8 @@ HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlEr
 
 HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
     NewFile *file = NULL;
-    if (writer->target.is_directory) {
+    if (writer->target.is_directory && !writer->task_folder &&
+        writer->deliveries.items[0]->files.count == 0) {
         HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
     }
     for (size_t i = 0; i < writer->files.count; i++) {
@@ -284,6 +290,28 @@ HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
 
 const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer) {
     return &writer->deliveries;
+}
+
+void hl_table_writer_redirect(HlTableWriter *writer, const char *folder) {
+    writer->task_folder = folder;
+}
+
+HlStatus hl_table_writer_adopt(HlTableWriter *writer, const char **values, HlNewFile file,
+                               HlError *err) {
+    HlDelivery *delivery = NULL;
+    HlFileInfo written;
+    HL_TRY(find_delivery(writer, values, &delivery, err));
+    HL_TRY(hl_path_inspect(file.path, &written, err));
+    const char *destination = hl_path_join(writer->arena, delivery->folder, file.name);
+    bool can_move = true;
+    if (!hl_path_is_remote(destination) && written.exists) {
+        HL_TRY(hl_transaction_can_move(writer->transaction, &written, destination, &can_move, err));
+    }
+    HL_TRY(hl_transaction_stage(writer->transaction, destination, &file.path, err));
+    HL_APPEND(writer->arena, &delivery->files, file);
+    return can_move ? hl_path_move(written.path, file.path, err)
+                    : hl_warehouse_copy(hl_transaction_warehouse(writer->transaction),
+                                        writer->scratch, &written, file.path, err);
 }
 
 HlStatus hl_table_writer_publish(HlTableWriter *writer, HlError *err) {

@@ -29,5 +29,10 @@ HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlEr
 /* Finishes the staged files. */
 HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err);
 const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer);
+/* For one task of many: stages its files in this folder, which outlasts the transaction. */
+void hl_table_writer_redirect(HlTableWriter *writer, const char *folder);
+/* Takes over a file that such a task has finished. Keeps `values`. */
+HlStatus hl_table_writer_adopt(HlTableWriter *writer, const char **values, HlNewFile file,
+                               HlError *err);
 /* Publishes them all, in a locked transaction. */
 HlStatus hl_table_writer_publish(HlTableWriter *writer, HlError *err);

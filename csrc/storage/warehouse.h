@@ -20,8 +20,9 @@ typedef struct HlWarehouse {
     const char *sandbox;   /* Or null; see storage/uri.h. */
     const char *own_folder;
     HlCatalog *catalog;
-    bool is_durable; /* A temporary warehouse syncs nothing. */
-    bool is_private; /* New folders in it are, for as long as its own folder is. */
+    HlRecording *recording; /* Optional: of what a statement learns from it; see cluster/job.h. */
+    bool is_durable;        /* A temporary warehouse syncs nothing. */
+    bool is_private;        /* New folders in it are, for as long as its own folder is. */
 } HlWarehouse;
 
 /* A null `path` makes a temporary warehouse. The arena closes it, and removes a temporary one. */

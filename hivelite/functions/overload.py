@@ -122,7 +122,18 @@ class Overload:
         summary = _summary_of(
             self.target, getattr(self.target, self.method) if self.method else self.target
         )
-        return self, self._kind, self._hive_signature, summary, self._is_deterministic
+        kind = sites.MERGING_AGGREGATE if self._can_merge() else self._kind
+        return self, kind, self._hive_signature, summary, self._is_deterministic
+
+    def _can_merge(self) -> bool:
+        return (
+            self._kind == sites.AGGREGATE
+            and hasattr(self.target, "merge")
+            and any(hasattr(self.target, name) for name in sites.PARTIAL_METHODS)
+        )
+
+    def merges_none(self) -> bool:
+        return signature_of(self.target, "merge").parameter(0).takes_none
 
     def bind(self, arguments: list[tuple[Any, ...]], alias_count: int) -> sites.Site:
         return _SITES[self._kind](self, [sites.Argument(*one) for one in arguments], alias_count)

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
     from hivelite.functions.overload import Overload
 
-SCALAR, VECTORIZED, AGGREGATE, TABLE, CLOSING_TABLE = range(5)
+SCALAR, VECTORIZED, AGGREGATE, TABLE, CLOSING_TABLE, MERGING_AGGREGATE = range(6)
+PARTIAL_METHODS = ("terminate_partial", "terminatePartial")
 
 
 class Argument:
@@ -210,6 +211,21 @@ class AggregateSite(Site):
             self._journal.start_again()
             return self
         return kept.result_of(instance, digest)
+
+    def save(self, instance: object) -> bytes:
+        """A group's partial result, for another machine's ``merge``."""
+        import cloudpickle
+
+        method = next(name for name in PARTIAL_METHODS if hasattr(instance, name))
+        saved: bytes = cloudpickle.dumps(getattr(instance, method)())
+        return saved
+
+    def merge(self, instance: Any, saved: bytes) -> None:
+        import pickle
+
+        partial = pickle.loads(saved)
+        if partial is not None or self._overload.merges_none():
+            instance.merge(partial)
 
     def keep(self, instance: object, digest: int) -> None:
         if instance is not None:

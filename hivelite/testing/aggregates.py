@@ -15,9 +15,9 @@ from typing import Any
 
 from hivelite.functions.annotations import fields_of
 from hivelite.functions.overload import signature_of
+from hivelite.functions.sites import PARTIAL_METHODS
 
 Row = tuple[Any, ...]
-_PARTIAL_METHODS = ("terminate_partial", "terminatePartial")
 _MAX_CUTS = 32
 _RANDOM_PLANS = 64
 
@@ -36,7 +36,7 @@ class _Merge:
 class _Runner:
     def __init__(self, aggregate: type) -> None:
         self._aggregate = aggregate
-        found = [name for name in _PARTIAL_METHODS if hasattr(aggregate, name)]
+        found = [name for name in PARTIAL_METHODS if hasattr(aggregate, name)]
         if not found or not all(
             hasattr(aggregate, one) for one in ("iterate", "merge", "terminate")
         ):

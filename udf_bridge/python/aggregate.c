@@ -1,5 +1,5 @@
-/* Aggregates: an instance of the user's class for each group. All rows reach one thread, in order,
- * so nothing is merged here. */
+/* Aggregates: an instance of the user's class for each group. All of a process's rows reach one
+ * thread, in order, so groups are merged only between the tasks of a cluster. */
 #include "python/call.h"
 
 typedef struct {
@@ -75,6 +75,32 @@ static int iterate_batch(HlUdfCall *call) {
     return HL_UDF_OK;
 }
 
+static int save_group(HlUdfCall *call, void *memory, HlString *partial) {
+    HlPythonCall *state = hl_python_enter(call);
+    const Group *group = memory;
+    Py_XSETREF(state->rows, PyObject_CallMethod(call->bound, "save", "(O)", group->instance));
+    if (!state->rows) {
+        return hl_python_fail_in(call, "terminate_partial", HL_PYTHON_RAISED);
+    }
+    *partial = (HlString){PyBytes_AS_STRING(state->rows), (size_t)PyBytes_GET_SIZE(state->rows)};
+    return HL_UDF_OK;
+}
+
+static int merge_group(HlUdfCall *call, void *memory, const void *partial, size_t size) {
+    const HlPythonCall *state = hl_python_enter(call);
+    Group *group = memory;
+    if (state->is_journaled) {
+        group->digest = mix(mix(group->digest, &size, sizeof size), partial, size);
+    }
+    if (group->instance == Py_None) {
+        return HL_UDF_OK;
+    }
+    PyObject *outcome = PyObject_CallMethod(call->bound, "merge", "Oy#", group->instance, partial,
+                                            (Py_ssize_t)size);
+    Py_XDECREF(outcome);
+    return outcome ? HL_UDF_OK : hl_python_fail_in(call, "merge", HL_PYTHON_RAISED);
+}
+
 static int terminate_group(HlUdfCall *call, void *memory, size_t row) {
     const HlPythonCall *state = hl_python_enter(call);
     const Group *group = memory;
@@ -109,4 +135,10 @@ void hl_python_define_aggregate(HlUdf *udf) {
     udf->batch = iterate_batch;
     udf->terminate = terminate_group;
     udf->destroy = destroy_group;
+}
+
+void hl_python_define_merging_aggregate(HlUdf *udf) {
+    hl_python_define_aggregate(udf);
+    udf->terminate_partial = save_group;
+    udf->merge = merge_group;
 }

@@ -20,7 +20,7 @@ typedef struct HlPythonCall {
     HlInterpreter *interpreter;
     PyObject *callable; /* For the current batch. */
     PyObject *results; /* Borrowed. While the result type is being learnt: a list to add them to. */
-    PyObject *rows;    /* A table function's current iterator. */
+    PyObject *rows;    /* A table function's current iterator, or an aggregate's last partial. */
     bool is_journaled; /* An aggregate's groups are being recorded or replayed. */
     HlPythonArgument *arguments;
     PyObject **slots; /* For one row's arguments. Two spare ones lie in front. */
@@ -105,5 +105,6 @@ static inline bool hl_python_give(HlUdfCall *call, const HlPythonCall *state, Py
 void hl_python_define_scalar(HlUdf *udf);
 void hl_python_define_vectorized(HlUdf *udf);
 void hl_python_define_aggregate(HlUdf *udf);
+void hl_python_define_merging_aggregate(HlUdf *udf);
 void hl_python_define_table(HlUdf *udf);
 void hl_python_define_closing_table(HlUdf *udf);

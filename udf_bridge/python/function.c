@@ -109,9 +109,10 @@ static int fork_interpreter(HlUdfCall *call) {
 
 bool hl_python_function(HlInterpreter *interpreter, PyObject *details, HlUdfHandle *handle) {
     /* In the order of the sites' `kind`. */
-    static void (*const kinds[])(HlUdf *) = {hl_python_define_scalar, hl_python_define_vectorized,
-                                             hl_python_define_aggregate, hl_python_define_table,
-                                             hl_python_define_closing_table};
+    static void (*const kinds[])(HlUdf *) = {
+        hl_python_define_scalar,        hl_python_define_vectorized,
+        hl_python_define_aggregate,     hl_python_define_table,
+        hl_python_define_closing_table, hl_python_define_merging_aggregate};
     HlPythonFunction function = {.udf = {HL_UDF_ABI_VERSION,
                                          HL_UDF_SEES_NULLS | HL_UDF_CALLING_THREAD,
                                          .bind = bind_function, .open = open_function,

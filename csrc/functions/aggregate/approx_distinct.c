@@ -57,20 +57,44 @@ static HlStatus update_row(HlRow *row) {
                     row->call);
 }
 
-static HlStatus merge_row(HlRow *row) {
-    Sketch *sketch = hl_group_state(row);
-    const Sketch *other = hl_other_state(row);
+static HlStatus add_sketch(Sketch *sketch, const Sketch *other, const HlCall *call) {
     if (other->registers) {
-        HL_TRY(make_registers(sketch, row->call));
+        HL_TRY(make_registers(sketch, call));
         for (size_t i = 0; i < REGISTER_COUNT; i++) {
             sketch->registers[i] = (uint8_t)hl_max(sketch->registers[i], other->registers[i]);
         }
         return HL_OK;
     }
     for (size_t i = 0; i < other->hashes.count; i++) {
-        HL_TRY(add_hash(sketch, ((const uint64_t *)other->hashes.keys.data)[i], row->call));
+        HL_TRY(
+            add_hash(sketch, hl_load_word(other->hashes.keys.data + (i * sizeof(uint64_t))), call));
     }
     return HL_OK;
+}
+
+static HlStatus merge_row(HlRow *row) {
+    return add_sketch(hl_group_state(row), hl_other_state(row), row->call);
+}
+
+/* A byte that says which form it has, and then the registers or the hashes. */
+static HlStatus save_row(HlRow *row) {
+    const Sketch *sketch = hl_group_state(row);
+    HlBuffer *buffer = hl_row_buffer(row);
+    hl_buffer_append_byte(buffer, (char)(sketch->registers != NULL));
+    if (sketch->registers) {
+        hl_buffer_append(buffer, sketch->registers, REGISTER_COUNT);
+    } else {
+        hl_buffer_append(buffer, sketch->hashes.keys.data, sketch->hashes.keys.size);
+    }
+    return hl_return_buffer(row);
+}
+
+static HlStatus restore_row(HlRow *row) {
+    HlString saved = hl_arg_string(row, 0);
+    HlString rest = hl_string_skip(saved, 1);
+    Sketch other = {.hashes = {{(char *)rest.data}, rest.length / sizeof(uint64_t)},
+                    .registers = saved.data[0] ? (uint8_t *)rest.data : NULL};
+    return add_sketch(hl_group_state(row), &other, row->call);
 }
 
 /* Ertl's estimator, which weighs the empty registers so that small counts need no correction. */
@@ -99,8 +123,12 @@ static HlStatus finish_row(HlRow *row) {
 static HlStatus update_batch(HlCall *call) { return hl_each_row(call, update_row); }
 static HlStatus merge_batch(HlCall *call) { return hl_each_row(call, merge_row); }
 static HlStatus finish_batch(HlCall *call) { return hl_each_row(call, finish_row); }
+static HlStatus save_batch(HlCall *call) { return hl_each_row(call, save_row); }
+static HlStatus restore_batch(HlCall *call) { return hl_each_row(call, restore_row); }
 
-static const HlAggregateDef of_sketch = {sizeof(Sketch), update_batch, merge_batch, finish_batch};
+static const HlAggregateDef of_sketch = {sizeof(Sketch),     update_batch,
+                                         merge_batch,        finish_batch,
+                                         .save = save_batch, .restore = restore_batch};
 
 const HlFunction hl_approx_distinct_functions[] = {
     {

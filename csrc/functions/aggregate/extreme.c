@@ -124,8 +124,9 @@ static HlStatus update_batch(HlCall *call) {
 static HlStatus merge_batch(HlCall *call) { return hl_each_row(call, merge_row); }
 static HlStatus finish_batch(HlCall *call) { return hl_each_row(call, finish_row); }
 
-static const HlAggregateDef extreme_aggregate = {sizeof(Extreme), update_batch, merge_batch,
-                                                 finish_batch, .is_summary = true};
+static const HlAggregateDef extreme_aggregate = {sizeof(Extreme),    update_batch,
+                                                 merge_batch,        finish_batch,
+                                                 .is_summary = true, .combines_results = true};
 
 static bool is_ordered(const HlType *type) {
     bool ordered = type->kind != HL_MAP;

@@ -101,8 +101,8 @@ static HlStatus update_batch(HlCall *call) { return hl_each_row(call, update_row
 static HlStatus merge_batch(HlCall *call) { return hl_each_row(call, merge_row); }
 static HlStatus finish_batch(HlCall *call) { return hl_each_row(call, finish_row); }
 
-static const HlAggregateDef of_pairs = {sizeof(Pairs), update_batch, merge_batch, finish_batch,
-                                        .is_summary = true};
+static const HlAggregateDef of_pairs = {sizeof(Pairs), update_batch,       merge_batch,
+                                        finish_batch,  .is_summary = true, .is_flat = true};
 
 const HlFunction hl_regression_functions[] = {
     {

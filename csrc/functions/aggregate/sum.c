@@ -152,18 +152,20 @@ static HlStatus finish_decimal_averages(HlCall *call) {
 
 /* ---- Binding ---- */
 
-static const HlAggregateDef counting = {sizeof(int64_t), count_batch, merge_counts, finish_counts,
-                                        .is_summary = true};
-static const HlAggregateDef integer_sum = {sizeof(Sum), add_integers, merge_sums, finish_sums,
-                                           .is_summary = true};
-static const HlAggregateDef double_sum = {sizeof(Sum), add_doubles, merge_sums, finish_sums,
-                                          .is_summary = true};
-static const HlAggregateDef double_average = {sizeof(Sum), add_doubles, merge_sums, finish_averages,
-                                              .is_summary = true};
-static const HlAggregateDef decimal_sum = {sizeof(DecimalSum), add_decimals, merge_decimals,
-                                           finish_decimal_sums, .is_summary = true};
-static const HlAggregateDef decimal_average = {sizeof(DecimalSum), add_decimals, merge_decimals,
-                                               finish_decimal_averages, .is_summary = true};
+static const HlAggregateDef counting = {sizeof(int64_t), count_batch,        merge_counts,
+                                        finish_counts,   .is_summary = true, .is_flat = true};
+static const HlAggregateDef integer_sum = {sizeof(Sum), add_integers,       merge_sums,
+                                           finish_sums, .is_summary = true, .is_flat = true};
+static const HlAggregateDef double_sum = {sizeof(Sum), add_doubles,        merge_sums,
+                                          finish_sums, .is_summary = true, .is_flat = true};
+static const HlAggregateDef double_average = {sizeof(Sum),     add_doubles,        merge_sums,
+                                              finish_averages, .is_summary = true, .is_flat = true};
+static const HlAggregateDef decimal_sum = {sizeof(DecimalSum), add_decimals,
+                                           merge_decimals,     finish_decimal_sums,
+                                           .is_summary = true, .is_flat = true};
+static const HlAggregateDef decimal_average = {sizeof(DecimalSum), add_decimals,
+                                               merge_decimals,     finish_decimal_averages,
+                                               .is_summary = true, .is_flat = true};
 
 static HlStatus bind_sum(HlBinding *binding, HlError *err) {
     const HlType *type = binding->argument_types[0];

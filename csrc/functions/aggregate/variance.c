@@ -78,8 +78,9 @@ static HlStatus finish_window(HlCall *call) { return hl_each_row(call, finish_wi
 
 static const HlAggregateDef over_window = {sizeof(Moments), update_window, merge_window,
                                            finish_window, .is_summary = true};
-static const HlAggregateDef spread = {sizeof(Moments), update_batch, merge_batch, finish_batch,
-                                      .windowed = &over_window};
+static const HlAggregateDef spread = {
+    sizeof(Moments),          update_batch,   merge_batch, finish_batch,
+    .windowed = &over_window, .is_flat = true};
 
 static HlStatus bind_spread(HlBinding *binding, HlError *err) {
     return hl_binding_take_double(binding, 0, true, err);

@@ -90,8 +90,8 @@ static HlStatus finish_batch(HlCall *call) { return hl_each_row(call, finish_row
 static HlStatus collect_earlier(HlCall *call) { return hl_each_row(call, collect_earlier_row); }
 static HlStatus finish_dense(HlCall *call) { return hl_each_row(call, finish_dense_row); }
 
-static const HlAggregateDef of_counts = {sizeof(Counts), count_batch, merge_batch, finish_batch,
-                                         .is_summary = true};
+static const HlAggregateDef of_counts = {sizeof(Counts), count_batch,        merge_batch,
+                                         finish_batch,   .is_summary = true, .is_flat = true};
 
 static bool is_flag(const HlBinding *binding, size_t argument) {
     HlCell flag;
