@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from hivelite import exc
 from hivelite.functions.journal import Journal
@@ -37,6 +38,9 @@ _ERRORS: tuple[tuple[type[exc.Error], str], ...] = (
 
 class Host:
     """One connection's side of those calls. It holds no reference to the connection."""
+
+    # So that USING 'python script.py' works in a virtual environment that has not been activated.
+    program_folder = os.fsencode(os.path.dirname(sys.executable or ""))
 
     def __init__(self) -> None:
         self.journal = Journal()

@@ -8,7 +8,17 @@ HlStatus hl_session_fetch_resource(HlSession *session, HlResourceKind kind, cons
     *resource = (HlResource){kind, hl_string_to_text(session->arena, hl_string(uri))};
     HL_TRY(hl_warehouse_fetch(session->warehouse, session->arena, resource->uri, &resource->path,
                               err));
-    resource->uri = is_local(uri) ? resource->path : resource->uri;
+    const char *mark = strrchr(resource->uri, '#');
+    const char *alias =
+        mark && mark[1] && !strchr(mark, '/') && !hl_path_exists(resource->path) ? mark : "";
+    if (alias[0]) {
+        const char *file =
+            hl_string_to_text(session->arena, (HlString){uri, strlen(uri) - strlen(alias)});
+        HL_TRY(hl_warehouse_fetch(session->warehouse, session->arena, file, &resource->path, err));
+    }
+    resource->name = alias[0] ? alias + 1 : hl_path_name(resource->path);
+    resource->uri = is_local(uri) ? hl_arena_printf(session->arena, "%s%s", resource->path, alias)
+                                  : resource->uri;
     return HL_OK;
 }
 

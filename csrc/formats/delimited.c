@@ -61,6 +61,7 @@ HlStatus hl_delimited_options(const HlFileSchema *schema, HlDelimitedOptions *op
         .has_escape = escape != NULL,
         .escape = byte_named(escape, '\\'),
         .has_base64 = hl_schema_flag(schema, "hive.serialization.decode.binary.as.base64", true),
+        .has_json = hl_text_equals(schema->storage->serde, HL_DELIMITED_JSON_SERDE),
         .has_extended_booleans = hl_properties_get_boolean(
             schema->environment->settings, "hive.lazysimple.extended_boolean_literal", false),
         .last_column_takes_rest =

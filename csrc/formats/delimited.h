@@ -5,6 +5,9 @@
 
 enum { HL_DELIMITER_LEVELS = 154 };
 
+/* What a script reads by default: nested values are JSON, and binary ones are as they are. */
+#define HL_DELIMITED_JSON_SERDE "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe"
+
 typedef struct HlDelimitedOptions {
     /* Between fields, then between the parts of each level of nesting. A map takes two levels. */
     char separators[HL_DELIMITER_LEVELS];
@@ -13,6 +16,7 @@ typedef struct HlDelimitedOptions {
     bool has_escape;
     char escape;
     bool has_base64;
+    bool has_json;
     bool has_extended_booleans; /* T, F, 1 and 0 too. */
     bool last_column_takes_rest;
 } HlDelimitedOptions;

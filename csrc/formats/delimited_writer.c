@@ -115,10 +115,11 @@ static HlStatus write_value(const Encoding *encoding, HlCell value, size_t level
         hl_buffer_append_string(encoding->out, encoding->encoder->options.null_text);
         return HL_OK;
     }
-    if (hl_type_is_nested(type)) {
+    bool has_json = encoding->encoder->options.has_json;
+    if (hl_type_is_nested(type) && !has_json) {
         return write_nested(encoding, value, level);
     }
-    if (type->kind == HL_BINARY && encoding->encoder->options.has_base64) {
+    if (type->kind == HL_BINARY && encoding->encoder->options.has_base64 && !has_json) {
         hl_base64_encode(hl_cell_string(value), encoding->out);
     } else {
         hl_cell_write_text(value, encoding->out);

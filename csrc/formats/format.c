@@ -26,6 +26,7 @@ typedef struct {
 static const Class serdes[] = {
     {SERDE2 "lazy.LazySimpleSerDe", &delimited},
     {SERDE2 "MetadataTypedColumnsetSerDe", &delimited},
+    {HL_DELIMITED_JSON_SERDE, &delimited},
     {SERDE2 "MultiDelimitSerDe", &delimited},
     {"org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", &delimited},
     {SERDE2 "OpenCSVSerde", &hl_csv_format},
@@ -150,6 +151,22 @@ HlStatus hl_format_define(const HlFileSchema *schema, HlArena *arena,
     HL_TRY(hl_format_find(schema->storage, &format, err));
     *columns = schema->columns;
     return format.define ? format.define(schema, arena, columns, err) : HL_OK;
+}
+
+HlStatus hl_format_bind_encoder(const HlWriterDef *writer, const HlFileSchema *schema,
+                                HlArena *arena, HlBinding *binding, HlError *err) {
+    static const HlFunction function = {.signature = "encode_row(values any...) -> binary"};
+    *binding = (HlBinding){
+        .function = &function,
+        .name = "encode_row",
+        .arena = arena,
+        .environment = schema->environment,
+        .argument_count = schema->columns.count,
+        .evaluated_count = schema->columns.count,
+        .result_type = hl_type(HL_BINARY),
+        .flags = HL_FUNCTION_SEES_NULLS,
+    };
+    return writer->bind_encoder(schema, binding, err);
 }
 
 HlFileKind hl_format_kind(const HlStorageFormat *storage) {

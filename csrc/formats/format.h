@@ -72,6 +72,9 @@ typedef struct HlFormat {
 HlStatus hl_format_named(const char *name, HlStorageFormat *storage, HlError *err);
 /* Fails if any of the three classes is unknown. */
 HlStatus hl_format_find(const HlStorageFormat *storage, HlFormat *format, HlError *err);
+/* For a writer that has an encoder. */
+HlStatus hl_format_bind_encoder(const HlWriterDef *writer, const HlFileSchema *schema,
+                                HlArena *arena, HlBinding *binding, HlError *err);
 /* For a format that has been found. */
 HlFileKind hl_format_kind(const HlStorageFormat *storage);
 /* For CREATE and ALTER: fails if the format cannot have these columns and properties. Gives the

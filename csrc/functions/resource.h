@@ -7,6 +7,8 @@ typedef struct HlResource {
     HlResourceKind kind;
     const char *uri;  /* What finds it again from any folder. */
     const char *path; /* Local. */
+    const char
+        *name; /* In a script's folder: what follows a # in the URI, or else the file's own. */
 } HlResource;
 
 typedef HL_LIST(HlResource) HlResourceList;

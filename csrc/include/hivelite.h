@@ -74,6 +74,7 @@ typedef struct HlHost {
     HlStatus (*unpack_archive)(void *context, const char *path, const char **folder, HlError *err);
     void (*warn)(void *context, const char *message);
     /* Optional. */
+    const char *program_folder; /* Where a script's program is looked for, after the PATH. */
     HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);
     const struct HlFormatHost *formats; /* See hivelite_formats.h, whose rules differ. */
 } HlHost;

@@ -23,10 +23,10 @@ static HlFile *adopt_descriptor(HlArena *arena, const char *path, int descriptor
 
 HlStatus hl_file_open(HlArena *arena, const char *path, HlOpenMode mode, HlFile **file,
                       HlError *err) {
-    int flags = mode == HL_OPEN_NEW ? O_WRONLY | O_CREAT | O_EXCL : O_RDONLY;
-    int descriptor = open(path, flags | O_CLOEXEC, 0666);
+    int flags = mode == HL_OPEN_READ ? O_RDONLY : O_WRONLY | O_CREAT | O_EXCL;
+    int descriptor = open(path, flags | O_CLOEXEC, mode == HL_OPEN_NEW_PROGRAM ? 0777 : 0666);
     if (descriptor < 0) {
-        return hl_fail_errno(err, "cannot %s %s", mode == HL_OPEN_NEW ? "create" : "open", path);
+        return hl_fail_errno(err, "cannot %s %s", mode == HL_OPEN_READ ? "open" : "create", path);
     }
     *file = adopt_descriptor(arena, path, descriptor);
     return HL_OK;

@@ -19,8 +19,9 @@ typedef struct HlFile {
 } HlFile;
 
 typedef enum HlOpenMode {
-    HL_OPEN_READ, /* Folders too, to sync or lock them. */
-    HL_OPEN_NEW,  /* For writing; fails if the file exists. */
+    HL_OPEN_READ,        /* Folders too, to sync or lock them. */
+    HL_OPEN_NEW,         /* For writing; fails if the file exists. */
+    HL_OPEN_NEW_PROGRAM, /* The same, and it can be executed. */
 } HlOpenMode;
 
 HlStatus hl_file_open(HlArena *arena, const char *path, HlOpenMode mode, HlFile **file,

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -12,28 +13,38 @@
 
 struct HlProcess {
     pid_t id;
-    bool has_ended;
-    int status;
+    bool leads_group;
+    bool is_gone; /* Someone else has reaped it, so its number may be another's by now. */
+    siginfo_t end;
 };
 
-static bool reap(HlProcess *process, int options) {
-    while (!process->has_ended) {
-        pid_t reaped = waitpid(process->id, &process->status, options);
-        if (reaped == 0) {
-            break;
-        }
-        process->has_ended = reaped > 0 || errno != EINTR;
+/* It is left unreaped, which keeps its number, and its group's, from being used again. */
+bool hl_process_has_ended(HlProcess *process) {
+    if (!process->is_gone) {
+        process->is_gone =
+            waitid(P_PID, (id_t)process->id, &process->end, WEXITED | WNOHANG | WNOWAIT) != 0;
     }
-    return process->has_ended;
+    return process->is_gone || process->end.si_pid != 0;
 }
 
-bool hl_process_has_ended(HlProcess *process) { return reap(process, WNOHANG); }
+HlExit hl_process_exit(const HlProcess *process) {
+    enum { SIGNAL_STATUS = 128 };
+    int code = process->end.si_status;
+    return process->end.si_pid == 0 || process->end.si_code == CLD_EXITED
+               ? (HlExit){code}
+               : (HlExit){SIGNAL_STATUS + code, code};
+}
 
 static void end_process(void *resource) {
     HlProcess *process = resource;
-    if (!hl_process_has_ended(process)) {
-        kill(process->id, SIGKILL);
-        reap(process, 0);
+    if (hl_process_has_ended(process) && process->is_gone) {
+        return;
+    }
+    kill(process->id, SIGKILL);
+    if (process->leads_group) {
+        killpg(process->id, SIGKILL);
+    }
+    while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR) {
     }
 }
 
@@ -41,6 +52,66 @@ HlProcess *hl_process_adopt(HlArena *arena, pid_t id) {
     HlProcess *process = HL_NEW(arena, HlProcess);
     process->id = id;
     hl_arena_defer(arena, end_process, process);
+    return process;
+}
+
+static char *const *list_environment(HlArena *arena, const HlNameList *variables) {
+    HlNameList all = {0};
+    for (size_t i = 0; i < variables->count; i++) {
+        HL_APPEND(arena, &all, variables->items[i]);
+    }
+    for (char **inherited = environ; *inherited; inherited++) {
+        size_t name_size = strcspn(*inherited, "=") + 1;
+        bool is_replaced = false;
+        for (size_t i = 0; i < variables->count; i++) {
+            is_replaced |= strncmp(variables->items[i], *inherited, name_size) == 0;
+        }
+        if (!is_replaced) {
+            HL_APPEND(arena, &all, *inherited);
+        }
+    }
+    HL_APPEND(arena, &all, NULL);
+    return (char *const *)all.items;
+}
+
+HlProcess *hl_process_spawn(HlArena *arena, const HlProgram *program) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = STDIN_FILENO; i <= STDERR_FILENO; i++) {
+        posix_spawn_file_actions_adddup2(&actions, program->descriptors[i], i);
+    }
+    posix_spawn_file_actions_addchdir_np(&actions, program->folder);
+
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    const char **words = HL_NEW_ARRAY(arena, const char *, program->arguments.count + 2);
+    memcpy(words + 1, program->arguments.items, program->arguments.count * sizeof *words);
+    words[0] = "/bin/sh";
+    words[1] = program->path;
+    char *const *variables = list_environment(arena, &program->variables);
+    pid_t id = 0;
+    int failure =
+        posix_spawn(&id, words[1], &actions, &attributes, (char *const *)words + 1, variables);
+    if (failure == ENOEXEC) { /* As in Java, a file with no #! line is the shell's. */
+        failure =
+            posix_spawn(&id, words[0], &actions, &attributes, (char *const *)words, variables);
+    }
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure) {
+        errno = failure;
+        return NULL;
+    }
+    HlProcess *process = hl_process_adopt(arena, id);
+    process->leads_group = true;
     return process;
 }
 

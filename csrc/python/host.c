@@ -109,6 +109,15 @@ static HlStatus host_reach_remote(void *context, const HlRemoteRequest *request,
     return status;
 }
 
+/* Borrowed from the host's class. */
+static const char *find_program_folder(PyObject *host) {
+    PyObject *folder = PyObject_GetAttrString(host, "program_folder");
+    const char *text = folder ? PyBytes_AsString(folder) : NULL;
+    Py_XDECREF(folder);
+    PyErr_Clear();
+    return text;
+}
+
 HlHost hl_python_host(HlConnectionObject *self) {
     return (HlHost){.context = self,
                     .poll = host_poll,
@@ -117,6 +126,7 @@ HlHost hl_python_host(HlConnectionObject *self) {
                     .list_installed = host_list_installed,
                     .unpack_archive = host_unpack_archive,
                     .warn = host_warn,
+                    .program_folder = find_program_folder(self->host),
                     .reach_remote = host_reach_remote,
                     .formats = &hl_python_formats};
 }

@@ -335,7 +335,6 @@ static void project(HlPlanner *planner, HlPlan *projection, const HlExpression *
 
 static HlStatus project_content(HlPlanner *planner, const HlTableWriter *writer,
                                 HlExpressionList columns, HlPlan *projection, HlError *err) {
-    static const HlFunction function = {.signature = "encode_row(values any...) -> binary"};
     if (!writer->def->bind_encoder) {
         for (size_t i = 0; i < columns.count; i++) {
             project(planner, projection, columns.items[i]);
@@ -343,17 +342,7 @@ static HlStatus project_content(HlPlanner *planner, const HlTableWriter *writer,
         return HL_OK;
     }
     HlBinding *binding = HL_NEW(planner->arena, HlBinding);
-    *binding = (HlBinding){
-        .function = &function,
-        .name = "encode_row",
-        .arena = planner->arena,
-        .environment = planner->environment,
-        .argument_count = columns.count,
-        .evaluated_count = columns.count,
-        .result_type = hl_type(HL_BINARY),
-        .flags = HL_FUNCTION_SEES_NULLS,
-    };
-    HL_TRY(writer->def->bind_encoder(&writer->schema, binding, err));
+    HL_TRY(hl_format_bind_encoder(writer->def, &writer->schema, planner->arena, binding, err));
     project(planner, projection, hl_expression_call(planner->arena, binding, columns, (HlSpan){0}));
     return HL_OK;
 }

@@ -39,8 +39,15 @@ static void parse_item(HlParser *parser, HlAstSelect *select, bool may_have_alia
 static void parse_script_columns(HlParser *parser, HlAstTransform *transform) {
     bool is_parenthesized = hl_accept(parser, "(");
     do {
+        HlSpan span = hl_peek(parser, 0).span;
         HlColumnDefinition column = {.name = hl_parse_name(parser, "a column name"),
                                      .type = hl_type(HL_STRING)};
+        for (size_t i = 0; i < transform->columns.count; i++) {
+            if (hl_text_equals(transform->columns.items[i].name, column.name)) {
+                hl_parser_fail(parser, HL_ERROR_SEMANTIC, span, "Column alias already exists: %s",
+                               column.name);
+            }
+        }
         column.type = hl_at_type(parser) ? hl_parse_type(parser) : column.type;
         HL_APPEND(parser->arena, &transform->columns, column);
     } while (hl_accept(parser, ","));
@@ -49,21 +56,32 @@ static void parse_script_columns(HlParser *parser, HlAstTransform *transform) {
     }
 }
 
+static void parse_record_class(HlParser *parser, const char *clause, const char *usual) {
+    if (hl_accept(parser, clause) && !hl_text_equals(hl_parse_text(parser), usual)) {
+        hl_parser_unsupported(parser,
+                              hl_arena_printf(parser->arena, "a %s other than %s", clause, usual));
+    }
+}
+
+/* SemanticAnalyzer only strips the command's quotes, so its backslashes reach the program. */
+static const char *parse_command(HlParser *parser) {
+    HlString quoted = hl_token_text(parser, hl_peek(parser, 0));
+    hl_parse_text(parser);
+    return hl_string_to_text(
+        parser->arena, quoted.length < 2 ? quoted : hl_string_slice(quoted, 1, quoted.length - 1));
+}
+
 static HlAstTransform *parse_script(HlParser *parser) {
     HlAstTransform *transform = HL_NEW(parser->arena, HlAstTransform);
     hl_parse_row_format(parser, &transform->input_format);
-    if (hl_at(parser, "RECORDWRITER")) {
-        hl_parser_unsupported(parser, "RECORDWRITER");
-    }
+    parse_record_class(parser, "RECORDWRITER", "org.apache.hadoop.hive.ql.exec.TextRecordWriter");
     hl_expect(parser, "USING");
-    transform->command = hl_parse_text(parser);
+    transform->command = parse_command(parser);
     if (hl_accept(parser, "AS")) {
         parse_script_columns(parser, transform);
     }
     hl_parse_row_format(parser, &transform->output_format);
-    if (hl_at(parser, "RECORDREADER")) {
-        hl_parser_unsupported(parser, "RECORDREADER");
-    }
+    parse_record_class(parser, "RECORDREADER", "org.apache.hadoop.hive.ql.exec.TextRecordReader");
     return transform;
 }
 
