@@ -53,7 +53,7 @@ public final class Oracle {
             return processor instanceof IDriver driver
                     ? query(driver, sql)
                     : command(session, processor, sql.strip().substring(words[0].length()).strip());
-        } catch (Exception | AssertionError | LinkageError | StackOverflowError error) {
+        } catch (Throwable error) {
             error.printStackTrace();
             return Map.of("error", ExceptionUtils.getRootCauseMessage(error));
         }
