@@ -189,5 +189,8 @@ def test_more_rows_than_the_memory_limit_holds(sql, numbers, inner):
 def test_one_group_that_outgrows_the_limit_is_an_error(sql, numbers):
     numbers(200_000)
     with pytest.raises(exc.OperationalError, match=r"hivelite\.memory\.limit"):
-        sql("SET hivelite.memory.limit=24MB", "SELECT collect_list(space(n % 500)) FROM numbers")
+        sql(
+            "SET hivelite.memory.limit=24MB",
+            "SELECT collect_list(space(CAST(n % 500 AS int))) FROM numbers",
+        )
     assert sql("SELECT count(*) FROM numbers") == [(200_000,)]
