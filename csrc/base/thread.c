@@ -70,8 +70,13 @@ struct HlThread {
     void *context;
 };
 
+static _Thread_local bool is_worker;
+
+bool hl_thread_is_worker(void) { return is_worker; }
+
 static void *run_thread(void *argument) {
     HlThread *thread = argument;
+    is_worker = true;
     thread->work(thread->context);
     return NULL;
 }

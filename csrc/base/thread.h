@@ -31,6 +31,8 @@ typedef struct HlThread HlThread;
 /* Null if the system has no more threads to give. The thread takes no signals. */
 HlThread *hl_thread_start(HlArena *arena, void (*work)(void *), void *context);
 void hl_thread_join(HlThread *thread);
+/* Whether hl_thread_start made this thread. */
+bool hl_thread_is_worker(void);
 
 /* Runs `work` exactly once in the process, however many threads ask. */
 typedef pthread_once_t HlOnce;

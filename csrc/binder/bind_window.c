@@ -143,8 +143,8 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
     if (syntax->ignore_nulls && arguments.count == 1) {
         HL_APPEND(arena, &arguments, hl_expression_boolean(arena, true));
     }
-    HL_TRY(hl_bind_call(binder, &usable, (HlBinding){.name = syntax->name}, arguments, syntax->span,
-                        &pending.function.call, err));
+    HL_TRY(hl_bind_call(binder, &usable, (HlBinding){.name = syntax->name, .is_windowed = true},
+                        arguments, syntax->span, &pending.function.call, err));
     HL_TRY(bind_keys(binder, &inner, &window, &pending, err));
     *bound =
         hl_expression_column(arena, add_window(binder, scope->windowing, pending), syntax->span);

@@ -6,8 +6,7 @@ static HlStatus fail_as_cancelled(HlError *err) {
 }
 
 HlStatus hl_execution_poll(const HlExecution *execution, bool idle, HlError *err) {
-    const HlHost *host = execution->environment->host;
-    return *execution->is_cancelled ? fail_as_cancelled(err) : host->poll(host->context, idle, err);
+    return hl_environment_poll(execution->environment, idle, err);
 }
 
 HlTask *hl_task_new(HlExecution *execution, size_t index, size_t count,

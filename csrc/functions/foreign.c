@@ -51,7 +51,9 @@ static HlStatus bind_foreign(HlBinding *binding, HlError *err) {
                               .argument_count = binding->argument_count,
                               .arguments = arguments,
                               .result = &result,
-                              .alias_count = binding->column_aliases.count}};
+                              .alias_count = binding->column_aliases.count,
+                              .is_windowed = binding->is_windowed},
+                             binding->environment};
     hl_foreign_call_begin(&foreign, binding->arena, err);
     HL_TRY(
         outcome(binding, udf->bind ? udf->bind(&foreign.call) : HL_UDF_OK, HL_ERROR_SEMANTIC, err));
@@ -89,6 +91,7 @@ static HlStatus open_foreign(HlCall *call) {
     const HlForeignBinding *bound = call->binding->data;
     state->foreign.call = (HlUdfCall){
         .udf = udf, .argument_count = call->binding->argument_count, .bound = bound->bound};
+    state->foreign.environment = call->binding->environment;
     hl_foreign_call_begin(&state->foreign, call->lasting, call->err);
     HL_TRY(hl_foreign_leave(call, udf->open ? udf->open(&state->foreign.call) : HL_UDF_OK));
     if (udf->close) {

@@ -98,6 +98,22 @@ static void host_defer(HlUdfCall *call, void (*release)(void *), void *pointer) 
     hl_arena_defer(foreign_of(call)->arena, release, pointer);
 }
 
+static int host_poll(HlUdfCall *call) {
+    HlForeignCall *foreign = foreign_of(call);
+    return hl_environment_poll(foreign->environment, true, foreign->err) == HL_OK ? HL_UDF_OK
+                                                                                  : HL_UDF_ERROR;
+}
+
+static bool host_setting(HlUdfCall *call, size_t index, const char **key, const char **value) {
+    const HlProperties *settings = foreign_of(call)->environment->settings;
+    if (index >= settings->count) {
+        return false;
+    }
+    *key = settings->items[index].key;
+    *value = settings->items[index].value;
+    return true;
+}
+
 static const HlUdfHost host = {
     .fail = host_fail,
     .allocate = host_allocate,
@@ -108,6 +124,8 @@ static const HlUdfHost host = {
     .parse_type = host_parse_type,
     .type_name = host_type_name,
     .defer = host_defer,
+    .poll = host_poll,
+    .setting = host_setting,
 };
 
 void hl_foreign_call_begin(HlForeignCall *foreign, HlArena *arena, HlError *err) {

@@ -5,6 +5,7 @@
 
 typedef struct HlForeignCall {
     HlUdfCall call; /* First, so that the host functions can find the rest. */
+    const HlEnvironment *environment;
     HlArena *arena;
     HlArena *lasting;
     HlBuffer buffer;

@@ -1,3 +1,4 @@
+#include "base/thread.h"
 #include "functions/row.h"
 
 bool hl_environment_is_strict(const HlEnvironment *environment, const char *check,
@@ -5,6 +6,18 @@ bool hl_environment_is_strict(const HlEnvironment *environment, const char *chec
     const char *mode = hl_properties_get(environment->settings, "hive.mapred.mode", NULL);
     return mode ? hl_text_equals(mode, "strict")
                 : hl_properties_get_boolean(environment->settings, check, by_default);
+}
+
+HlStatus hl_environment_poll(const HlEnvironment *environment, bool idle, HlError *err) {
+    const HlHost *host = environment->host;
+    if (*environment->is_cancelled) {
+        return hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled");
+    }
+    if (hl_thread_is_worker() || host->poll(host->context, idle, err) == HL_OK) {
+        return HL_OK;
+    }
+    *environment->is_cancelled = true; /* Other threads may be waiting too. */
+    return HL_FAILED;
 }
 
 HlStatus hl_call_open(HlCall *call, const HlBinding *binding, HlArena *lasting, HlError *err) {

@@ -15,6 +15,8 @@
  * Entries with one name are overloads. The cheapest conversions win, then the first entry. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/buffer.h"
 #include "base/options.h"
 #include "functions/resource.h"
@@ -28,6 +30,7 @@ typedef HlStatus (*HlKernel)(HlCall *call);
 /* What a statement's functions can see of their surroundings. It does not change while it runs. */
 typedef struct HlEnvironment {
     const HlHost *host;
+    atomic_bool *is_cancelled;
     const HlProperties *settings;
     HlOptions options;
     const char *database;
@@ -37,6 +40,9 @@ typedef struct HlEnvironment {
     struct HlMisreads *misreads; /* Where its scans note text that they read as NULL. */
 } HlEnvironment;
 
+/* Fails if the statement has been cancelled. On the calling thread, it lets the host have a turn.
+ * Set `idle` before waiting for anything. */
+HlStatus hl_environment_poll(const HlEnvironment *environment, bool idle, HlError *err);
 /* Whether one of the hive.strict.checks settings is on. hive.mapred.mode overrides them all. */
 bool hl_environment_is_strict(const HlEnvironment *environment, const char *check, bool by_default);
 
@@ -137,6 +143,7 @@ struct HlBinding {
         *constants; /* For `bind`: each constant, as the signature converts it, else null. */
     size_t evaluated_count;    /* Lower it, and the kernel is not given the last arguments. */
     HlNameList column_aliases; /* For a table function: the names after AS, if any. */
+    bool is_windowed;          /* It stands before OVER. */
     const HlType *result_type;
 
     unsigned flags;

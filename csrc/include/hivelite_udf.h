@@ -138,6 +138,10 @@ typedef struct HlUdfHost {
     const char *(*type_name)(HlUdfCall *call, const HlType *type);
     /* In `bind`: calls `release(pointer)` when the statement is over. */
     void (*defer)(HlUdfCall *call, void (*release)(void *), void *pointer);
+    /* Call it often during a long wait, but not in `close`. Fails if the statement must stop. */
+    int (*poll)(HlUdfCall *call);
+    /* The session's settings, from index 0. False after the last. */
+    bool (*setting)(HlUdfCall *call, size_t index, const char **key, const char **value);
 } HlUdfHost;
 
 struct HlUdfCall {
@@ -154,6 +158,7 @@ struct HlUdfCall {
     size_t alias_count;   /* For a table function's `bind`: the names after AS, if any. */
     const uint64_t *live; /* For `batch`: bit i is clear where row i is to be skipped. */
     void *const *groups;  /* For an aggregate's `batch`: each row's group. */
+    bool is_windowed;     /* For an aggregate's `bind`: it stands before OVER. */
 };
 
 /* Give a signature and the callbacks of one kind. Those that return an int return HL_UDF_OK. */
