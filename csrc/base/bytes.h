@@ -27,3 +27,21 @@ HL_INLINE unsigned hl_bytes_mask(HlBytes bytes) {
     return mask;
 #endif
 }
+
+/* A bit for each of up to 64 bytes that equals `byte`. */
+HL_INLINE uint64_t hl_bytes_match(const char *data, size_t size, char byte) {
+    uint64_t mask = 0;
+    if (size < HL_BYTES_SIZE) {
+        for (size_t i = 0; i < size; i++) {
+            mask |= (uint64_t)(data[i] == byte) << i;
+        }
+        return mask;
+    }
+    for (size_t i = 0; i < 64;
+         i += HL_BYTES_SIZE) { /* Repeating a load costs less than a branch. */
+        size_t offset = hl_min(i, size - HL_BYTES_SIZE);
+        mask |= (uint64_t)hl_bytes_mask(hl_bytes_load(data + offset) == (signed char)byte)
+                << offset;
+    }
+    return mask;
+}

@@ -2,6 +2,8 @@
 
 #include <unicode/utf8.h>
 
+#include "base/bytes.h"
+
 size_t hl_utf8_length(HlString text) {
     if (hl_utf8_is_ascii(text)) {
         return text.length;
@@ -31,6 +33,10 @@ size_t hl_utf8_offset(HlString text, size_t count) {
 bool hl_utf8_is_valid(HlString text) {
     UChar32 code_point = 0;
     for (size_t position = 0; position < text.length && code_point >= 0;) {
+        if (position + HL_BYTES_SIZE <= text.length) {
+            unsigned others = hl_bytes_mask(hl_bytes_load(text.data + position));
+            position += others ? (size_t)__builtin_ctz(others) : HL_BYTES_SIZE - 1;
+        }
         U8_NEXT((const uint8_t *)text.data, position, text.length, code_point);
     }
     return code_point >= 0;

@@ -8,6 +8,7 @@ typedef struct {
     const HlFileSchema *schema;
     HlDelimitedOptions options;
     bool allows_delimiters;
+    bool is_plain; /* Each value is written as its own text, unless that holds a delimiter. */
 } Encoder;
 
 typedef struct {
@@ -162,7 +163,59 @@ static HlStatus encode_row(HlRow *row) {
     return hl_return_buffer(row);
 }
 
-static HlStatus encode_batch(HlCall *call) { return hl_each_row(call, encode_row); }
+/* ---- Plain rows, which are written side by side and then checked all at once ---- */
+
+static size_t count_delimiters(HlString text, char delimiter) {
+    enum { CHUNK_SIZE = 240 }; /* Counts that fit in a byte vectorise best. */
+    size_t total = 0;
+    for (; text.length > 0; text = hl_string_skip(text, hl_min(text.length, CHUNK_SIZE))) {
+        uint8_t count = 0;
+        for (size_t i = 0; i < hl_min(text.length, CHUNK_SIZE); i++) {
+            count += (text.data[i] == delimiter) | (text.data[i] == '\n') | (text.data[i] == '\r');
+        }
+        total += count;
+    }
+    return total;
+}
+
+static HlStatus encode_plain_rows(HlCall *call, bool *is_done) {
+    const Encoder *encoder = call->binding->data;
+    HlBuffer *out = &call->buffer;
+    HlString *lines = call->result->strings;
+    out->length = 0;
+    for (size_t row = 0; row < call->row_count; row++) {
+        size_t start = out->length;
+        for (size_t column = 0; column < call->argument_count; column++) {
+            HlCell value = {&call->arguments[column], row};
+            if (hl_cell_is_null(value)) {
+                hl_buffer_append_string(out, encoder->options.null_text);
+            } else {
+                hl_cell_write_text(value, out);
+            }
+            hl_buffer_append_byte(
+                out,
+                (char)(column + 1 < call->argument_count ? encoder->options.separators[0] : '\n'));
+        }
+        lines[row].length = out->length - start;
+    }
+    HlString text;
+    HL_TRY(hl_buffer_finish(out, &text, call->err));
+    *is_done = encoder->allows_delimiters ||
+               count_delimiters(text, encoder->options.separators[0]) ==
+                   call->row_count * call->argument_count;
+    for (size_t row = 0; row < call->row_count; text.data += lines[row++].length) {
+        lines[row].data = text.data;
+    }
+    return HL_OK;
+}
+
+static HlStatus encode_batch(HlCall *call) {
+    bool is_done = false;
+    if (((const Encoder *)call->binding->data)->is_plain) {
+        HL_TRY(encode_plain_rows(call, &is_done));
+    }
+    return is_done ? HL_OK : hl_each_row(call, encode_row);
+}
 
 static HlStatus bind_encoder(const HlFileSchema *schema, HlBinding *binding, HlError *err) {
     Encoder *encoder = HL_NEW(binding->arena, Encoder);
@@ -170,7 +223,13 @@ static HlStatus bind_encoder(const HlFileSchema *schema, HlBinding *binding, HlE
     encoder->allows_delimiters = hl_text_allows_delimiters(schema);
     binding->run = encode_batch;
     binding->data = encoder;
-    return hl_delimited_options(schema, &encoder->options, err);
+    HL_TRY(hl_delimited_options(schema, &encoder->options, err));
+    encoder->is_plain = !encoder->options.has_escape && !encoder->options.long_delimiter.data;
+    for (size_t i = 0; i < schema->columns.count; i++) {
+        const HlType *type = schema->columns.items[i].type;
+        encoder->is_plain &= !hl_type_is_nested(type) && type->kind != HL_BINARY;
+    }
+    return HL_OK;
 }
 
 const HlWriterDef hl_delimited_writer = HL_TEXT_WRITER(bind_encoder);

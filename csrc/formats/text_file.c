@@ -148,9 +148,9 @@ static HlStatus flush(HlTextWriter *writer, bool is_last, HlError *err) {
 
 HlStatus hl_text_writer_write(void *state, const HlBatch *batch, HlArena *, HlError *err) {
     HlTextWriter *writer = state;
-    for (size_t row = 0; row < batch->row_count; row++) {
-        hl_buffer_append_string(&writer->pending,
-                                hl_cell_string(hl_vector_cell(&batch->columns[0], row)));
+    for (size_t row = 0; row < batch->row_count;) {
+        hl_buffer_append_string(
+            &writer->pending, hl_vector_take_adjacent(&batch->columns[0], batch->row_count, &row));
         if (writer->pending.length >= writer->flush_size) {
             HL_TRY(flush(writer, false, err));
         }

@@ -141,6 +141,8 @@ size_t hl_regex_group_count(const HlRegex *regex) {
     return regex->current->translation.groups.count;
 }
 
+HlString hl_regex_literal(const HlRegex *regex) { return regex->current->translation.literal; }
+
 HlStatus hl_regex_start(HlRegex *regex, HlString *text, HlArena *arena, HlError *err) {
     HL_TRY(hl_utf8_repair(text, arena, err));
     regex->text = *text;

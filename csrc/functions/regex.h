@@ -10,6 +10,8 @@ HlRegex *hl_regex_new(HlArena *arena, unsigned flags);
 /* Recent patterns are remembered, so a function can call this for every row. */
 HlStatus hl_regex_compile(HlRegex *regex, HlString pattern, HlError *err);
 size_t hl_regex_group_count(const HlRegex *regex);
+/* The text that the pattern matches, if there is just one; otherwise empty. */
+HlString hl_regex_literal(const HlRegex *regex);
 
 /* Sets the text to search. If it has malformed bytes, a repaired copy is made in `arena`. */
 HlStatus hl_regex_start(HlRegex *regex, HlString *text, HlArena *arena, HlError *err);

@@ -8,6 +8,7 @@ typedef struct HlKeys {
     const HlRecordLayout *layout;
     HlBatch batch; /* Flat, with nested columns packed. */
     uint64_t *hashes;
+    struct HlKeyColumn *columns;
 } HlKeys;
 
 /* The keys borrow from `columns` and `scratch`. NULL is a value like any other. */

@@ -1,7 +1,6 @@
 #include "rows/record.h"
 
 #include "rows/packed.h"
-#include "rows/words.h"
 
 enum { SIZE_BYTES = sizeof(uint32_t) };
 
@@ -12,7 +11,7 @@ const HlRecordLayout *hl_record_layout_new(HlArena *arena, HlTypeList types, boo
     size_t size = SIZE_BYTES + ((types.count + 7) / 8);
     for (size_t i = 0; i < types.count; i++) {
         offsets[i] = (uint32_t)size;
-        size += is_variable(types.items[i]) ? sizeof(HlRange) : hl_type_width(types.items[i]);
+        size += is_variable(types.items[i]) ? HL_WORD : hl_type_width(types.items[i]);
     }
     HlRecordLayout layout = {types, offsets, size, is_key};
     return hl_arena_copy(arena, &layout, sizeof layout);
@@ -30,12 +29,16 @@ HL_INLINE void encode_fixed(const char *values, size_t count, size_t offset, siz
 static void encode_strings(HlVector column, size_t count, size_t offset, char *const *records,
                            size_t *ends) {
     for (size_t i = 0; i < count; i++) {
-        if (hl_bit_get(column.validity, i)) {
-            HlString string = column.strings[i];
-            HlRange range = {(uint32_t)ends[i], (uint32_t)string.length};
+        if (!hl_bit_get(column.validity, i)) {
+            continue;
+        }
+        HlString string = column.strings[i];
+        if (string.length < HL_WORD) {
+            hl_store_word(records[i] + offset, hl_record_short_slot(string));
+        } else {
+            hl_store_word(records[i] + offset, ends[i] | (string.length << 32));
+            hl_copy_bytes(records[i] + ends[i], string.data, string.length);
             ends[i] += string.length;
-            memcpy(records[i] + offset, &range, sizeof range);
-            hl_copy_bytes(records[i] + range.offset, string.data, string.length);
         }
     }
 }
@@ -82,8 +85,8 @@ static HlStatus place_records(const HlRecordLayout *layout, size_t *ends, const 
         total += size;
         any |= size;
     }
-    if (any > UINT32_MAX) {
-        return hl_fail(err, HL_ERROR_RUNTIME, "a row is larger than the limit of 4 GB");
+    if (any > INT32_MAX) {
+        return hl_fail(err, HL_ERROR_RUNTIME, "a row is larger than the limit of 2 GB");
     }
     char *next = hl_arena_try_allocate(arena, total, err);
     if (!next) {
@@ -115,7 +118,8 @@ HlStatus hl_records_encode_spaced(const HlRecordLayout *layout, const HlBatch *r
         HlVector column = flat[index];
         if (is_variable(column.type)) {
             for (size_t i = 0; i < count; i++) {
-                ends[i] += hl_bit_get(column.validity, i) ? column.strings[i].length : 0;
+                size_t length = hl_bit_get(column.validity, i) ? column.strings[i].length : 0;
+                ends[i] += length < HL_WORD ? 0 : length;
             }
         }
     }

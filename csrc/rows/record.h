@@ -1,10 +1,12 @@
 /* The row format. A record holds no pointer, so it can be copied, spilled or sent as it is:
  *
- *     size (4 bytes) | NULL bits | a fixed slot for each column | strings and packed nested values
+ *     size (4 bytes) | NULL bits | a fixed slot for each column | long strings and packed nested
+ * values
  *
  * Records are whole words with zeroed gaps, so keys hash and compare a word at a time. */
 #pragma once
 
+#include "rows/words.h"
 #include "vector/vector.h"
 
 typedef struct HlRecordLayout {
@@ -27,11 +29,20 @@ HL_INLINE bool hl_record_is_null(const char *record, size_t column) {
     return (record[sizeof(uint32_t) + (column / 8)] >> (column % 8)) & 1;
 }
 
+/* The slot of a string of under eight bytes holds it, below a byte that has its length and a set
+ * top bit. That of a longer one holds its range, for which this gives zero. */
+HL_INLINE uint64_t hl_record_short_slot(HlString text) {
+    uint64_t is_short = -(uint64_t)(text.length < HL_WORD);
+    return hl_load_short(text.data, text.length & is_short) |
+           (((0x80 | text.length) << 56) & is_short);
+}
+
 /* A string, or a packed nested value, given its column's offset. */
 HL_INLINE HlString hl_record_string(const char *record, size_t offset) {
-    HlRange range;
-    memcpy(&range, record + offset, sizeof range);
-    return (HlString){record + range.offset, range.length};
+    uint64_t slot = hl_load_word(record + offset);
+    uint64_t is_short = -(slot >> 63);
+    return (HlString){record + ((offset & is_short) | ((uint32_t)slot & ~is_short)),
+                      (slot << 1) >> (33 + (24 & is_short))};
 }
 
 /* Encodes `count` rows end to end in the arena, and points `records` at them. */

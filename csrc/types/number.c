@@ -5,20 +5,32 @@
 
 #include "types/charconv.h"
 
-size_t hl_format_integer(int64_t value, char *out) {
-    char digits[24];
-    char *first = digits + sizeof digits;
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    do {
-        *--first = (char)('0' + (rest % 10));
-        rest /= 10;
-    } while (rest);
-    if (value < 0) {
-        *--first = '-';
+/* A byte for each of eight decimal digits, the first of them lowest. */
+HL_INLINE uint64_t spread_digits(uint64_t value) {
+    uint64_t fours = (value / 10000) | ((value % 10000) << 32);
+    uint64_t hundreds = ((fours * 10486) >> 20) & 0x0000007F0000007FULL;
+    uint64_t twos = hundreds | ((fours - (100 * hundreds)) << 16);
+    uint64_t tens = ((twos * 103) >> 10) & 0x000F000F000F000FULL;
+    return tens | ((twos - (10 * tens)) << 8);
+}
+
+static char *write_unsigned(uint64_t value, char *out) {
+    enum { EIGHT_DIGITS = 100000000 };
+    uint64_t digits = spread_digits(value % EIGHT_DIGITS);
+    size_t zeros = (size_t)__builtin_ctzll(digits | (1ULL << 56)) / 8;
+    if (value >= EIGHT_DIGITS) {
+        out = write_unsigned(value / EIGHT_DIGITS, out);
+        zeros = 0;
     }
-    size_t length = (size_t)(digits + sizeof digits - first);
-    memcpy(out, first, length);
-    return length;
+    memcpy(out, &(uint64_t){(digits | 0x3030303030303030ULL) >> (8 * zeros)}, sizeof digits);
+    return out + sizeof digits - zeros;
+}
+
+size_t hl_format_integer(int64_t value, char *out) {
+    *out = '-';
+    return (size_t)(write_unsigned(value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
+                                   out + (value < 0)) -
+                    out);
 }
 
 static size_t write_word(char *out, HlString word) {

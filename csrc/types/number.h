@@ -15,6 +15,7 @@ typedef struct HlDigits {
 
 HlDigits hl_double_digits(double value, bool as_float);
 
+/* It may write eight bytes even for a number of fewer digits. */
 size_t hl_format_integer(int64_t value, char *out);
 /* As Java's Double.toString, or Float.toString. */
 size_t hl_format_double(double value, bool as_float, char *out);

@@ -211,10 +211,15 @@ static HlStatus own_strings(HlVector *vector, size_t count, HlArena *arena, HlEr
     if (!bytes) {
         return HL_FAILED;
     }
+    size_t copied = 0;
+    if (count > 0) { /* Rows that were made in one buffer are a single copy. */
+        HlString adjacent = hl_vector_take_adjacent(vector, count, &copied);
+        memcpy(bytes, adjacent.data, adjacent.length);
+    }
     for (size_t i = 0; i < count; i++) {
         if (hl_bit_get(vector->validity, i)) {
             HlString *string = &vector->strings[i];
-            string->data = memcpy(bytes, string->data, string->length);
+            string->data = i < copied ? bytes : memcpy(bytes, string->data, string->length);
             bytes += string->length;
         }
     }

@@ -106,6 +106,10 @@ HL_INLINE HlCell hl_cell_field(HlCell cell, size_t field) {
 /* The rows that are not NULL, among the first `count`. */
 HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *arena);
 
+/* Joins the strings from row `*row` on that lie end to end in memory, and moves past them. It is
+ * for copying many at once, and stops at a NULL, which gives an empty string. */
+HlString hl_vector_take_adjacent(const HlVector *vector, size_t count, size_t *row);
+
 /* ---- Views, which share their source's buffers and must not be written ---- */
 
 HlVector hl_vector_null(HlArena *arena, const HlType *type);

@@ -30,6 +30,24 @@ HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *are
     return (HlSelection){found < count ? rows : NULL, found};
 }
 
+HlString hl_vector_take_adjacent(const HlVector *vector, size_t count, size_t *row) {
+    HlCell cell = hl_vector_cell(vector, (*row)++);
+    if (hl_cell_is_null(cell)) {
+        return HL_LITERAL("");
+    }
+    HlString joined = hl_cell_string(cell);
+    size_t next = *row;
+    for (; next < count; next++) {
+        cell = hl_vector_cell(vector, next);
+        if (hl_cell_is_null(cell) || hl_cell_string(cell).data != joined.data + joined.length) {
+            break;
+        }
+        joined.length += hl_cell_string(cell).length;
+    }
+    *row = next;
+    return joined;
+}
+
 HlVector hl_vector_null(HlArena *arena, const HlType *type) {
     HlVector vector = hl_vector_new(arena, type, 1);
     memset(vector.values, 0, hl_type_width(type));

@@ -2,6 +2,9 @@
 #include "eval/evaluator.h"
 #include "exec/operators/operators.h"
 
+/* Row numbers are written so many at a time, needed or not: lists' lengths defeat prediction. */
+enum { STRIDE = 16 };
+
 typedef struct {
     const HlPlan *plan;
     size_t batch_rows;
@@ -61,7 +64,7 @@ static HlStatus run(UnnestState *unnest, HlKernel kernel, HlError *err) {
 }
 
 /* Lists the next output rows. An outer view's made-up rows have their bit in `is_real` cleared. */
-static size_t take_rows(UnnestState *unnest, uint32_t *parents, uint32_t *entries,
+static size_t take_rows(UnnestState *unnest, uint32_t *restrict parents, uint32_t *restrict entries,
                         uint64_t *is_real) {
     size_t count = 0;
     while (unnest->next_list < unnest->list_count && count < unnest->batch_rows) {
@@ -69,10 +72,14 @@ static size_t take_rows(UnnestState *unnest, uint32_t *parents, uint32_t *entrie
         HlRange range = hl_cell_is_null(list) ? (HlRange){0} : list.vector->ranges[list.slot];
         size_t parent = unnest->first_row + unnest->next_list;
         size_t taken = hl_min(range.length - unnest->next_entry, unnest->batch_rows - count);
-        for (size_t i = 0; i < taken; i++) {
-            parents[count] = (uint32_t)parent;
-            entries[count++] = (uint32_t)(range.offset + unnest->next_entry + i);
+        for (size_t done = 0; done < taken; done += STRIDE) {
+            uint32_t first = (uint32_t)(range.offset + unnest->next_entry + done);
+            for (uint32_t i = 0; i < STRIDE; i++) {
+                parents[count + done + i] = (uint32_t)parent;
+                entries[count + done + i] = first + i;
+            }
         }
+        count += taken;
         unnest->has_given |= taken > 0;
         unnest->next_entry += taken;
         if (unnest->next_entry < range.length) {
@@ -113,8 +120,10 @@ static HlStatus give_rows(UnnestState *unnest, const HlBatch *input, HlKernel ke
     if (unnest->next_list == unnest->list_count) {
         HL_TRY(run(unnest, kernel, err));
     }
-    uint32_t *parents = hl_arena_allocate(step->scratch, unnest->batch_rows * sizeof *parents);
-    uint32_t *entries = hl_arena_allocate(step->scratch, unnest->batch_rows * sizeof *entries);
+    uint32_t *parents =
+        hl_arena_allocate(step->scratch, (unnest->batch_rows + STRIDE) * sizeof *parents);
+    uint32_t *entries =
+        hl_arena_allocate(step->scratch, (unnest->batch_rows + STRIDE) * sizeof *entries);
     uint64_t is_real[HL_BATCH_ROWS / 64];
     size_t count = take_rows(unnest, parents, entries, memset(is_real, 0xFF, sizeof is_real));
     step->has_more = unnest->next_list < unnest->list_count ||

@@ -1,4 +1,5 @@
 /* Functions that take a regular expression. */
+#include "base/bytes.h"
 #include "base/map.h"
 #include "functions/regex.h"
 #include "functions/row.h"
@@ -73,11 +74,39 @@ static HlStatus replace_row(HlRow *row) {
 
 static HlStatus replace_batch(HlCall *call) { return hl_each_row(call, replace_row); }
 
+/* Finds the separators 64 bytes at a time. */
+HL_INLINE HlStatus split_at_byte(HlRow *row, HlString text, char separator) {
+    HlVector *list = row->call->result;
+    size_t first = list->child_length;
+    size_t end = first;
+    size_t start = 0;
+    for (size_t base = 0; base <= text.length; base += 64) {
+        if (end + 64 > list->children[0].capacity) {
+            HL_TRY(
+                hl_vector_reserve(&list->children[0], end + 64, row->call->arena, row->call->err));
+        }
+        HlString *restrict pieces = list->children[0].strings;
+        size_t left = text.length - base;
+        uint64_t ends = hl_bytes_match(text.data + base, hl_min(left, 64), separator) |
+                        ((uint64_t)(left < 64) << (left % 64));
+        for (; ends; ends &= ends - 1) {
+            size_t position = base + (size_t)__builtin_ctzll(ends);
+            pieces[end++] = (HlString){text.data + start, position - start};
+            start = position + 1;
+        }
+    }
+    return hl_return_list(row, end - first, &first);
+}
+
 static HlStatus split_row(HlRow *row) {
     HlString rest;
     HlRegex *regex = NULL;
     size_t entry = 0;
     HL_TRY(start_search(row, &rest, &regex));
+    HlString literal = hl_regex_literal(regex);
+    if (literal.length == 1) {
+        return split_at_byte(row, rest, literal.data[0]);
+    }
     HL_TRY(hl_return_list(row, 0, &entry));
     while (rest.data) {
         HL_TRY(hl_return_entry(row, &entry));
