@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(hivelite LANGUAGES C CXX)
 
 option(HIVELITE_WERROR "Treat warnings as errors" OFF)
+option(HIVELITE_FUZZ "Build the fuzz targets" OFF)
 set(HIVELITE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_C_STANDARD 23)
@@ -44,6 +45,10 @@ target_include_directories(_engine PRIVATE udf_bridge csrc)
 target_link_libraries(_engine PRIVATE core system_ffi ${CMAKE_DL_LIBS})
 # Only <charconv> is used, and loading all of the C++ library would add to every import.
 target_link_options(_engine PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--gc-sections)
+
+if(HIVELITE_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 install(TARGETS _engine DESTINATION hivelite)
 install(FILES csrc/include/hivelite_udf.h DESTINATION hivelite/include)

@@ -4,13 +4,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BUILD_TYPE ?= Release
 ORACLE ?= ask
+FUZZ ?= -max_total_time=900
 export SUITE ?= ../shared/hive-suite
 BIN := $(abspath $(VENV))/bin
 CMAKE := cmake -S . -G Ninja -DPython_EXECUTABLE=$(BIN)/python $(if $(CI),-DHIVELITE_WERROR=ON)
 C_FILES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cpp')
 SANITIZED := $(CURDIR)/build/sanitize/package
 
-.PHONY: demo test suite oracle build bench lint format sanitize clean
+.PHONY: demo test suite oracle build bench lint format sanitize fuzz clean
 
 demo: build
 	$(BIN)/python examples/tutorial/run.py
@@ -75,6 +76,14 @@ sanitize: $(VENV)/has-test
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
 		PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 \
 		$(BIN)/pytest -n auto --capture=sys -m 'not unsanitized' $(TESTS)
+
+# libFuzzer, which needs Clang. See docs/reliability.rst.
+fuzz: build
+	tools/install_system_packages clang libclang-rt-dev llvm
+	CC=clang CXX=clang++ $(CMAKE) -B build/fuzz -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
+		-DHIVELITE_SANITIZE=address,undefined -DHIVELITE_FUZZ=ON -DHIVELITE_WERROR=OFF
+	ninja -C build/fuzz fuzzers
+	PYTHONPATH=tools:tests $(BIN)/python tests/fuzz/run.py build/fuzz $(FUZZ)
 
 clean:
 	rm -rf build dist hivelite/*.so hivelite/include

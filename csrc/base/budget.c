@@ -27,6 +27,12 @@ size_t hl_budget_default_limit(void) {
     return hl_min(available, container_limit()) / 2;
 }
 
+static HlStatus refuse(const HlBudget *budget, HlError *err) {
+    return hl_fail(err, HL_ERROR_MEMORY,
+                   "the statement needs more memory than hivelite.memory.limit allows (%zu MB)",
+                   budget->limit >> 20);
+}
+
 HlStatus hl_budget_reserve(HlBudget *budget, size_t size, HlError *err) {
     if (!budget) {
         return HL_OK;
@@ -37,9 +43,17 @@ HlStatus hl_budget_reserve(HlBudget *budget, size_t size, HlError *err) {
         }
         hl_budget_refund(budget, size);
     }
-    return hl_fail(err, HL_ERROR_MEMORY,
-                   "the statement needs more memory than hivelite.memory.limit allows (%zu MB)",
-                   budget->limit >> 20);
+    return refuse(budget, err);
+}
+
+void hl_budget_hide_failure(HlBudget *budget) {
+    if (budget) {
+        budget->has_hidden_failure = true;
+    }
+}
+
+HlStatus hl_budget_check(const HlBudget *budget, HlError *err) {
+    return budget && budget->has_hidden_failure ? refuse(budget, err) : HL_OK;
 }
 
 void hl_budget_charge(HlBudget *budget, size_t size) {

@@ -59,6 +59,9 @@ HlStatus hl_buffer_finish(const HlBuffer *buffer, HlString *contents, HlError *e
 }
 
 const char *hl_buffer_text(HlBuffer *buffer) {
+    if (buffer->failure) {
+        hl_budget_hide_failure(hl_arena_budget(buffer->arena));
+    }
     if (!buffer->data) {
         return "";
     }

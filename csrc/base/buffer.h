@@ -50,5 +50,6 @@ void hl_buffer_printf(HlBuffer *buffer, const char *format, ...) HL_PRINTF(2);
 
 /* The contents, borrowed until the next append; or the failure, if there was one. */
 HlStatus hl_buffer_finish(const HlBuffer *buffer, HlString *contents, HlError *err);
-/* The contents with a terminator, for plan-sized text such as names and messages. */
+/* The contents with a terminator, for plan-sized text such as names and messages. If they are cut
+ * short, the statement fails before it commits or shows anything. */
 const char *hl_buffer_text(HlBuffer *buffer);

@@ -12,6 +12,9 @@ HlStatus hl_fail_list(HlError *err, HlErrorKind kind, const char *format, va_lis
 /* An I/O error: the message, a colon, and what `errno` means. */
 HlStatus hl_fail_errno(HlError *err, const char *format, ...) HL_PRINTF(2);
 
+/* Ends the message of the one kind of failure after which a write may not have been undone. */
+#define HL_OUTCOME_IN_DOUBT "; the statement may have taken effect, so look before repeating it"
+
 /* Adds to the message of an error that is already set. */
 HlStatus hl_error_append(HlError *err, const char *format, ...) HL_PRINTF(2);
 

@@ -22,8 +22,10 @@ struct HlStoreRow {
 };
 
 static HlStatus fail(const HlStore *store, HlError *err) {
-    return hl_fail(err, HL_ERROR_IO, "cannot use the metastore %s: %s", store->path,
-                   sqlite3_errmsg(store->database));
+    /* A commit's last sync comes after the point of no return. */
+    bool is_in_doubt = sqlite3_extended_errcode(store->database) == SQLITE_IOERR_FSYNC;
+    return hl_fail(err, HL_ERROR_IO, "cannot use the metastore %s: %s%s", store->path,
+                   sqlite3_errmsg(store->database), is_in_doubt ? HL_OUTCOME_IN_DOUBT : "");
 }
 
 static void close_database(void *database) { sqlite3_close(database); }

@@ -14,10 +14,11 @@ enum { MAX_OPEN_FOLDERS = 16, MAX_SINGLE_SYNCS = 64 };
 
 static bool is_missing(void) { return errno == ENOENT || errno == ENOTDIR; }
 
-HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err) {
+static HlStatus inspect(int (*examine)(const char *, struct stat *), const char *path,
+                        HlFileInfo *info, HlError *err) {
     struct stat status;
     *info = (HlFileInfo){.path = path};
-    if (stat(path, &status) != 0) {
+    if (examine(path, &status) != 0) {
         return is_missing() ? HL_OK : hl_fail_errno(err, "cannot examine %s", path);
     }
     *info = (HlFileInfo){path,
@@ -29,6 +30,14 @@ HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err) {
                          status.st_mode & 0777,
                          !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)};
     return HL_OK;
+}
+
+HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err) {
+    return inspect(stat, path, info, err);
+}
+
+HlStatus hl_link_inspect(const char *path, HlFileInfo *info, HlError *err) {
+    return inspect(lstat, path, info, err);
 }
 
 bool hl_path_exists(const char *path) {
@@ -123,7 +132,9 @@ void hl_path_glob(HlArena *arena, const char *pattern, HlNameList *paths) {
 }
 
 HlStatus hl_path_move(const char *from, const char *to, HlError *err) {
-    if (hl_path_exists(to)) {
+    HlFileInfo destination;
+    HL_TRY(hl_link_inspect(to, &destination, err));
+    if (destination.exists) {
         return hl_fail(err, HL_ERROR_IO, "cannot move %s to %s, which exists", from, to);
     }
     return rename(from, to) == 0 ? HL_OK : hl_fail_errno(err, "cannot move %s to %s", from, to);
@@ -139,7 +150,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind,
 
 HlStatus hl_path_remove(const char *path, HlError *err) {
     if (remove(path) == 0 || is_missing() ||
-        nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0) {
+        ((errno == ENOTEMPTY || errno == EEXIST) &&
+         nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0)) {
         return HL_OK;
     }
     return hl_fail_errno(err, "cannot remove %s", path);

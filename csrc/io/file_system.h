@@ -25,7 +25,9 @@ static inline bool hl_file_is_unchanged(const HlFileInfo *then, const HlFileInfo
 
 /* Follows symbolic links. A missing path is no error. */
 HlStatus hl_path_inspect(const char *path, HlFileInfo *info, HlError *err);
-/* True for a dangling link too. */
+/* The same, but a symbolic link stands for itself. */
+HlStatus hl_link_inspect(const char *path, HlFileInfo *info, HlError *err);
+/* True for a dangling link too, and false for a path that cannot be examined. */
 bool hl_path_exists(const char *path);
 /* With every link followed, or as it is if it does not exist. */
 const char *hl_path_real(HlArena *arena, const char *path);

@@ -11,10 +11,11 @@ static void note(HlMoves *moves, HlArena *arena, const char *path, const char *o
 }
 
 void hl_moves_add(HlMoves *moves, HlArena *arena, const char *from, const char *to) {
+    const char *origin = hl_moves_origin(moves, arena, from);
     HL_APPEND(arena,
               hl_path_is_remote(from) || hl_path_is_remote(to) ? &moves->remote : &moves->local,
-              {from, to});
-    note(moves, arena, to, hl_moves_origin(moves, arena, from));
+              {from, to, origin == from ? NULL : origin});
+    note(moves, arena, to, origin);
     note(moves, arena, from, NULL);
 }
 
@@ -51,6 +52,18 @@ static HlStatus sync_folders(const HlWarehouse *warehouse, HlArena *arena, const
     return hl_paths_sync(arena, &folders, err);
 }
 
+HlStatus hl_moves_identify(HlMoves *moves, HlError *err) {
+    for (size_t i = 0; i < moves->local.count; i++) {
+        HlMove *move = &moves->local.items[i];
+        if (move->origin) {
+            HlFileInfo info;
+            HL_TRY(hl_link_inspect(move->origin, &info, err));
+            move->inode = info.identity.inode;
+        }
+    }
+    return HL_OK;
+}
+
 HlStatus hl_moves_make(const HlWarehouse *warehouse, HlArena *arena, HlMoves *moves, HlError *err) {
     HlRemote remote = hl_warehouse_remote(warehouse);
     for (size_t i = 0; i < moves->remote.count; i++) {
@@ -67,12 +80,18 @@ HlStatus hl_moves_make(const HlWarehouse *warehouse, HlArena *arena, HlMoves *mo
     return sync_folders(warehouse, arena, &moves->local, err);
 }
 
-/* The latest first. A move whose source exists was never made, or has been undone already. */
+/* The latest first. A move whose source exists was never made, or has been undone already. Nor was
+ * one whose source is yet to arrive, though its destination may hold the file that it would
+ * replace. */
 HlStatus hl_moves_undo(const HlWarehouse *warehouse, HlArena *arena, const HlMoveList *moves,
                        HlError *err) {
     for (size_t i = moves->count; i-- > 0;) {
         HlMove move = moves->items[i];
-        if (!hl_path_exists(move.from) && hl_path_exists(move.to)) {
+        HlFileInfo from;
+        HlFileInfo to;
+        HL_TRY(hl_link_inspect(move.from, &from, err));
+        HL_TRY(hl_link_inspect(move.to, &to, err));
+        if (!from.exists && to.exists && (move.inode == 0 || move.inode == to.identity.inode)) {
             HL_TRY(hl_path_move(move.to, move.from, err));
         }
     }

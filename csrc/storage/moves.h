@@ -7,6 +7,9 @@
 typedef struct HlMove {
     const char *from;
     const char *to;
+    /* Set only if an earlier move brings the thing to `from`: where it starts, and its inode. */
+    const char *origin;
+    uint64_t inode;
 } HlMove;
 
 typedef HL_LIST(HlMove) HlMoveList;
@@ -23,6 +26,8 @@ void hl_moves_add(HlMoves *moves, HlArena *arena, const char *from, const char *
 /* Where the thing that the moves would leave at `path` is now. Null if they would leave nothing. */
 const char *hl_moves_origin(const HlMoves *moves, HlArena *arena, const char *path);
 
+/* Finds the inodes that undoing them needs. Call it before any is made. */
+HlStatus hl_moves_identify(HlMoves *moves, HlError *err);
 /* In order, and durably. */
 HlStatus hl_moves_make(const HlWarehouse *warehouse, HlArena *arena, HlMoves *moves, HlError *err);
 /* Undoes those that were made. It may be cut off and run again. */

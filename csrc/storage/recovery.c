@@ -1,11 +1,13 @@
 #include "storage/recovery.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
 #include "types/number.h"
 
-/* The intent is a commit's number, then each move's two locations, all with a NUL after them. */
+/* The intent is a commit's number, then each move's two locations and its inode, all with a NUL
+ * after them. */
 #define INTENT_FILE "intent"
 #define DRAFT_FILE HL_WORK_FOLDER "/intent"
 
@@ -43,7 +45,9 @@ HlStatus hl_lock_commits(HlWarehouse *warehouse, HlArena *arena, bool exclusive,
     HL_TRY(hl_file_open(arena, warehouse->own_folder, HL_OPEN_READ, &lock, err));
     HlArenaMark unlocked = hl_arena_mark(arena);
     HL_TRY(wait_for_lock(warehouse, lock, exclusive, arena, err));
-    if (!hl_path_exists(hl_warehouse_own_path(warehouse, arena, INTENT_FILE))) {
+    HlFileInfo intent;
+    HL_TRY(hl_path_inspect(hl_warehouse_own_path(warehouse, arena, INTENT_FILE), &intent, err));
+    if (!intent.exists) {
         return HL_OK;
     }
     if (!exclusive) {
@@ -60,9 +64,10 @@ HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, const HlMoveLis
     HlBuffer buffer = {.arena = arena};
     hl_buffer_printf(&buffer, "%lld%c", (long long)number, '\0');
     for (size_t i = 0; i < moves->count; i++) {
-        hl_buffer_printf(&buffer, "%s%c%s%c",
+        hl_buffer_printf(&buffer, "%s%c%s%c%llu%c",
                          hl_warehouse_location_of(warehouse, moves->items[i].from), '\0',
-                         hl_warehouse_location_of(warehouse, moves->items[i].to), '\0');
+                         hl_warehouse_location_of(warehouse, moves->items[i].to), '\0',
+                         (unsigned long long)moves->items[i].inode, '\0');
     }
     HlString contents;
     HlFile *file = NULL;
@@ -81,7 +86,7 @@ HlStatus hl_intent_write(HlWarehouse *warehouse, HlArena *arena, const HlMoveLis
 static HlStatus read_intent(HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *info,
                             int64_t *number, HlMoveList *moves, HlError *err) {
     HlFile *file = NULL;
-    char *contents = hl_arena_allocate_zeroed(arena, info->size + 2);
+    char *contents = hl_arena_allocate_zeroed(arena, info->size + 3);
     HL_TRY(hl_file_open(arena, info->path, HL_OPEN_READ, &file, err));
     HL_TRY(hl_file_read(file, 0, contents, info->size, err));
     if (!hl_parse_integer(hl_string(contents), number)) {
@@ -89,10 +94,11 @@ static HlStatus read_intent(HlWarehouse *warehouse, HlArena *arena, const HlFile
     }
     for (const char *from = strchr(contents, '\0') + 1; from < contents + info->size;) {
         const char *to = strchr(from, '\0') + 1;
+        const char *inode = strchr(to, '\0') + 1;
         HL_APPEND(arena, moves,
                   {hl_warehouse_path_of(warehouse, arena, from),
-                   hl_warehouse_path_of(warehouse, arena, to)});
-        from = strchr(to, '\0') + 1;
+                   hl_warehouse_path_of(warehouse, arena, to), .inode = strtoull(inode, NULL, 10)});
+        from = strchr(inode, '\0') + 1;
     }
     return HL_OK;
 }
@@ -108,10 +114,13 @@ HlStatus hl_intent_settle(HlWarehouse *warehouse, HlArena *arena, HlError *err) 
     HlMoveList moves = {0};
     HL_TRY(read_intent(warehouse, arena, &info, &intended, &moves, err));
     HL_TRY(hl_catalog_commit_number(warehouse->catalog, &committed, err));
-    if (committed < intended) {
-        HL_TRY(hl_moves_undo(warehouse, arena, &moves, err));
+    if (committed >= intended) {
+        return hl_path_remove(info.path, err);
     }
-    return hl_path_remove(info.path, err);
+    HL_TRY(hl_moves_undo(warehouse, arena, &moves, err));
+    HL_TRY(hl_path_remove(info.path, err));
+    /* If a power cut brought it back, it would undo later commits' moves to the same names. */
+    return warehouse->is_durable ? hl_path_sync(arena, warehouse->own_folder, err) : HL_OK;
 }
 
 HlStatus hl_work_remove(HlArena *arena, const char *path, HlError *err) {

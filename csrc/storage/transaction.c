@@ -292,6 +292,8 @@ HlStatus hl_transaction_commit(HlTransaction *transaction, HlError *err) {
     HlWarehouse *warehouse = transaction->warehouse;
     HlArena *arena = transaction->arena;
     HL_TRY(sync_staged(transaction, err));
+    HL_TRY(hl_budget_check(hl_arena_budget(arena), err));
+    HL_TRY(hl_moves_identify(&transaction->moves, err));
     /* A rename on its own is atomic already. */
     bool needs_intent = transaction->moves.local.count >
                         !hl_catalog_has_changes(warehouse->catalog);
@@ -306,9 +308,10 @@ HlStatus hl_transaction_commit(HlTransaction *transaction, HlError *err) {
     HlStatus settled = needs_intent ? hl_intent_settle(warehouse, arena, &ignored) : HL_OK;
     if (status != HL_OK) {
         hl_moves_undo_remote(warehouse, &transaction->moves);
-        settled = needs_intent
-                      ? settled
-                      : hl_moves_undo(warehouse, arena, &transaction->moves.local, &ignored);
+        if (!needs_intent &&
+            hl_moves_undo(warehouse, arena, &transaction->moves.local, &ignored) != HL_OK) {
+            settled = hl_error_append(err, HL_OUTCOME_IN_DOUBT);
+        }
     }
     transaction->keeps_work |= transaction->has_discarded || settled != HL_OK;
     unlock_writing(transaction);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -37,7 +38,9 @@ class RowReader(ABC):
         """The rows that belong to a range of the file's bytes."""
 
     def seek(self, start: int, end: int) -> None:
-        self._rows = (rows for rows in self.read(start, end) if rows.count)
+        # A cycle would keep the file open until the next collection.
+        read = type(self).read(weakref.proxy(self), start, end)
+        self._rows = (rows for rows in read if rows.count)
 
     def read_rows(self, array_address: int, schema_address: int) -> None:
         rows = next(self._rows, None)

@@ -86,13 +86,41 @@ class Reader(RowReader):
                 yield self._read_stripe(stripe)
 
 
+class _Sink:
+    """Keeps a failure for later, since ORC's library ends the process if closing meets one."""
+
+    closed = False
+
+    def __init__(self, path: str) -> None:
+        self._file = pa.OSFile(path, "wb")
+        self._failure: str | None = None
+
+    def write(self, data: bytes) -> None:
+        try:
+            if not self._failure:
+                self._file.write(data)
+        except OSError as error:
+            self._failure = str(error)
+
+    def flush(self) -> None:
+        """Nothing is buffered."""
+
+    def close(self) -> None:
+        self._file.close()
+
+    def check(self) -> None:
+        if self._failure:
+            raise OSError(self._failure)
+
+
 class Writer(RowWriter):
     """pyarrow takes a timestamp as 64 bits, so a column holds either nanoseconds or every year.
     Which is known only at the end, so rows that have timestamps wait in a temporary file."""
 
     def __init__(self, request: Request) -> None:
+        self._sink = _Sink(request.path)
         self._writer = orc.ORCWriter(
-            pa.OSFile(request.path, "wb"),
+            self._sink,
             compression=request.choice("orc.compress", "zlib", _CODECS),
             stripe_size=_STRIPE_SIZE,
             dictionary_key_size_threshold=0.8,
@@ -102,17 +130,23 @@ class Writer(RowWriter):
 
     def write(self, batch: pa.RecordBatch) -> None:
         if not any(_has_timestamps(field.type) for field in batch.schema):
-            self._writer.write(pa.Table.from_batches([batch]))
+            self._write(batch)
             return
         from hivelite.formats.orc_timestamps import Spool
 
         self._waiting = self._waiting or Spool(batch.schema)
         self._waiting.add(batch)
 
+    def _write(self, batch: pa.RecordBatch) -> None:
+        self._writer.write(pa.Table.from_batches([batch]))
+        self._sink.check()
+
     def close(self) -> None:
         for batch in self._waiting.unpacked() if self._waiting else ():
-            self._writer.write(pa.Table.from_batches([batch]))
+            self._write(batch)
         self._writer.close()
+        self._sink.close()
+        self._sink.check()
         Layout(self._path).declare_proleptic(self._path)
 
 

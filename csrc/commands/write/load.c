@@ -128,7 +128,9 @@ static HlStatus take_source(HlTransaction *transaction, const HlFileInfo *source
     if (!hl_file_is_unchanged(source, &now)) {
         return hl_fail(err, HL_ERROR_IO, "%s changed while it was being loaded", source->path);
     }
-    if (hl_path_exists(staged)) {
+    HlFileInfo copy;
+    HL_TRY(hl_path_inspect(staged, &copy, err));
+    if (copy.exists) {
         return hl_transaction_discard(transaction, source->path, true, err);
     }
     HL_TRY(hl_warehouse_check_foreign(hl_transaction_warehouse(transaction), source->path, err));
