@@ -12,10 +12,15 @@ from hivelite.host import Host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Mapping, Sequence
     from typing import Any
 
+    from hivelite.dbapi.operation import Operation
+
 _TEMPORARY = ":temp:"
+
+# The test whose warehouse every connection reaches, unless it names another.
+redirection: Any = None
 
 
 def _default_warehouse() -> str:
@@ -34,12 +39,47 @@ def _is_loopback(host: str) -> bool:
         return False
 
 
+def _check_credentials(
+    auth: str | None, password: str | None, service: str | None, is_http: bool
+) -> None:
+    """They are never used, but what PyHive would refuse is refused."""
+    if is_http:
+        if auth not in (None, "NONE", "NOSASL", "BASIC", "KERBEROS"):
+            raise ValueError(
+                "Authentication is not valid use one of: BASIC, NOSASL, KERBEROS, NONE"
+            )
+        return
+    if (password is not None) != (auth in ("LDAP", "CUSTOM")):
+        raise ValueError("Password should be set if and only if in LDAP or CUSTOM mode")
+    if (service is not None) != (auth == "KERBEROS"):
+        raise ValueError("kerberos_service_name should be set if and only if in KERBEROS mode")
+    if auth not in (None, "NONE", "NOSASL", "LDAP", "KERBEROS", "CUSTOM"):
+        raise NotImplementedError(
+            f"Only NONE, NOSASL, LDAP, KERBEROS, CUSTOM authentication are supported, got {auth}"
+        )
+
+
+def _check_embedded(host: str | None, transport: object) -> None:
+    if transport is not None:
+        raise exc.OperationalError("hivelite runs inside this process and has no thrift_transport")
+    if host is not None and not _is_loopback(host):
+        raise exc.OperationalError(
+            f"hivelite runs inside this process and cannot reach the host {host!r}; "
+            "leave it out, or use localhost"
+        )
+
+
 class Connection:
     """A session on a warehouse. Takes PyHive's arguments; those about the network are ignored.
 
     ``warehouse`` is a folder, or ``":temp:"`` for a private one that is removed on close. The
     default is ``$HIVELITE_WAREHOUSE``, or else a lasting one in the user's data folder.
     """
+
+    Warning, Error, InterfaceError = exc.Warning, exc.Error, exc.InterfaceError
+    DatabaseError, DataError, InternalError = exc.DatabaseError, exc.DataError, exc.InternalError
+    OperationalError, IntegrityError = exc.OperationalError, exc.IntegrityError
+    ProgrammingError, NotSupportedError = exc.ProgrammingError, exc.NotSupportedError
 
     def __init__(
         self,
@@ -58,30 +98,43 @@ class Connection:
         *,
         warehouse: str | os.PathLike[str] | None = None,
     ) -> None:
-        if host is not None and not _is_loopback(host):
-            raise exc.OperationalError(
-                f"hivelite runs inside this process and cannot reach the host {host!r}; "
-                "leave it out, or use localhost"
+        network = (host, port, auth, kerberos_service_name, password)
+        if thrift_transport is not None and any(value is not None for value in network):
+            raise ValueError(
+                "thrift_transport cannot be used with host/port/auth/kerberos_service_name/password"
             )
+        _check_credentials(auth, password, kerberos_service_name, scheme in ("http", "https"))
+        test = redirection if warehouse is None else None
+        if test is None:
+            _check_embedded(host, thrift_transport)
+        else:
+            warehouse = test.path
         folder = os.fspath(_default_warehouse() if warehouse is None else warehouse)
         # Reentrant, so that a UDF that uses its own connection is refused and does not hang.
         self._lock = _thread.RLock()
         self._is_running = False
+        self._background: set[Operation] = set()
         self._host = Host()
         self._engine = _engine.Connection(
             None if folder == _TEMPORARY else os.fsencode(folder), self._host
         )
+        if test is not None:
+            test._adopt(self)
+        if username:
+            self._set("user.name", username)
         for key, value in (configuration or {}).items():
-            self._engine.set(key, str(value))
-        if database not in (None, "default"):
-            self._execute("USE `{}`".format(str(database).replace("`", "``")))
+            self._set(key.removeprefix("set:"), value)
+        if database and database != "default":
+            from hivelite.sql_text import quote_name
+
+            self.cursor().execute(f"USE {quote_name(database)}")
 
     @property
     def warehouse(self) -> str:
         """The warehouse's folder."""
         return self._engine.warehouse()
 
-    def cursor(self, arraysize: int = 1000, *, native: bool = False) -> Cursor:
+    def cursor(self, arraysize: int | None = 1000, *, native: bool = False) -> Cursor:
         """A new cursor. With ``native``, dates and nested values are objects and not strings."""
         return Cursor(self, arraysize, NATIVE if native else PYHIVE)
 
@@ -115,13 +168,35 @@ class Connection:
         with self._lock:
             self._engine.add_function(name, definition)
 
+    def register(self, name: str, frame: object) -> None:
+        """Let this connection's queries read a data frame as the table ``name``.
+
+        It may be of pandas, Polars or pyarrow, or have ``__arrow_c_stream__``. Arrow data is not
+        copied. The name hides a table of the current database until it is unregistered.
+        """
+        from hivelite.dbapi.frames import stream_of
+
+        try:
+            stream = stream_of(frame)
+            with self._lock:
+                self._engine.register(name, stream)
+        except (ValueError, TypeError) as error:
+            raise exc.DataError(f"cannot register {name}: {error}") from error
+
+    def unregister(self, name: str) -> None:
+        with self._lock:
+            self._engine.register(name, None)
+
     def commit(self) -> None:
         """Do nothing: each statement commits itself."""
+        self._engine.warehouse()  # It fails if the connection is closed.
 
     def rollback(self) -> None:
         raise exc.NotSupportedError("Hive does not have transactions")
 
     def close(self) -> None:
+        for operation in tuple(self._background):
+            operation.cancel()
         with self._lock:
             self._engine.close()
             self._host.close()
@@ -132,24 +207,10 @@ class Connection:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _run(self, work: Callable[..., Any], *arguments: object) -> Any:
+    def _set(self, key: str, value: object) -> None:
         with self._lock:
-            if self._is_running:  # A UDF's, which the engine refuses. Its statement goes on.
-                return work(*arguments)
-            self._is_running = has_failed = True
-            try:
-                outcome = work(*arguments)
-                has_failed = False
-                return outcome
-            finally:
-                self._is_running = False
-                self._host.end_statement(has_failed)
+            self._engine.set(key, str(value).lower() if isinstance(value, bool) else str(value))
 
-    def _execute(self, sql: str) -> _engine.Result | None:
-        result: _engine.Result | None = self._run(self._engine.execute, sql)
-        return result
-
-    def _fetch(
-        self, result: _engine.Result, rows: list[tuple[Any, ...]], wanted: int, style: int
-    ) -> None:
-        self._run(result.fetch, rows, wanted, style)
+    def _substitute(self, text: str) -> str:
+        with self._lock:
+            return self._engine.substitute(text)

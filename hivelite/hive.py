@@ -17,6 +17,10 @@ from hivelite.exc import (
     Warning,  # noqa: A004 - the DB-API's name
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 __all__ = [
     "Connection",
     "Cursor",
@@ -41,3 +45,18 @@ threadsafety = 2
 paramstyle = "pyformat"
 
 connect = Connection
+
+
+def __getattr__(name: str) -> Any:
+    """The type objects and the rest, which few programs want and all would wait for."""
+    if not name.startswith("_"):
+        from hivelite.dbapi import constants, parameters, ttypes, types
+
+        rest = types.EXPORTS | {
+            "HiveParamEscaper": parameters.HiveParamEscaper,
+            "constants": constants,
+            "ttypes": ttypes,
+        }
+        if name in rest:
+            return rest[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

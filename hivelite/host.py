@@ -16,24 +16,13 @@ if TYPE_CHECKING:
     from hivelite.functions.loader import Loader
     from hivelite.remote import Entry
 
-_COMPILING = "Error while compiling statement: FAILED: "
-_RUNNING = "Error while processing statement: FAILED: "
 
-# In the order of HlErrorKind.
-_ERRORS: tuple[tuple[type[exc.Error], str], ...] = (
-    (exc.ParseError, _COMPILING + "ParseException "),
-    (exc.SemanticError, _COMPILING + "SemanticException "),
-    (exc.SemanticError, _COMPILING + "SemanticException [Error 10001]: "),
-    (exc.SemanticError, _COMPILING + "SemanticException [Error 10004]: "),
-    (exc.SemanticError, _COMPILING + "SemanticException [Error 10011]: "),
-    (exc.SemanticError, _COMPILING + "SemanticException [Error 10072]: "),
-    (exc.NotSupportedError, ""),
-    (exc.ExecutionError, _RUNNING),
-    (exc.ExecutionError, _RUNNING),
-    (exc.ExecutionError, _RUNNING),
-    (exc.CancelledError, _RUNNING),
-    (exc.ExecutionError, _RUNNING),
-)
+def _depth_of_caller() -> int:
+    """The ``stacklevel`` of the nearest code that is not hivelite's."""
+    frame, depth = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("hivelite."):
+        frame, depth = frame.f_back, depth + 1
+    return depth
 
 
 class Host:
@@ -44,7 +33,7 @@ class Host:
 
     def __init__(self) -> None:
         self.journal = Journal()
-        self._warnings: list[str] = []
+        self.warnings: list[str] = []
         self._loader: Loader | None = None
 
     @property
@@ -81,13 +70,12 @@ class Host:
         return perform(operation, uris, dict(zip(settings[::2], settings[1::2], strict=True)))
 
     def warn(self, message: bytes) -> None:
-        self._warnings.append(message.decode(errors="replace"))
+        self.warnings.append(message.decode(errors="replace"))
 
     def fail(self, kind: int, message: bytes, cause: BaseException | None) -> NoReturn:
         if cause is not None and not isinstance(cause, Exception):
             raise cause  # Ctrl-C, sys.exit and pytest.fail are not the statement's errors.
-        error, prefix = _ERRORS[kind]
-        raise error(prefix + message.decode(errors="replace")) from cause
+        raise exc.failure(kind, message.decode(errors="replace")) from cause
 
     def refuse(self, message: str) -> NoReturn:
         raise exc.ProgrammingError(message)
@@ -97,12 +85,13 @@ class Host:
         failure = self.journal.end()
         if failure and not has_failed:
             name, error = failure
-            raise exc.ExecutionError(
-                f"function {name}: close() raised {error!r} after the statement had finished"
+            raise exc.failure(
+                exc.RUNTIME,
+                f"function {name}: close() raised {error!r} after the statement had finished",
             ) from error
-        if self._warnings:
+        if self.warnings:
             import warnings
 
-            messages, self._warnings = self._warnings, []
+            messages, self.warnings = self.warnings, []
             for message in dict.fromkeys(messages):
-                warnings.warn(message, exc.HiveWarning, stacklevel=5)
+                warnings.warn(message, exc.HiveWarning, stacklevel=_depth_of_caller())

@@ -1,5 +1,6 @@
 /* What a name in FROM stands for, and TABLESAMPLE. */
 #include "binder/scope.h"
+#include "plan/memory_table.h"
 
 HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alias) {
     HlRelation relation = {.plan = hl_plan_new(binder->planner, HL_PLAN_SCAN, NULL)};
@@ -22,12 +23,36 @@ HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alia
     return relation;
 }
 
+/* The plan is null unless the host has registered the name. */
+static HlRelation bind_registered(HlBinder *binder, HlQualifiedName name) {
+    const HlRegisteredTable *entry =
+        name.database || !binder->registered_tables
+            ? NULL
+            : hl_map_get(binder->registered_tables, hl_string(name.name));
+    if (!entry || !entry->table) {
+        return (HlRelation){0};
+    }
+    HlArena *arena = hl_binder_arena(binder);
+    HlRelation relation = {.plan = hl_plan_new(binder->planner, HL_PLAN_MEMORY, NULL)};
+    const HlType *row = hl_type_in_zone(arena, hl_memory_table_row_type(entry->table),
+                                        binder->planner->environment->zone);
+    hl_memory_table_hold(entry->table, arena);
+    relation.plan->memory.table = entry->table;
+    relation.plan->memory.name = entry->name;
+    for (size_t i = 0; i < row->child_count; i++) {
+        HL_APPEND(arena, &relation.plan->memory.columns,
+                  hl_relation_add_column(binder, &relation, NULL, row->names[i], row->children[i]));
+    }
+    return relation;
+}
+
 /* ---- Views ---- */
 
 static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelation *relation,
                                 HlError *err) {
     HlBinder inner = *binder;
     inner.database = view->view_database;
+    inner.registered_tables = NULL;
     inner.ctes = NULL;
     inner.outer = NULL;
     HlAstQuery *query = NULL;
@@ -123,6 +148,9 @@ HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation
     const char *alias = syntax->alias ? syntax->alias : syntax->table.name;
     HlTable *table = NULL;
     HL_TRY(hl_bind_cte(binder, syntax->table, relation, err));
+    if (!relation->plan) {
+        *relation = bind_registered(binder, syntax->table);
+    }
     if (!relation->plan) {
         HL_TRY(hl_catalog_get_table(binder->catalog, hl_binder_arena(binder), binder->database,
                                     syntax->table, &table, err));

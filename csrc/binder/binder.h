@@ -14,10 +14,18 @@ typedef struct HlOuterQuery {
 
 typedef struct HlMacro HlMacro;
 
+/* A name that the host has given to rows of its own. */
+typedef struct HlRegisteredTable {
+    const char *name;
+    HlMemoryTable *table; /* Null once the name is free again. */
+    HlArena *holder;
+} HlRegisteredTable;
+
 typedef struct HlBinder {
     HlPlanner *planner;
     HlCatalog *catalog;
     HlRegistry *registry;
+    const HlMap *registered_tables; /* Null in a view, which outlasts them. */
     const HlMacro *macros;
     const char *database; /* Where unqualified tables are looked up. */
     struct HlCteScope *ctes;

@@ -40,10 +40,11 @@ static HlStatus read_version(HlCatalog *catalog, size_t *version, HlError *err) 
     return HL_OK;
 }
 
-HlStatus hl_catalog_open(HlArena *arena, const char *path, HlCatalog **opened, HlError *err) {
+HlStatus hl_catalog_open(HlArena *arena, const char *path, bool is_durable, HlCatalog **opened,
+                         HlError *err) {
     HlCatalog *catalog = *opened = HL_NEW(arena, HlCatalog);
     catalog->arena = arena;
-    HL_TRY(hl_store_open(arena, path, &catalog->store, err));
+    HL_TRY(hl_store_open(arena, path, is_durable, &catalog->store, err));
     size_t version = 0;
     HL_TRY(read_version(catalog, &version, err));
     if (version == HL_COUNT_OF(migrations)) {
@@ -59,7 +60,8 @@ HlStatus hl_catalog_open(HlArena *arena, const char *path, HlCatalog **opened, H
         HL_TRY(hl_store_run_script(catalog->store, migrations[version], err));
     }
     HL_TRY(hl_catalog_commit(catalog, err));
-    return hl_store_run_script(catalog->store, "PRAGMA synchronous = FULL", err);
+    return is_durable ? hl_store_run_script(catalog->store, "PRAGMA synchronous = FULL", err)
+                      : HL_OK;
 }
 
 HlStatus hl_catalog_open_temporary(HlCatalog *catalog, HlError *err) {
@@ -67,7 +69,7 @@ HlStatus hl_catalog_open_temporary(HlCatalog *catalog, HlError *err) {
         return HL_OK;
     }
     HlCatalog *temporary = NULL;
-    HL_TRY(hl_catalog_open(catalog->arena, NULL, &temporary, err));
+    HL_TRY(hl_catalog_open(catalog->arena, NULL, false, &temporary, err));
     catalog->temporary_store = temporary->store;
     return hl_catalog_begin(temporary, err);
 }

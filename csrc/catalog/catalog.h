@@ -12,7 +12,8 @@ typedef struct HlCatalog {
 } HlCatalog;
 
 /* Creates the metastore if it is new. A null `path` keeps it in memory. The arena closes it. */
-HlStatus hl_catalog_open(HlArena *arena, const char *path, HlCatalog **catalog, HlError *err);
+HlStatus hl_catalog_open(HlArena *arena, const char *path, bool is_durable, HlCatalog **catalog,
+                         HlError *err);
 
 /* Makes the temporary store, in memory, unless it exists. Call it while writing. */
 HlStatus hl_catalog_open_temporary(HlCatalog *catalog, HlError *err);

@@ -32,7 +32,8 @@ static void close_database(void *database) { sqlite3_close(database); }
 
 static void finalize_statement(void *statement) { sqlite3_finalize(statement); }
 
-HlStatus hl_store_open(HlArena *arena, const char *path, HlStore **opened, HlError *err) {
+HlStatus hl_store_open(HlArena *arena, const char *path, bool is_durable, HlStore **opened,
+                       HlError *err) {
     HlStore *store = *opened = HL_NEW(arena, HlStore);
     *store = (HlStore){.arena = arena, .path = path ? path : ":memory:"};
     int code = sqlite3_open_v2(store->path, &store->database,
@@ -44,7 +45,8 @@ HlStatus hl_store_open(HlArena *arena, const char *path, HlStore **opened, HlErr
     }
     sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
     /* A journal that stays in place commits durably with no change to the folder. */
-    return path ? hl_store_run_script(store, "PRAGMA journal_mode = PERSIST", err) : HL_OK;
+    return hl_store_run_script(
+        store, is_durable ? "PRAGMA journal_mode = PERSIST" : "PRAGMA journal_mode = MEMORY", err);
 }
 
 HlStatus hl_store_run_script(HlStore *store, const char *script, HlError *err) {

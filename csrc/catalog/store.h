@@ -7,7 +7,8 @@ typedef struct HlStore HlStore;
 typedef struct HlStoreRow HlStoreRow;
 
 /* A null `path` is a store in memory. The arena closes it. */
-HlStatus hl_store_open(HlArena *arena, const char *path, HlStore **store, HlError *err);
+HlStatus hl_store_open(HlArena *arena, const char *path, bool is_durable, HlStore **store,
+                       HlError *err);
 
 /* From now on, queries' rows are recorded, or replayed, under this label. Null stops that. */
 void hl_store_record(HlStore *store, HlRecording *recording, const char *label);

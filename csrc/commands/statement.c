@@ -22,7 +22,7 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
         .host = &session->host,
         .settings = settings,
         .options = options,
-        .is_cancelled = &session->is_cancelled,
+        .is_cancelled = HL_NEW(arena, atomic_bool),
         .resources = session->resources,
         .database = session->database,
         .zone = zone,
@@ -33,11 +33,10 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
     statement->binder = (HlBinder){.planner = &statement->planner,
                                    .catalog = session->warehouse->catalog,
                                    .registry = session->registry,
+                                   .registered_tables = &session->registered_tables,
                                    .database = session->database};
     statement->transaction = hl_transaction_new(arena, session->warehouse);
-    statement->execution = (HlExecution){.arena = arena,
-                                         .environment = &statement->environment,
-                                         .is_cancelled = &session->is_cancelled};
+    statement->execution = (HlExecution){.arena = arena, .environment = &statement->environment};
     return HL_OK;
 }
 

@@ -17,7 +17,7 @@ typedef struct HlSession {
     HlResourceList resources;
     const char *temporary_folder; /* For temporary tables; null until the first. */
     size_t temporary_table_count;
-    atomic_bool is_cancelled;
+    HlMap registered_tables;
 } HlSession;
 
 typedef struct HlStatement {

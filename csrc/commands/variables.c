@@ -59,7 +59,7 @@ static const char *system_property(HlArena *arena, const char *name) {
 
 const char *hl_session_get(const HlSession *session, HlArena *arena, const char *name) {
     if (after(name, "env:")) {
-        return getenv(after(name, "env:"));
+        return hl_properties_get(&session->variables, name, getenv(after(name, "env:")));
     }
     if (hl_name_is_variable(name)) {
         return hl_properties_get(

@@ -3,13 +3,14 @@
 #include "commands/variables.h"
 #include "engine/result.h"
 #include "formats/misreads.h"
+#include "plan/memory_table.h"
 
 /* Each function whose result type is unknown may ask for one, and so may each concurrent ALTER. */
 enum { MAX_BINDINGS = 256, EXCERPT_MARGIN = 60 };
 
 struct HlConnection {
     HlSession session;
-    HlArena *substituted; /* Holds the last result of hl_connection_substitute. */
+    HlArena *scratch; /* Lasts until the next call. */
 };
 
 HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnection **opened,
@@ -17,9 +18,9 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
     HlArena *arena = hl_arena_new(NULL);
     HlConnection *connection = HL_NEW(arena, HlConnection);
     connection->session = (HlSession){.arena = arena, .host = *host, .database = "default"};
-    connection->substituted = hl_arena_new_child(arena);
+    connection->scratch = hl_arena_new_child(arena);
     HlSession *session = &connection->session;
-    HlWarehouseClient client = {&session->host, &session->settings, &session->is_cancelled};
+    HlWarehouseClient client = {&session->host, &session->settings};
     if (hl_warehouse_open(arena, warehouse, client, &session->warehouse, err) != HL_OK) {
         hl_arena_free(arena);
         return HL_FAILED;
@@ -39,12 +40,17 @@ const char *hl_connection_warehouse(const HlConnection *connection) {
 
 HlStatus hl_connection_set(HlConnection *connection, const char *key, const char *value,
                            HlError *err) {
-    return hl_session_set(&connection->session, key, value, err);
+    HlSession *session = &connection->session;
+    if (!hl_string_starts_with(hl_string(key), HL_LITERAL("env:"))) {
+        return hl_session_set(session, key, value, err);
+    }
+    hl_properties_set(&session->variables, session->arena, key, value);
+    return HL_OK;
 }
 
 HlStatus hl_connection_substitute(HlConnection *connection, HlString *text, HlError *err) {
-    hl_arena_reset(connection->substituted);
-    return hl_session_substitute(&connection->session, connection->substituted, text, err);
+    hl_arena_reset(connection->scratch);
+    return hl_session_substitute(&connection->session, connection->scratch, text, err);
 }
 
 HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
@@ -53,7 +59,23 @@ HlStatus hl_connection_add_function(HlConnection *connection, const char *name, 
                            &(HlStoredFunction){.name = name}, handle, err);
 }
 
-void hl_connection_cancel(HlConnection *connection) { connection->session.is_cancelled = true; }
+void hl_connection_register(HlConnection *connection, const char *name, HlMemoryTable *table) {
+    HlSession *session = &connection->session;
+    hl_arena_reset(connection->scratch);
+    HlString key = hl_string(hl_string_to_lower_text(connection->scratch, hl_string(name)));
+    HlRegisteredTable *entry = hl_map_get(&session->registered_tables, key);
+    if (!entry) {
+        entry = HL_NEW(session->arena, HlRegisteredTable);
+        entry->name = hl_string_to_text(session->arena, key);
+        entry->holder = hl_arena_new_child(session->arena);
+        hl_map_put(&session->registered_tables, session->arena, hl_string(entry->name), entry);
+    }
+    hl_arena_clear(entry->holder);
+    entry->table = table;
+    if (table) {
+        hl_arena_defer(entry->holder, hl_memory_table_release, table);
+    }
+}
 
 static void free_arena(void *arena) { hl_arena_free(arena); }
 
@@ -127,7 +149,6 @@ HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult 
                                HlError *err) {
     HlSession *session = &connection->session;
     HlArena *text = hl_arena_new(NULL);
-    session->is_cancelled = false;
     *result = NULL;
     HlStatus status = hl_session_substitute(session, text, &sql, err) == HL_OK
                           ? execute(session, sql, result, err)

@@ -3,6 +3,7 @@
 #include "exec/spool.h"
 #include "formats/misreads.h"
 #include "functions/foreign_call.h"
+#include "hivelite_arrow.h"
 
 enum { PREFETCHED_ROWS = 10000 };
 
@@ -58,17 +59,21 @@ size_t hl_result_column_count(const HlResult *result) {
     return result->statement->result.columns.count;
 }
 
-const char *hl_result_column_name(const HlResult *result, size_t column) {
-    return result->statement->result.columns.items[column].label;
+HlResultColumn hl_result_column(HlResult *result, size_t column) {
+    const HlNamedColumn *named = &result->statement->result.columns.items[column];
+    const HlType *type = named->symbol->type;
+    return (HlResultColumn){named->label, named->name, type, hl_type_to_text(result->memory, type)};
 }
 
-const HlType *hl_result_column_type(const HlResult *result, size_t column) {
-    return result->statement->result.columns.items[column].symbol->type;
+HlArrowBuilder *hl_result_new_arrow_builder(HlResult *result) {
+    HlTypeList types = hl_symbols_types(result->memory, &result->statement->result.plan->output);
+    return hl_arrow_builder_new(types.items, NULL, types.count, (HlArrowOptions){0});
 }
 
 HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
     HlBatch batch = {0};
     hl_arena_reset(result->scratch);
+    HL_TRY(hl_execution_poll(&result->statement->execution, false, err));
     if (result->next_prefetched < hl_spool_batch_count(result->prefetched)) {
         HL_TRY(hl_spool_read(result->prefetched, result->next_prefetched++, result->scratch, &batch,
                              err));

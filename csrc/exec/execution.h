@@ -13,7 +13,6 @@ typedef struct HlScanFilter {
 typedef struct HlExecution {
     HlArena *arena;
     const HlEnvironment *environment;
-    const atomic_bool *is_cancelled;
     HL_LIST(HlScanFilter) scan_filters;
 } HlExecution;
 

@@ -9,6 +9,7 @@ static const HlOperatorDef *const operators[] = {
     [HL_PLAN_EXPAND] = &hl_expand_operator,       [HL_PLAN_UNNEST] = &hl_unnest_operator,
     [HL_PLAN_TRANSFORM] = &hl_transform_operator, [HL_PLAN_JOIN] = &hl_join_operator,
     [HL_PLAN_UNION] = &hl_union_operator,         [HL_PLAN_WINDOW] = &hl_window_operator,
+    [HL_PLAN_MEMORY] = &hl_memory_operator,
 };
 
 void hl_pipeline_accommodate(HlPipeline *pipeline, unsigned function_flags) {

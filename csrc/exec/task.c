@@ -1,10 +1,6 @@
 #include "base/thread.h"
 #include "exec/pipeline.h"
 
-static HlStatus fail_as_cancelled(HlError *err) {
-    return hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled");
-}
-
 HlStatus hl_execution_poll(const HlExecution *execution, bool idle, HlError *err) {
     return hl_environment_poll(execution->environment, idle, err);
 }
@@ -20,8 +16,8 @@ HlTask *hl_task_new(HlExecution *execution, size_t index, size_t count,
 }
 
 HlStatus hl_task_check(const HlTask *task, HlError *err) {
-    if (*task->execution->is_cancelled || (task->is_abandoned && *task->is_abandoned)) {
-        return fail_as_cancelled(err);
+    if (task->is_abandoned && *task->is_abandoned) {
+        return hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled");
     }
     return task->is_calling_thread ? hl_execution_poll(task->execution, false, err) : HL_OK;
 }

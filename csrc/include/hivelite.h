@@ -1,5 +1,5 @@
 /* The engine as a host language sees it. A connection, with its results, is used by one thread at
- * a time; only hl_connection_cancel may be called from another. */
+ * a time. To cancel a statement, the host fails its `poll`. */
 #pragma once
 
 #include "hivelite_udf.h"
@@ -90,7 +90,8 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
 /* Close its results first. */
 void hl_connection_close(HlConnection *connection);
 const char *hl_connection_warehouse(const HlConnection *connection);
-/* As SET does, so "hivevar:day" is a variable. The value is taken as it is. */
+/* As SET does, so "hivevar:day" is a variable, but "env:" ones can be set too. The value is taken
+ * as it is. */
 HlStatus hl_connection_set(HlConnection *connection, const char *key, const char *value,
                            HlError *err);
 /* Replaces the ${...} in a text. The result is borrowed from it, or until the next call. */
@@ -102,18 +103,37 @@ HlStatus hl_connection_add_function(HlConnection *connection, const char *name, 
  * inside strings, so a host that quotes a value writes its "${" as "$\{". */
 HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult **result,
                                HlError *err);
-/* Stops the statement or fetch in progress, if there is one. */
-void hl_connection_cancel(HlConnection *connection);
 
 /* The next statement at or after `*position`, which starts as 0, with no semicolon and no comment
  * before it. It is a slice of the script. False if there are no more. */
 bool hl_script_next(HlString script, size_t *position, HlString *statement);
 
+/* ---- Tables in the host's memory ---- */
+
+typedef struct HlMemoryTable HlMemoryTable;
+
+/* Then `define` and `extend` it, or `import` its rows as hivelite_arrow.h says. */
+HlMemoryTable *hl_memory_table_new(void);
+/* `row_type` names a STRUCT, whose fields are the columns. */
+HlStatus hl_memory_table_define(HlMemoryTable *table, const char *row_type, HlError *err);
+/* Adds up to `wanted` rows, to be written as the call's result. */
+HlUdfCall *hl_memory_table_extend(HlMemoryTable *table, size_t wanted, HlError *err);
+void hl_memory_table_release(void *table);
+/* Takes the table, which queries then read by `name`. A null one frees the name. */
+void hl_connection_register(HlConnection *connection, const char *name, HlMemoryTable *table);
+
 /* ---- Results ---- */
 
+/* Borrowed from the result. */
+typedef struct HlResultColumn {
+    const char *label; /* As HiveServer2 names it: with its table, if a star brought it in. */
+    const char *name;
+    const HlType *type;
+    const char *type_name;
+} HlResultColumn;
+
 size_t hl_result_column_count(const HlResult *result);
-const char *hl_result_column_name(const HlResult *result, size_t column);
-const HlType *hl_result_column_type(const HlResult *result, size_t column);
+HlResultColumn hl_result_column(HlResult *result, size_t column);
 /* The next batch as a call's `arguments`, borrowed until the next one. No rows means the end. */
 HlStatus hl_result_next(HlResult *result, HlUdfCall **batch, HlError *err);
 void hl_result_close(HlResult *result);

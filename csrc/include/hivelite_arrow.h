@@ -37,6 +37,19 @@ struct ArrowArray {
 
 #endif
 
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+
+struct ArrowArrayStream {
+    int (*get_schema)(struct ArrowArrayStream *, struct ArrowSchema *out);
+    int (*get_next)(struct ArrowArrayStream *, struct ArrowArray *out);
+    const char *(*get_last_error)(struct ArrowArrayStream *);
+    void (*release)(struct ArrowArrayStream *);
+    void *private_data;
+};
+
+#endif
+
 /* An array and its type. Whoever holds it releases it, or moves it on. All zeros is empty. */
 typedef struct HlArrowData {
     struct ArrowSchema schema;
@@ -68,6 +81,8 @@ typedef struct HlArrowBuilder HlArrowBuilder;
 /* The types must last until it is finished. `names` may be null. */
 HlArrowBuilder *hl_arrow_builder_new(const HlType *const *types, const char *const *names,
                                      size_t column_count, HlArrowOptions options);
+/* One for a result's batches. */
+HlArrowBuilder *hl_result_new_arrow_builder(HlResult *result);
 /* Takes one of the engine's columns for each type: a call's arguments, or a result's batch. */
 HlStatus hl_arrow_builder_append(HlArrowBuilder *builder, const HlColumn *columns, size_t row_count,
                                  HlError *err);
@@ -77,7 +92,13 @@ size_t hl_arrow_builder_size(const HlArrowBuilder *builder);
 void hl_arrow_builder_finish(HlArrowBuilder *builder, HlArrowData *batch);
 void hl_arrow_builder_discard(HlArrowBuilder *builder);
 
-/* ---- Import. These fail as an HlUdfHost's functions do. ---- */
+/* ---- Import ---- */
+
+/* Fills a new table with all of a stream's record batches, which it keeps and does not copy. */
+HlStatus hl_memory_table_import(HlMemoryTable *table, struct ArrowArrayStream *stream,
+                                HlError *err);
+
+/* The rest fail as an HlUdfHost's functions do. */
 
 /* The Hive type that holds an Arrow type's values. Null, with the error set, if none does. */
 const HlType *hl_udf_arrow_type(HlUdfCall *call, const struct ArrowSchema *schema);

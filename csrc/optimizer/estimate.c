@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "plan/memory_table.h"
 #include "storage/snapshot.h"
 
 double hl_estimate_selectivity(const HlExpression *condition) {
@@ -49,6 +50,8 @@ HlEstimate hl_estimate_node(const HlPlan *plan, const HlEstimate *inputs) {
         return filtered(exactly(table_rows(&plan->scan)), &plan->scan.conditions);
     case HL_PLAN_VALUES:
         return exactly((double)plan->rows.count);
+    case HL_PLAN_MEMORY:
+        return exactly((double)hl_memory_table_row_count(plan->memory.table));
     case HL_PLAN_FILTER:
         return filtered(inputs[0], &plan->conditions);
     case HL_PLAN_EXPAND:

@@ -133,6 +133,10 @@ static void write_node(HlBuffer *out, const HlPlan *plan, const HlSharedPlanList
         write_symbols(out, &plan->output);
         write_conditions(out, " where ", &plan->scan.conditions);
         break;
+    case HL_PLAN_MEMORY:
+        hl_buffer_printf(out, "Read registered %s ", plan->memory.name);
+        write_symbols(out, &plan->output);
+        break;
     case HL_PLAN_VALUES:
         hl_buffer_printf(out, "Values, %zu of ", plan->rows.count);
         write_symbols(out, &plan->output);

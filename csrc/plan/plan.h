@@ -77,6 +77,7 @@ typedef HL_LIST(HlSharedPlan *) HlSharedPlanList;
 typedef enum HlPlanKind {
     HL_PLAN_SCAN,
     HL_PLAN_VALUES,
+    HL_PLAN_MEMORY, /* A table that the host has lent. */
     HL_PLAN_SHARED,
     HL_PLAN_FILTER,
     HL_PLAN_PROJECT,
@@ -109,6 +110,11 @@ struct HlPlan {
         } aggregate;
         HlWindow window;
         HlJoin join;
+        struct {
+            const HlMemoryTable *table;
+            const char *name;
+            HlSymbolList columns; /* One for each of the table's. */
+        } memory;
         struct {
             HlSharedPlan *source;
             HlSymbolList symbols; /* The source's, one for each output symbol. */

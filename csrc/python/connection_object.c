@@ -50,6 +50,7 @@ bool hl_connection_object_end(HlConnectionObject *self, HlStatus status, const H
     hl_interpreter_enter(&self->interpreter);
     PyObject *cause = self->interpreter.cause;
     self->interpreter.cause = NULL;
+    self->is_cancelled = NULL;
     close_results(self, false);
     self->is_busy = false;
     if (status != HL_OK) {
@@ -58,6 +59,18 @@ bool hl_connection_object_end(HlConnectionObject *self, HlStatus status, const H
     }
     Py_XDECREF(cause);
     return status == HL_OK;
+}
+
+HlOpenResult *hl_connection_object_adopt(HlConnectionObject *self, HlResult *result) {
+    HlOpenResult *open = PyMem_Malloc(sizeof *open);
+    if (!open) {
+        close_result(self, result);
+        PyErr_NoMemory();
+        return NULL;
+    }
+    *open = (HlOpenResult){.next = self->results, .result = result};
+    self->results = open;
+    return open;
 }
 
 void hl_connection_object_abandon(HlConnectionObject *self, HlOpenResult *open) {
@@ -124,34 +137,19 @@ static PyObject *connection_close(PyObject *object, PyObject *) {
     Py_RETURN_NONE;
 }
 
-static PyObject *connection_execute(PyObject *object, PyObject *sql) {
+static PyObject *connection_substitute(PyObject *object, PyObject *sql) {
     HlConnectionObject *self = (HlConnectionObject *)object;
     Py_ssize_t length = 0;
-    const char *text = PyUnicode_AsUTF8AndSize(sql, &length);
-    if (!text || !hl_connection_object_begin(self)) {
+    const char *data = PyUnicode_AsUTF8AndSize(sql, &length);
+    if (!data || !hl_connection_object_begin(self)) {
         return NULL;
     }
     HlError err;
-    HlResult *result = NULL;
-    hl_interpreter_hand_over(&self->interpreter);
-    if (!hl_connection_object_end(self,
-                                  hl_connection_execute(self->connection,
-                                                        (HlString){text, (size_t)length}, &result,
-                                                        &err),
-                                  &err)) {
-        return NULL;
-    }
-    if (!result) {
-        Py_RETURN_NONE;
-    }
-    HlOpenResult *open = PyMem_Malloc(sizeof *open);
-    if (!open) {
-        close_result(self, result);
-        return PyErr_NoMemory();
-    }
-    *open = (HlOpenResult){.next = self->results, .result = result};
-    self->results = open;
-    return hl_result_object_new(self, open);
+    HlString text = {data, (size_t)length};
+    HlStatus status = hl_connection_substitute(self->connection, &text, &err);
+    return hl_connection_object_end(self, status, &err)
+               ? PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.length, "replace")
+               : NULL;
 }
 
 static PyObject *connection_set(PyObject *object, PyObject *arguments) {
@@ -184,12 +182,23 @@ static PyObject *connection_add_function(PyObject *object, PyObject *arguments) 
     return hl_connection_object_end(self, status, &err) ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *connection_cancel(PyObject *object, PyObject *) {
-    const HlConnectionObject *self = (HlConnectionObject *)object;
-    if (self->connection && self->is_busy) {
-        hl_connection_cancel(self->connection);
+static PyObject *connection_register(PyObject *object, PyObject *arguments) {
+    HlConnectionObject *self = (HlConnectionObject *)object;
+    const char *name = NULL;
+    PyObject *source = NULL;
+    const char *row_type = NULL;
+    if (!PyArg_ParseTuple(arguments, "sO|s", &name, &source, &row_type)) {
+        return NULL;
     }
-    Py_RETURN_NONE;
+    /* Before the connection is busy, since the source may be one of its own cursors. */
+    HlMemoryTable *table = source == Py_None ? NULL : hl_python_memory_table(source, row_type);
+    bool is_begun = (table || source == Py_None) && hl_connection_object_begin(self);
+    if (is_begun) {
+        hl_connection_register(self->connection, name, table);
+    } else if (table) {
+        hl_memory_table_release(table);
+    }
+    return is_begun && hl_connection_object_end(self, HL_OK, NULL) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *connection_warehouse(PyObject *object, PyObject *) {
@@ -200,10 +209,10 @@ static PyObject *connection_warehouse(PyObject *object, PyObject *) {
 }
 
 static PyMethodDef methods[] = {
-    {"execute", connection_execute, METH_O, NULL},
+    {"substitute", connection_substitute, METH_O, NULL},
     {"set", connection_set, METH_VARARGS, NULL},
     {"add_function", connection_add_function, METH_VARARGS, NULL},
-    {"cancel", connection_cancel, METH_NOARGS, NULL},
+    {"register", connection_register, METH_VARARGS, NULL},
     {"warehouse", connection_warehouse, METH_NOARGS, NULL},
     {"close", connection_close, METH_NOARGS, NULL},
     {0},

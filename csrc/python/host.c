@@ -4,6 +4,9 @@
 
 static HlStatus host_poll(void *context, bool idle, HlError *err) {
     HlConnectionObject *self = context;
+    if (self->is_cancelled && *self->is_cancelled) {
+        return hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled");
+    }
     return hl_interpreter_poll(&self->interpreter, idle, err);
 }
 

@@ -3,6 +3,8 @@
 
 #include "python/interpreter.h"
 
+#include <stdatomic.h>
+
 /* A result that the engine has open. The connection owns it, since it must close it first. */
 typedef struct HlOpenResult {
     struct HlOpenResult *next;
@@ -17,17 +19,20 @@ typedef struct HlConnectionObject {
     PyObject *lent;           /* The host's latest answer, whose bytes the engine borrows. */
     HlInterpreter interpreter;
     HlOpenResult *results;
+    const atomic_bool *is_cancelled; /* Of the statement at work, if there is one. */
     bool is_busy;
     pid_t process;
 } HlConnectionObject;
 
 extern PyTypeObject hl_connection_type;
-extern PyTypeObject hl_result_type_object;
+extern PyTypeObject hl_statement_type;
 
 /* Every use of the engine stands between these. `begin` is false, with an exception set, if the
  * connection is closed or in use; `end` is false, with one set, if `status` is a failure. */
 bool hl_connection_object_begin(HlConnectionObject *self);
 bool hl_connection_object_end(HlConnectionObject *self, HlStatus status, const HlError *err);
+/* Takes the result. Null, with an exception set, on failure. */
+HlOpenResult *hl_connection_object_adopt(HlConnectionObject *self, HlResult *result);
 /* Closes the result now, or when the connection is next free. */
 void hl_connection_object_abandon(HlConnectionObject *self, HlOpenResult *open);
 
@@ -41,4 +46,6 @@ extern const struct HlFormatHost hl_python_formats;
 HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *definition,
                                  HlUdfHandle *handle, HlError *err);
 
-PyObject *hl_result_object_new(HlConnectionObject *connection, HlOpenResult *open);
+/* Of a sequence of rows of `row_type`, or if that is null of an Arrow stream's capsule. Null, with
+ * an exception set, on failure. */
+HlMemoryTable *hl_python_memory_table(PyObject *source, const char *row_type);

@@ -22,9 +22,8 @@ HlStatus hl_warehouse_open(HlArena *arena, const char *path, HlWarehouseClient c
     warehouse->is_private = (own.permissions & 0077) == 0;
     HL_TRY(hl_folder_create(arena, hl_warehouse_own_path(warehouse, arena, HL_WORK_FOLDER), false,
                             err));
-    HL_TRY(hl_catalog_open(arena,
-                           path ? hl_warehouse_own_path(warehouse, arena, "metastore.db") : NULL,
-                           &warehouse->catalog, err));
+    HL_TRY(hl_catalog_open(arena, hl_warehouse_own_path(warehouse, arena, "metastore.db"),
+                           warehouse->is_durable, &warehouse->catalog, err));
     if (path) {
         hl_recovery_sweep(warehouse);
     }
@@ -50,9 +49,7 @@ HlStatus hl_warehouse_check_foreign(const HlWarehouse *warehouse, const char *pa
 
 HlStatus hl_warehouse_poll(const HlWarehouse *warehouse, HlError *err) {
     const HlHost *host = warehouse->client.host;
-    return *warehouse->client.is_cancelled
-               ? hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled")
-               : host->poll(host->context, true, err);
+    return host->poll(host->context, true, err);
 }
 
 const char *hl_warehouse_location_of(const HlWarehouse *warehouse, const char *path) {

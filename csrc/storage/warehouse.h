@@ -1,8 +1,6 @@
 /* A warehouse folder: Hive's layout of tables, and a hidden folder for hivelite's own files. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "catalog/table.h"
 #include "io/remote.h"
 
@@ -10,7 +8,6 @@
 typedef struct HlWarehouseClient {
     const HlHost *host;
     const HlProperties *settings;
-    const atomic_bool *is_cancelled;
 } HlWarehouseClient;
 
 typedef struct HlWarehouse {

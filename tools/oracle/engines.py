@@ -59,7 +59,7 @@ class Hivelite:
             columns = [column[:2] for column in self._cursor.description]
             return Answer(columns, [list(row) for row in self._cursor.fetchall()])
         except exc.Error as error:
-            return Answer(error=f"{type(error).__name__}: {error}")
+            return Answer(error=f"{type(error).__name__}: {error.message}")
 
 
 def run_all(engine, statements):

@@ -6,6 +6,7 @@ static HlStatus define_columns(HlStatement *statement, const HlAstCreateView *cr
     HlArena *arena = statement->arena;
     HlRelation rows;
     HlColumnDefinitionList columns = {0};
+    statement->binder.registered_tables = NULL;
     HL_TRY(hl_bind_defining_query(statement, create->query, true, &rows, &columns, err));
     for (size_t i = 0; i < rows.columns.count; i++) {
         HL_APPEND(arena, &view->view_outputs, rows.columns.items[i].name);

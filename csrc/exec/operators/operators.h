@@ -5,6 +5,7 @@
 
 extern const HlOperatorDef hl_scan_operator;
 extern const HlOperatorDef hl_values_operator;
+extern const HlOperatorDef hl_memory_operator;
 extern const HlOperatorDef hl_filter_operator;
 extern const HlOperatorDef hl_project_operator;
 extern const HlOperatorDef hl_shared_operator;

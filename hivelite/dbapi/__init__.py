@@ -1,0 +1,1 @@
+"""The parts behind the connection and the cursor. Each is imported when it is first needed."""

@@ -1,0 +1,126 @@
+"""Scripts: cutting them into statements, and running those with errors that say where."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from hivelite import _engine, exc
+from hivelite.sql_text import mask
+
+if TYPE_CHECKING:
+    from hivelite.connection import Connection
+    from hivelite.cursor import Cursor
+
+_MAX_SOURCE_DEPTH = 64
+_NAMESPACES = ("hivevar:", "hiveconf:", "system:", "env:")
+_VARIABLE = re.compile(r"\$\{[^}$\s]+\}")
+
+
+class Statement(NamedTuple):
+    text: str
+    file: str | None
+    line: int
+    column: int
+    is_terminated: bool
+
+    @property
+    def verb(self) -> str:
+        return re.split(r"\W", self.text, maxsplit=1)[0].lower()
+
+    @contextmanager
+    def located(self) -> Iterator[None]:
+        """Gives a failure its position in the script."""
+        try:
+            yield
+        except exc.Error as error:
+            line, column = error.line or 1, error.column or 1
+            column += self.column - 1 if line == 1 else 0
+            error.locate(self.file, self.line + line - 1, column)
+            raise
+
+
+def parse_script(text: str, file: str | None = None) -> Iterator[Statement]:
+    data = text.removeprefix("\ufeff").encode()
+    line, counted = 1, 0
+    for start, end, is_terminated in _engine.split_script(data):
+        line += data.count(b"\n", counted, start)
+        counted = start
+        column = len(data[data.rfind(b"\n", 0, start) + 1 : start].decode()) + 1
+        yield Statement(data[start:end].decode(), file, line, column, is_terminated)
+
+
+def read_script(path: str | os.PathLike[str]) -> Iterator[Statement]:
+    """Bytes that are not UTF-8, such as a Latin-1 comment's, are replaced, as in Hive."""
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return parse_script(file.read(), os.fspath(path))
+
+
+def set_variables(connection: Connection, variables: Mapping[str, object] | None) -> None:
+    for name, value in (variables or {}).items():
+        connection._set(name if name.startswith(_NAMESPACES) else f"hivevar:{name}", value)
+
+
+def check_variables(connection: Connection, statement: Statement) -> None:
+    """Fails on a variable with no value. Hive would leave it as text, and match no rows."""
+    text = connection._substitute(statement.text)
+    if statement.verb == "set" or "${" not in text:  # A SET may name one that comes later.
+        return
+    masked = mask(text)
+    is_on = connection._substitute("${hiveconf:hive.variable.substitute}").lower() == "true"
+    for found in _VARIABLE.finditer(text):
+        if is_on and masked[found.start()] != " ":
+            before = text[: found.start()].split("\n")
+            position = f"line {len(before)}:{len(before[-1]) + 1}"
+            raise exc.failure(exc.SYNTAX, f"{position} the variable {found[0]} has no value")
+
+
+def expand(
+    connection: Connection, statements: Iterable[Statement], depth: int = 0
+) -> Iterator[Statement]:
+    """With each ``source FILE`` replaced by that file's statements, when its turn comes."""
+    for statement in statements:
+        if statement.verb != "source":
+            yield statement
+            continue
+        with statement.located():
+            path = connection._substitute(statement.text)[len("source") :].strip()
+            if depth == _MAX_SOURCE_DEPTH:
+                raise exc.failure(exc.RUNTIME, f"files source each other {depth} deep, at {path}")
+            try:
+                sourced = read_script(path)
+            except OSError as error:
+                reason = f"cannot read {os.path.abspath(path)}: {error.strerror}"
+                raise exc.failure(exc.RUNTIME, reason) from None
+        yield from expand(connection, sourced, depth + 1)
+
+
+def is_exit(statement: Statement) -> bool:
+    return statement.text.lower() in ("exit", "quit", "!exit", "!quit", "!q")
+
+
+def run_script(
+    cursor: Cursor,
+    statements: Iterable[Statement],
+    variables: Mapping[str, object] | None = None,
+    check: Callable[[Connection, Statement], None] | None = None,
+) -> Statement | None:
+    """Leaves the last statement's result in the cursor, and gives that statement."""
+    connection = cursor._connection
+    set_variables(connection, variables)
+    previous = None
+    for statement in expand(connection, statements):
+        if is_exit(statement):
+            break
+        if previous and cursor.description:
+            with previous.located():
+                cursor._skip()
+        with statement.located():
+            if check:
+                check(connection, statement)
+            cursor.execute(statement.text)
+        previous = statement
+    return previous
