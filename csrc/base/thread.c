@@ -5,7 +5,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WAIT_NANOSECONDS = 20 * 1000 * 1000, STACK_SIZE = 8 << 20 };
+#include "base/stack.h"
+
+enum { WAIT_NANOSECONDS = 20 * 1000 * 1000 };
 
 size_t hl_processor_count(void) {
 #ifdef __linux__
@@ -86,7 +88,7 @@ HlThread *hl_thread_start(HlArena *arena, void (*work)(void *), void *context) {
     *thread = (HlThread){.work = work, .context = context};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, HL_WORKER_STACK_SIZE);
 
     /* The new thread inherits the mask, which leaves signals to the host's own threads. */
     sigset_t all;

@@ -96,7 +96,7 @@ HlStatus hl_partition_check_values(HlStatement *statement, const HlTable *table,
     if (pattern[0] == '\0') {
         return HL_OK;
     }
-    HlRegex *regex = hl_regex_new(statement->arena, 0);
+    HlRegex *regex = hl_regex_new(statement->arena, &statement->environment, 0);
     HL_TRY(hl_regex_compile(
         regex, hl_string(hl_arena_printf(statement->arena, "\\A(?:%s)\\z", pattern)), err));
     for (size_t i = 0; i < table->partition_columns.count; i++) {

@@ -17,8 +17,9 @@ static HlStatus compile(const HlFileSchema *schema, HlArena *arena, HlRegex **re
         return hl_fail(err, HL_ERROR_SEMANTIC, "RegexSerDe needs the SerDe property 'input.regex'");
     }
     bool ignores_case = hl_schema_flag(schema, "input.regex.case.insensitive", false);
-    *regex = hl_regex_new(arena, HL_REGEX_WHOLE | HL_REGEX_DOT_ALL |
-                                     (ignores_case ? HL_REGEX_IGNORE_CASE : 0));
+    *regex =
+        hl_regex_new(arena, schema->environment,
+                     HL_REGEX_WHOLE | HL_REGEX_DOT_ALL | (ignores_case ? HL_REGEX_IGNORE_CASE : 0));
     return hl_regex_compile(*regex, hl_string(pattern), err);
 }
 

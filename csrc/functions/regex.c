@@ -5,12 +5,18 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "functions/pacer.h"
 
 enum {
     PROGRAM_COUNT = 64,
     FIRST_STACK_SIZE = 32 << 10,
     MAX_STACK_SIZE = 64 << 20,
     MAX_SHOWN_PATTERN = 200,
+    /* PCRE2 counts backtracking for each starting place. Within these two, a search ends soon. */
+    QUICK_TEXT_SIZE = 8 << 10,
+    QUICK_MATCH_LIMIT = 20000,
+    MATCH_LIMIT = 10000000,
+    STEPS_PER_CALLOUT = 256,
 };
 
 typedef struct {
@@ -21,6 +27,8 @@ typedef struct {
     size_t *group_numbers; /* PCRE2's, for each of Java's. */
     pcre2_code *code;      /* Null for a literal. */
     bool is_machine_code;
+    pcre2_code *watched; /* Slower, but can be stopped. Null until a search needs it. */
+    bool is_too_large_to_watch;
     pcre2_match_data *match;
     size_t *offsets; /* The start and end of each group. */
 } Program;
@@ -33,6 +41,8 @@ struct HlRegex {
     Program *current;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
+    HlPacer pacer;
+    HlError *err; /* Of the search in progress. */
     HlString text;
     size_t next_start;
 };
@@ -41,6 +51,7 @@ static void free_code(void *resource) {
     Program *program = resource;
     pcre2_match_data_free(program->match);
     pcre2_code_free(program->code);
+    pcre2_code_free(program->watched);
 }
 
 static void free_context(void *resource) {
@@ -49,9 +60,9 @@ static void free_context(void *resource) {
     pcre2_match_context_free(regex->context);
 }
 
-HlRegex *hl_regex_new(HlArena *arena, unsigned flags) {
+HlRegex *hl_regex_new(HlArena *arena, const HlEnvironment *environment, unsigned flags) {
     HlRegex *regex = HL_NEW(arena, HlRegex);
-    *regex = (HlRegex){.arena = arena, .flags = flags};
+    *regex = (HlRegex){.arena = arena, .flags = flags, .pacer = {environment}};
     hl_arena_defer(arena, free_context, regex);
     return regex;
 }
@@ -73,12 +84,22 @@ static HlStatus fail(int code, HlError *err) {
     return hl_fail(err, HL_ERROR_RUNTIME, "%s", cause);
 }
 
-static HlStatus generate_code(HlRegex *regex, Program *program, HlError *err) {
+static pcre2_code *compile(const HlRegex *regex, const Program *program, uint32_t options,
+                           int *fault) {
     HlString source = program->translation.pattern;
-    uint32_t anchors = regex->flags & HL_REGEX_WHOLE ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0;
+    options |= regex->flags & HL_REGEX_WHOLE ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0;
+    return pcre2_compile((PCRE2_SPTR)source.data, source.length, PCRE2_UTF | options, fault,
+                         &(PCRE2_SIZE){0}, NULL);
+}
+
+static int watch(pcre2_callout_block *, void *context) {
+    HlRegex *regex = context;
+    return hl_pace(&regex->pacer, STEPS_PER_CALLOUT, regex->err) == HL_OK ? 0 : PCRE2_ERROR_CALLOUT;
+}
+
+static HlStatus generate_code(HlRegex *regex, Program *program, HlError *err) {
     int code = 0;
-    program->code = pcre2_compile((PCRE2_SPTR)source.data, source.length, PCRE2_UTF | anchors,
-                                  &code, &(PCRE2_SIZE){0}, NULL);
+    program->code = compile(regex, program, 0, &code);
     if (!program->code) {
         return fail(code, err);
     }
@@ -92,6 +113,8 @@ static HlStatus generate_code(HlRegex *regex, Program *program, HlError *err) {
         return fail(PCRE2_ERROR_NOMEMORY, err);
     }
     pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+    pcre2_set_match_limit(regex->context, QUICK_MATCH_LIMIT);
+    pcre2_set_callout(regex->context, watch, regex);
     program->offsets = pcre2_get_ovector_pointer(program->match);
     for (size_t group = 1; group <= program->translation.groups.count; group++) {
         char name[32];
@@ -150,6 +173,33 @@ HlStatus hl_regex_start(HlRegex *regex, HlString *text, HlArena *arena, HlError 
     return HL_OK;
 }
 
+static int search_watched(HlRegex *regex, HlError *err) {
+    Program *program = regex->current;
+    if (!program->watched && !program->is_too_large_to_watch) {
+        program->watched = compile(regex, program, PCRE2_AUTO_CALLOUT, &(int){0});
+        program->is_too_large_to_watch = !program->watched;
+        pcre2_jit_compile(program->watched, PCRE2_JIT_COMPLETE);
+    }
+    regex->err = err;
+    pcre2_set_match_limit(regex->context, MATCH_LIMIT);
+    int code = pcre2_match(program->watched ? program->watched : program->code,
+                           (PCRE2_SPTR)regex->text.data, regex->text.length, regex->next_start,
+                           PCRE2_NO_UTF_CHECK, program->match, regex->context);
+    pcre2_set_match_limit(regex->context, QUICK_MATCH_LIMIT);
+    return code;
+}
+
+HL_INLINE int search(HlRegex *regex, HlError *err) {
+    const Program *program = regex->current;
+    HlString text = regex->text;
+    int code = text.length - regex->next_start > QUICK_TEXT_SIZE || !program->is_machine_code
+                   ? PCRE2_ERROR_MATCHLIMIT
+                   : pcre2_jit_match(program->code, (PCRE2_SPTR)text.data, text.length,
+                                     regex->next_start, PCRE2_NO_UTF_CHECK, program->match,
+                                     regex->context);
+    return code == PCRE2_ERROR_MATCHLIMIT ? search_watched(regex, err) : code;
+}
+
 HlStatus hl_regex_find(HlRegex *regex, bool *is_found, HlError *err) {
     const Program *program = regex->current;
     HlString text = regex->text;
@@ -160,17 +210,16 @@ HlStatus hl_regex_find(HlRegex *regex, bool *is_found, HlError *err) {
         *is_found = offsets[0] != HL_NOT_FOUND;
         return HL_OK;
     }
-    int code = regex->next_start > text.length
-                   ? PCRE2_ERROR_NOMATCH
-                   : (program->is_machine_code ? pcre2_jit_match : pcre2_match)(
-                         program->code, (PCRE2_SPTR)text.data, text.length, regex->next_start,
-                         PCRE2_NO_UTF_CHECK, program->match, regex->context);
+    HL_TRY(hl_pace(&regex->pacer, text.length + 64, err));
+    int code = regex->next_start > text.length ? PCRE2_ERROR_NOMATCH : search(regex, err);
     *is_found = code >= 0;
     if (*is_found) {
         regex->next_start = offsets[1];
         if (offsets[0] == offsets[1]) {
             regex->next_start += hl_max(1, hl_utf8_offset(hl_string_skip(text, offsets[1]), 1));
         }
+    } else if (code == PCRE2_ERROR_CALLOUT) {
+        return HL_FAILED;
     } else if (code != PCRE2_ERROR_NOMATCH) {
         (void)fail(code, err);
         return name_pattern(program->pattern, err);

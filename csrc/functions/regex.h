@@ -1,12 +1,13 @@
 /* Java's regular expressions, compiled to machine code by PCRE2. One thread uses each. */
 #pragma once
 
+#include "functions/function.h"
 #include "functions/regex_syntax.h"
 
 typedef struct HlRegex HlRegex;
 
 /* The arena frees it. The flags are those of regex_syntax.h. */
-HlRegex *hl_regex_new(HlArena *arena, unsigned flags);
+HlRegex *hl_regex_new(HlArena *arena, const HlEnvironment *environment, unsigned flags);
 /* Recent patterns are remembered, so a function can call this for every row. */
 HlStatus hl_regex_compile(HlRegex *regex, HlString pattern, HlError *err);
 size_t hl_regex_group_count(const HlRegex *regex);

@@ -3,6 +3,7 @@
 #include <unicode/utf16.h>
 
 #include "base/bytes.h"
+#include "base/stack.h"
 #include "base/string.h"
 #include "base/utf8.h"
 
@@ -164,7 +165,7 @@ HL_INLINE const char *scan_name(Scan scan, const char *at) {
 }
 
 static const char *scan_container(Scan scan, const char *first, HlJsonValue *value, int depth) {
-    if (depth > HL_JSON_MAX_DEPTH) {
+    if (depth > HL_JSON_MAX_DEPTH || (depth > 32 && hl_stack_spare() == 0)) {
         return fail(scan, first, "values are nested too deeply");
     }
     HlBuffer *values = &scan.parser->values;

@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "functions/pacer.h"
 #include "functions/row.h"
 
 /* A backslash escapes only the two wildcards. */
@@ -9,7 +10,8 @@ static bool is_escape(HlString pattern, size_t position) {
 
 /* After a mismatch only the latest % need take more, since it can take whatever an earlier could.
  */
-static bool matches(HlString text, HlString pattern) {
+static HlStatus match(const HlCall *call, HlString text, HlString pattern, bool *is_like) {
+    HlPacer pacer = hl_call_pacer(call);
     size_t here = 0;
     size_t step = 0;
     size_t retry_here = 0;
@@ -26,17 +28,20 @@ static bool matches(HlString text, HlString pattern) {
             step = literal + 1;
             here++;
         } else if (retry_step != HL_NOT_FOUND) {
+            HL_TRY(hl_pace(&pacer, step - retry_step + 1, call->err));
             hl_utf8_next(text, &retry_here);
             here = retry_here;
             step = retry_step;
         } else {
-            return false;
+            *is_like = false;
+            return HL_OK;
         }
     }
     while (step < pattern.length && pattern.data[step] == '%') {
         step++;
     }
-    return step == pattern.length;
+    *is_like = step == pattern.length;
+    return HL_OK;
 }
 
 /* The usual constant pattern is literal pieces with a % between each two, and needs only searches.
@@ -82,31 +87,37 @@ static HlStatus bind_like(HlBinding *binding, HlError *) {
     return HL_OK;
 }
 
-HL_INLINE bool matches_argument(const HlRow *row, size_t argument) {
+HL_INLINE HlStatus match_argument(const HlRow *row, size_t argument, bool *is_like) {
     const Pieces *pieces = (const Pieces *)row->call->binding->data + argument;
-    return pieces->count ? matches_pieces(hl_arg_string(row, 0), pieces)
-                         : matches(hl_arg_string(row, 0), hl_arg_string(row, argument));
+    if (pieces->count == 0) {
+        return match(row->call, hl_arg_string(row, 0), hl_arg_string(row, argument), is_like);
+    }
+    *is_like = matches_pieces(hl_arg_string(row, 0), pieces);
+    return HL_OK;
 }
 
-static HlStatus like_row(HlRow *row) { return hl_return_boolean(row, matches_argument(row, 1)); }
+static HlStatus like_row(HlRow *row) {
+    bool is_like = false;
+    HL_TRY(match_argument(row, 1, &is_like));
+    return hl_return_boolean(row, is_like);
+}
 
 static HlStatus like_batch(HlCall *call) { return hl_each_row(call, like_row); }
 
-/* Whether any pattern gives that answer. */
-HL_INLINE bool any_gives(const HlRow *row, bool answer) {
-    for (size_t i = 1; i < row->call->binding->argument_count; i++) {
-        if (matches_argument(row, i) == answer) {
-            return true;
-        }
+/* The `decisive` answer if any pattern gives it, and otherwise the other. */
+HL_INLINE HlStatus return_verdict(HlRow *row, bool decisive) {
+    bool is_like = !decisive;
+    for (size_t i = 1; is_like != decisive && i < row->call->binding->argument_count; i++) {
+        HL_TRY(match_argument(row, i, &is_like));
     }
-    return false;
+    return hl_return_boolean(row, is_like);
 }
 
-static HlStatus like_any_row(HlRow *row) { return hl_return_boolean(row, any_gives(row, true)); }
+static HlStatus like_any_row(HlRow *row) { return return_verdict(row, true); }
 
 static HlStatus like_any_batch(HlCall *call) { return hl_each_row(call, like_any_row); }
 
-static HlStatus like_all_row(HlRow *row) { return hl_return_boolean(row, !any_gives(row, false)); }
+static HlStatus like_all_row(HlRow *row) { return return_verdict(row, false); }
 
 static HlStatus like_all_batch(HlCall *call) { return hl_each_row(call, like_all_row); }
 

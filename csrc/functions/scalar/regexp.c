@@ -5,7 +5,8 @@
 #include "functions/row.h"
 
 static HlStatus open_regexes(HlCall *call) {
-    HlRegex *regexes[] = {hl_regex_new(call->lasting, 0), hl_regex_new(call->lasting, 0)};
+    HlRegex *regexes[] = {hl_regex_new(call->lasting, call->binding->environment, 0),
+                          hl_regex_new(call->lasting, call->binding->environment, 0)};
     call->state = hl_arena_copy(call->lasting, regexes, sizeof regexes);
     return HL_OK;
 }
@@ -23,8 +24,8 @@ static HlStatus check_pattern(HlBinding *binding, HlError *err) {
     HlCell pattern;
     HlError cause;
     if (hl_binding_constant(binding, 1, &pattern) &&
-        hl_regex_compile(hl_regex_new(binding->arena, 0), hl_cell_string(pattern), &cause) !=
-            HL_OK) {
+        hl_regex_compile(hl_regex_new(binding->arena, binding->environment, 0),
+                         hl_cell_string(pattern), &cause) != HL_OK) {
         return hl_binding_fail(binding, err, "%s", cause.message);
     }
     return HL_OK;

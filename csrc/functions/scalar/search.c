@@ -1,5 +1,6 @@
 /* Finding and replacing plain text. */
 #include "base/utf16.h"
+#include "functions/pacer.h"
 #include "functions/row.h"
 #include "vector/compare.h"
 
@@ -212,7 +213,9 @@ static HlStatus translate_row(HlRow *row) {
         return hl_return_string(row, (HlString){out, length});
     }
     HlBuffer *out = hl_row_buffer(row);
+    HlPacer pacer = hl_call_pacer(row->call);
     for (size_t position = 0; position < text.length;) {
+        HL_TRY(hl_pace(&pacer, from.length, row->call->err));
         uint32_t given = hl_utf8_next(text, &position);
         int32_t character = given < ASCII_COUNT ? translation->ascii[given]
                                                 : translate_character(translation, given);

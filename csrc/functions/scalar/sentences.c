@@ -41,7 +41,8 @@ typedef struct {
 
 static HlStatus open_breakers(HlCall *call) {
     Breakers *breakers = call->state;
-    *breakers = (Breakers){hl_regex_new(call->lasting, 0), hl_regex_new(call->lasting, 0)};
+    *breakers = (Breakers){hl_regex_new(call->lasting, call->binding->environment, 0),
+                           hl_regex_new(call->lasting, call->binding->environment, 0)};
     HL_TRY(hl_regex_compile(breakers->sentence_ends, hl_string(sentence_end), call->err));
     return hl_regex_compile(breakers->tokens, hl_string(token), call->err);
 }

@@ -1,6 +1,7 @@
 /* How alike two words are. */
 #include "base/unicode.h"
 #include "base/utf16.h"
+#include "functions/pacer.h"
 #include "functions/row.h"
 
 enum { SOUNDEX_LENGTH = 4, MAX_COMPARISONS = 1000000000 };
@@ -80,7 +81,9 @@ static HlStatus return_any_distance(HlRow *row, HlString shorter, HlString longe
     for (size_t x = 0; x <= width; x++) {
         costs[x] = (uint32_t)x;
     }
+    HlPacer pacer = hl_call_pacer(row->call);
     for (size_t y = 0; y < height; y++) {
+        HL_TRY(hl_pace(&pacer, width, row->call->err));
         uint32_t diagonal = costs[0]++;
         for (size_t x = 0; x < width; x++) {
             size_t changed = diagonal + (across[x] != down[y]);

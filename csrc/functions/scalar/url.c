@@ -146,7 +146,7 @@ static HlStatus find_parameter(HlRow *row, HlString query, HlString key, HlStrin
 }
 
 static HlStatus open_regex(HlCall *call) {
-    call->state = hl_regex_new(call->lasting, 0);
+    call->state = hl_regex_new(call->lasting, call->binding->environment, 0);
     return HL_OK;
 }
 

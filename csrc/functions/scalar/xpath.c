@@ -98,6 +98,7 @@ static HlStatus read_document(HlCall *call, HlString text) {
 /* Leaves the result null if an argument is empty or the path is malformed. */
 static HlStatus evaluate(HlRow *row) {
     State *state = row->call->state;
+    HL_TRY(hl_environment_poll(row->call->binding->environment, false, row->call->err));
     free_row(state);
     state->context->opCount = 0;
     state->context->doc = NULL;
