@@ -7,10 +7,36 @@
 
 /* ---- Names ---- */
 
+static HlString replaced(HlArena *arena, HlString text, HlString old, HlString new) {
+    HlBuffer result = {.arena = arena};
+    for (size_t found = 0; (found = hl_string_find(text, old, 0)) != HL_NOT_FOUND;
+         text = hl_string_skip(text, found + old.length)) {
+        hl_buffer_append(&result, text.data, found);
+        hl_buffer_append_string(&result, new);
+    }
+    if (result.length == 0) {
+        return text;
+    }
+    hl_buffer_append_string(&result, text);
+    return (HlString){result.data, result.length};
+}
+
+const char *hl_partition_value_of(HlArena *arena, HlString text) {
+    return hl_string_to_text(arena,
+                             replaced(arena, text, HL_LITERAL("\0"), HL_LITERAL(HL_PARTITION_NUL)));
+}
+
+HlString hl_partition_text_of(HlArena *arena, const char *value) {
+    return replaced(arena, hl_string(value), HL_LITERAL(HL_PARTITION_NUL), HL_LITERAL("\0"));
+}
+
 /* The characters are those of Hive's FileUtils.escapePathName. */
 static void append_escaped(HlBuffer *name, const char *text) {
     for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || strchr("\"#%'*/:=?\\\x7F{[]^", *text)) {
+        if (strncmp(text, HL_PARTITION_NUL, 2) == 0) {
+            hl_buffer_append_text(name, "%00");
+            text++;
+        } else if ((unsigned char)*text < ' ' || strchr("\"#%'*/:=?\\\x7F{[]^", *text)) {
             hl_buffer_printf(name, "%%%02X", *text);
         } else {
             hl_buffer_append_byte(name, *text);
@@ -22,8 +48,11 @@ const char *hl_partition_unescape(HlArena *arena, HlString escaped) {
     char *text = hl_string_to_text(arena, escaped);
     char *out = strchr(text, '%');
     for (const char *next = out; next && (*out = *next++); out++) {
-        if (*out == '%' && hl_hex_digit(next[0]) >= 0 && hl_hex_digit(next[1]) >= 0 &&
-            memcmp(next, "00", 2) != 0) {
+        if (strncmp(next - 1, "%00", 3) == 0) {
+            *out++ = HL_PARTITION_NUL[0];
+            *out = HL_PARTITION_NUL[1];
+            next += 2;
+        } else if (*out == '%' && hl_hex_digit(next[0]) >= 0 && hl_hex_digit(next[1]) >= 0) {
             *out = (char)(hl_hex_digit(next[0]) * 16 + hl_hex_digit(next[1]));
             next += 2;
         }

@@ -6,6 +6,9 @@
 /* The value that stands for NULL and for the empty string. */
 #define HL_DEFAULT_PARTITION "__HIVE_DEFAULT_PARTITION__"
 
+/* Values are C strings, so this stands for a NUL in one, as it does in Java's modified UTF-8. */
+#define HL_PARTITION_NUL "\xC0\x80"
+
 typedef struct HlPartition {
     const char *name;     /* "day=1/site=a%2Fb": its key, and its usual path within the table. */
     const char **values;  /* One for each partition column. */
@@ -21,6 +24,9 @@ typedef HL_LIST(HlPartition) HlPartitionList;
 /* Escaped as Hive does it, so that no value leads out of its folder. Stops at a null value. */
 const char *hl_partition_name(HlArena *arena, const HlTable *table, const char *const *values);
 const char *hl_partition_unescape(HlArena *arena, HlString escaped);
+/* Between a column's text and a partition's value. */
+const char *hl_partition_value_of(HlArena *arena, HlString text);
+HlString hl_partition_text_of(HlArena *arena, const char *value);
 /* Takes "column=value" apart, undoing the escapes. False if there is no "=". */
 bool hl_partition_parse_name(HlArena *arena, HlString folder_name, HlProperty *parsed);
 /* One that is made now, in the usual place, with the table's layout. It keeps `values`. */

@@ -2,25 +2,16 @@
 
 #include "types/hybrid_calendar.h"
 
-#define START_OF_1900 (-2208988800LL)
-#define JANUARY_2037 2115590400LL
-
-static HlTime on_local_clock(const HlFileTimes *times, HlTime instant) {
-    if (!times->has_legacy_zone || instant.seconds >= START_OF_1900) {
-        return hl_zone_to_local(times->zone, instant);
-    }
-    /* Before 1900, those rules use today's standard offset. */
-    int32_t january = hl_zone_period(times->zone, (HlTime){.seconds = JANUARY_2037})->offset;
-    int32_t july = hl_zone_period(times->zone,
-                                  (HlTime){.seconds = JANUARY_2037 + (181LL * HL_SECONDS_PER_DAY)})
-                       ->offset;
-    instant.seconds += january < july ? january : july;
-    return instant;
-}
-
 static HlTime meant_time(const HlFileTimes *times, HlTime time) {
-    if (times->zone) {
-        time = on_local_clock(times, time);
+    const HlTimeZone *zone = times->zone;
+    if (times->has_orc_timestamps) {
+        time = hl_time_from_orc(
+            time, zone ? hl_zone_period(zone, (HlTime){.seconds = HL_ORC_EPOCH})->offset : 0);
+    }
+    if (zone) {
+        time.seconds += (times->has_legacy_zone ? hl_zone_legacy_period(zone, time)
+                                                : hl_zone_period(zone, time))
+                            ->offset;
     }
     if (times->has_hybrid_timestamps &&
         HL_UNLIKELY(time.seconds < (int64_t)HL_FIRST_GREGORIAN_DAY * HL_SECONDS_PER_DAY)) {
@@ -42,7 +33,8 @@ void hl_file_times_apply(const HlFileTimes *times, HlVector *values, size_t coun
                 values->integers[i] = hl_days_from_hybrid(values->integers[i]);
             }
         }
-    } else if (type->kind == HL_TIMESTAMP && (times->zone || times->has_hybrid_timestamps)) {
+    } else if (type->kind == HL_TIMESTAMP &&
+               (times->zone || times->has_hybrid_timestamps || times->has_orc_timestamps)) {
         for (size_t i = 0; i < count; i++) {
             if (hl_bit_get(values->validity, i)) {
                 values->times[i] = meant_time(times, values->times[i]);

@@ -10,6 +10,7 @@ typedef struct HlFileTimes {
     bool has_legacy_zone;  /* java.util.TimeZone's rules, which know no local mean time. */
     bool has_hybrid_dates; /* See types/hybrid_calendar.h. */
     bool has_hybrid_timestamps;
+    bool has_orc_timestamps; /* They are still as hl_time_from_orc takes them. */
 } HlFileTimes;
 
 /* Rewrites a flat vector, at any depth. Its buffers must be its own, as Arrow's decoder leaves

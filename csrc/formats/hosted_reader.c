@@ -59,10 +59,11 @@ static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
         err);
 }
 
-static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, HlError *err) {
+static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, size_t packed_size,
+                            HlError *err) {
     const HlEnvironment *environment = reader->request.schema->environment;
     const char *id = hl_properties_get(facts, "zone", "UTC");
-    const HlTimeZone *zone = id[0] ? hl_zone_find(hl_string(id)) : environment->zone;
+    const HlTimeZone *zone = id[0] ? hl_zone_find_any(hl_string(id)) : environment->zone;
     if (!zone) {
         return hl_fail(err, HL_ERROR_IO, "its writer's time zone, %s, is unknown", id);
     }
@@ -70,11 +71,14 @@ static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, HlError *
         .zone = zone->period_count == 1 && zone->periods[0].offset == 0 ? NULL : zone,
         .has_legacy_zone = hl_properties_get_boolean(facts, "has_legacy_zone", false),
         .has_hybrid_dates = hl_properties_get_boolean(facts, "has_hybrid_dates", false),
-        .has_hybrid_timestamps = hl_properties_get_boolean(facts, "has_hybrid_timestamps", false)};
+        .has_hybrid_timestamps = hl_properties_get_boolean(facts, "has_hybrid_timestamps", false),
+        .has_orc_timestamps = packed_size == sizeof(HlTime)};
     reader->rules = (HlConformRules){
         .environment = environment,
         .fields_by_position = hl_properties_get_boolean(facts, "fields_by_position", false),
-        .parses_text = hl_properties_get_boolean(facts, "parses_text", false)};
+        .parses_text = hl_properties_get_boolean(facts, "parses_text", false),
+        .follows_parquet = hl_properties_get_boolean(facts, "follows_parquet", false),
+        .prints_booleans = hl_properties_get_boolean(facts, "prints_booleans", false)};
     return HL_OK;
 }
 
@@ -101,7 +105,7 @@ static HlStatus fetch_batch(Reader *reader, HlError *err) {
         HL_TRY(hl_arrow_decoder_new(arena, &field, (size_t)packed_size,
                                     &reader->columns[position].decoder, err));
     }
-    return adopt_facts(reader, &facts, err);
+    return adopt_facts(reader, &facts, (size_t)packed_size, err);
 }
 
 static HlStatus reader_next(void *state, HlArena *, size_t *row_count, HlError *err) {

@@ -22,7 +22,7 @@ static HlStatus choose_timestamps(const HlFileSchema *schema, HlFormat format,
                                         [HL_ARROW_NANOSECONDS] = "nanos",
                                         [HL_ARROW_MILLISECONDS] = "millis"};
     static const HlArrowTimestamps usual[] = {[HL_FILE_PARQUET] = HL_ARROW_INT96,
-                                              [HL_FILE_ORC] = HL_ARROW_INT128,
+                                              [HL_FILE_ORC] = HL_ARROW_ORC,
                                               [HL_FILE_AVRO] = HL_ARROW_MICROSECONDS};
     const HlProperties *settings = schema->environment->settings;
     *chosen = usual[format.kind];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "functions/cast.h"
+#include "vector/compare.h"
 #include "vector/text.h"
 
 typedef struct {
@@ -32,12 +33,39 @@ static HlStatus new_like(const Conforming *work, const HlVector *source, size_t 
 
 /* ---- Primitive values ---- */
 
-static bool fits(HlCell value, HlTypeKind kind) {
+static bool fits(HlCell value, HlTypeKind kind, bool must_be_whole) {
+    if (value.vector->type->kind == HL_DECIMAL) {
+        return !must_be_whole || hl_decimal_normalize(hl_cell_decimal(value)).scale <= 0;
+    }
     if (hl_type_is_integer(value.vector->type)) {
         return hl_cell_integer(value) == hl_integer_wrap(hl_cell_integer(value), kind);
     }
     double limit = ldexp(1, (8 << (kind - HL_TINYINT)) - 1);
-    return trunc(hl_cell_double(value)) >= -limit && hl_cell_double(value) < limit;
+    double whole = trunc(hl_cell_double(value));
+    return whole >= -limit && whole < limit && (!must_be_whole || whole == hl_cell_double(value));
+}
+
+/* Booleans and decimals, as Parquet's reader spells them. */
+static HlStatus spell(const Conforming *work, const HlVector *source, size_t count,
+                      HlVector *texts) {
+    HL_TRY(new_like(work, source, count, hl_type(HL_STRING), texts));
+    for (size_t i = 0; i < count; i++) {
+        HlCell value = {source, i};
+        if (hl_cell_is_null(value)) {
+            continue;
+        }
+        if (source->type->kind == HL_BOOLEAN) {
+            texts->strings[i] = hl_string(hl_cell_boolean(value) ? "true" : "false");
+            continue;
+        }
+        char *digits = hl_arena_try_allocate(work->arena, HL_SCALAR_TEXT_SIZE, work->err);
+        if (!digits) {
+            return HL_FAILED;
+        }
+        texts->strings[i] = (HlString){
+            digits, hl_format_decimal(hl_decimal_normalize(hl_cell_decimal(value)), digits)};
+    }
+    return HL_OK;
 }
 
 /* Files keep intervals as months, and as decimal seconds. */
@@ -70,12 +98,16 @@ static HlStatus conform_primitive(const Conforming *work, const HlVector *source
         return refuse(work, from, to);
     }
     HlVector kept = *source;
-    if (hl_type_is_integer(to) &&
-        (hl_type_is_floating(from) || (hl_type_is_integer(from) && from->kind > to->kind))) {
+    if (hl_type_is_text(to) &&
+        (from->kind == HL_BOOLEAN ? work->rules->prints_booleans
+                                  : from->kind == HL_DECIMAL && work->rules->follows_parquet)) {
+        HL_TRY(spell(work, source, count, &kept));
+    } else if (hl_type_is_integer(to) && hl_type_is_numeric(from) && from->kind > to->kind) {
         HL_TRY(new_like(work, source, count, from, &kept));
         kept.values = source->values;
         for (size_t i = 0; i < count; i++) {
-            if (hl_bit_get(kept.validity, i) && !fits((HlCell){source, i}, to->kind)) {
+            if (hl_bit_get(kept.validity, i) &&
+                !fits((HlCell){source, i}, to->kind, work->rules->follows_parquet)) {
                 hl_vector_set_null(&kept, i);
             }
         }
@@ -110,12 +142,45 @@ static HlStatus conform_element(const Conforming *work, const HlVector *source, 
     return conform(work, source, count, to, result);
 }
 
-static HlStatus conform_list(const Conforming *work, const HlVector *source, const HlType *to,
-                             HlVector *result) {
+/* A list may repeat what a map takes for a key. The last such entry counts. */
+static HlStatus drop_repeated_keys(const Conforming *work, size_t count, HlVector *map) {
+    HlRange *ranges = hl_arena_try_allocate(work->arena, count * sizeof *ranges, work->err);
+    if (!ranges) {
+        return HL_FAILED;
+    }
+    HL_LIST(uint32_t) kept = {0};
+    for (size_t i = 0; i < count; i++) {
+        HlCell cell = {map, i};
+        size_t length = hl_cell_is_null(cell) ? 0 : hl_cell_length(cell);
+        ranges[i].offset = (uint32_t)kept.count;
+        for (size_t entry = 0; entry < length; entry++) {
+            size_t later = entry + 1;
+            while (later < length && hl_cell_compare(hl_cell_element(cell, entry),
+                                                     hl_cell_element(cell, later)) != 0) {
+                later++;
+            }
+            if (later == length) {
+                HL_APPEND(work->arena, &kept, map->ranges[i].offset + (uint32_t)entry);
+            }
+        }
+        ranges[i].length = (uint32_t)kept.count - ranges[i].offset;
+    }
+    map->ranges = ranges;
+    map->child_length = kept.count;
+    for (size_t i = 0; i < map->type->child_count; i++) {
+        HlVector chosen =
+            hl_vector_slice(&map->children[i], (HlSelection){kept.items, kept.count}, work->arena);
+        map->children[i] = hl_vector_flatten(&chosen, kept.count, work->arena);
+    }
+    return HL_OK;
+}
+
+static HlStatus conform_list(const Conforming *work, const HlVector *source, size_t count,
+                             const HlType *to, HlVector *result) {
     const HlVector *entries = source->children;
     if (source->type->kind != to->kind) {
         bool is_list_of_pairs = to->kind == HL_MAP && entries->type->kind == HL_STRUCT &&
-                                entries->type->child_count == 2;
+                                entries->type->child_count >= 2;
         if (!is_list_of_pairs) {
             return refuse(work, source->type, to);
         }
@@ -126,7 +191,8 @@ static HlStatus conform_list(const Conforming *work, const HlVector *source, con
                                result->children);
     }
     HL_TRY(conform(work, &entries[0], source->child_length, to->children[0], &result->children[0]));
-    return conform(work, &entries[1], source->child_length, to->children[1], &result->children[1]);
+    HL_TRY(conform(work, &entries[1], source->child_length, to->children[1], &result->children[1]));
+    return source->type->kind == HL_MAP ? HL_OK : drop_repeated_keys(work, count, result);
 }
 
 /* A file without unions keeps one as a struct of `field0`, `field1`..., perhaps after a `tag`. */
@@ -198,7 +264,7 @@ static HlStatus conform(const Conforming *work, const HlVector *source, size_t c
                    : conform_primitive(work, source, count, to, result);
     }
     result->children = HL_NEW_ARRAY(work->arena, HlVector, to->child_count);
-    return to->layout == HL_LAYOUT_LIST ? conform_list(work, source, to, result)
+    return to->layout == HL_LAYOUT_LIST ? conform_list(work, source, count, to, result)
                                         : conform_fields(work, source, count, to, result);
 }
 

@@ -8,6 +8,9 @@ typedef struct HlConformRules {
     const HlEnvironment *environment;
     bool fields_by_position; /* Otherwise by name. A field that is missing is NULL. */
     bool parses_text;        /* Otherwise text can only be read as text. */
+    bool follows_parquet;    /* ETypeConverter: a fraction is no integer, and text drops trailing
+                                zeros. */
+    bool prints_booleans;    /* As text they are true and false, where CAST gives capitals. */
     bool is_strict;          /* A value that does not fit is an error, and not NULL. */
 } HlConformRules;
 

@@ -63,10 +63,10 @@ void hl_arrow_release(void *data);
 
 typedef enum HlArrowTimestamps {
     HL_ARROW_MICROSECONDS, /* Drops the last three digits. */
-    HL_ARROW_NANOSECONDS,  /* Fails outside the years 1677 to 2262. */
+    HL_ARROW_NANOSECONDS,  /* Outside the years 1677 to 2262 it fails, or in a file gives NULL. */
     HL_ARROW_MILLISECONDS,
-    HL_ARROW_INT96,  /* These two are binary, and hold every timestamp: Parquet's 12 bytes, */
-    HL_ARROW_INT128, /* and 16 that count nanoseconds. */
+    HL_ARROW_INT96, /* These two are binary, and hold every timestamp: Parquet's 12 bytes, */
+    HL_ARROW_ORC,   /* and the two 64-bit numbers that ORC keeps, nanoseconds first. */
 } HlArrowTimestamps;
 
 typedef struct HlArrowOptions {

@@ -10,7 +10,7 @@ HlStatus hl_partition_column(const HlPartition *partitions, size_t count, const 
         hl_type_in_zone(arena, table->partition_columns.items[column].type, environment->zone);
     HlVector texts = hl_vector_new(arena, hl_type(HL_STRING), count);
     for (size_t i = 0; i < count; i++) {
-        texts.strings[i] = hl_string(partitions[i].values[column]);
+        texts.strings[i] = hl_partition_text_of(arena, partitions[i].values[column]);
         /* A text column shows the default partition's name. */
         if (!hl_type_is_text(type) &&
             hl_string_equals(texts.strings[i], HL_LITERAL(HL_DEFAULT_PARTITION))) {

@@ -122,13 +122,12 @@ static HlStatus partition_values(HlTableWriter *writer, const HlVector *dynamic,
             buffer.length -= buffer.data[buffer.length - 1] == '.';
         }
         HL_TRY(hl_buffer_finish(&buffer, &text, err));
-        if (text.length > NAME_MAX || (text.length > 0 && memchr(text.data, '\0', text.length))) {
+        if (text.length > NAME_MAX) {
             return hl_fail(err, HL_ERROR_RUNTIME,
-                           "a value for partition column %s cannot name a folder: it is too long, "
-                           "or holds a NUL",
+                           "a value for partition column %s is too long to name a folder",
                            columns->items[i].name);
         }
-        (*values)[i] = text.length > 0 ? hl_string_to_text(writer->arena, text)
+        (*values)[i] = text.length > 0 ? hl_partition_value_of(writer->arena, text)
                                        : HL_DEFAULT_PARTITION;
     }
     return HL_OK;

@@ -46,3 +46,21 @@ void hl_time_to_int96(HlTime time, char *bytes) {
     memcpy(bytes, &nanoseconds, sizeof nanoseconds);
     memcpy(bytes + sizeof nanoseconds, &julian_day, sizeof julian_day);
 }
+
+/* Java's writer rounds a time before 1970 towards zero, if it has any milliseconds. */
+static bool is_rounded_up(HlTime time) { return time.seconds < 0 && time.nanoseconds > 999999; }
+
+HlTime hl_time_from_orc(HlTime stored, int32_t offset) {
+    HlInt128 seconds = (HlInt128)stored.seconds + HL_ORC_EPOCH - offset;
+    seconds -= is_rounded_up((HlTime){stored.nanoseconds, (int64_t)seconds});
+    return hl_time_from_nanoseconds((seconds * HL_NANOSECONDS_PER_SECOND) + stored.nanoseconds);
+}
+
+HlTime hl_time_to_orc(HlTime time) {
+    /* That would take the last second of 1969 for the first of 1970, as Java's own files do. */
+    if (is_rounded_up(time) && ++time.seconds == 0) {
+        time.nanoseconds -= HL_NANOSECONDS_PER_SECOND;
+    }
+    time.seconds -= HL_ORC_EPOCH;
+    return time;
+}

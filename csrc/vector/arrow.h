@@ -11,7 +11,7 @@ HlProperties hl_arrow_metadata(HlArena *arena, const struct ArrowSchema *schema)
 /* Reads arrays of one Arrow type as the Hive type that holds all their values. */
 typedef struct HlArrowDecoder HlArrowDecoder;
 
-/* Binary values of `packed_timestamp_size`, unless it is zero, are HL_ARROW_INT96 or _INT128. */
+/* Binary values of `packed_timestamp_size`, unless it is zero, are HL_ARROW_INT96 or _ORC. */
 HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema,
                               size_t packed_timestamp_size, const HlArrowDecoder **decoder,
                               HlError *err);

@@ -16,6 +16,7 @@ typedef enum {
     STRINGS,
     TICKS,
     INT96,
+    ORC_TIME,
     SECONDS,
     LIST,
     STRUCT,
@@ -31,6 +32,7 @@ typedef struct Node {
     int64_t ticks_per_second;
     bool is_required;
     bool refuses_first_null;
+    bool drops_overflows;
     HL_LIST(struct Node *) children;
 
     size_t length;
@@ -70,10 +72,10 @@ static Node *plan_time(const HlArrowBuilder *builder, const HlType *type, const 
     if (is_interval && builder->options.is_for_file) {
         return node_new(arena, name, "d:28,9", SECONDS, sizeof(HlInt128));
     }
-    if (unit == HL_ARROW_INT128 && type->kind == HL_TIMESTAMP) {
-        return node_new(arena, name, "w:16", SECONDS, sizeof(HlInt128));
+    if (unit == HL_ARROW_ORC && type->kind == HL_TIMESTAMP) {
+        return node_new(arena, name, "w:16", ORC_TIME, sizeof(HlTime));
     }
-    unit = unit == HL_ARROW_INT128 ? HL_ARROW_NANOSECONDS : unit;
+    unit = unit == HL_ARROW_ORC ? HL_ARROW_NANOSECONDS : unit;
     if (unit == HL_ARROW_INT96) {
         return node_new(arena, name, "w:12", INT96, HL_INT96_SIZE);
     }
@@ -87,6 +89,9 @@ static Node *plan_time(const HlArrowBuilder *builder, const HlType *type, const 
                                          type->kind == HL_TIMESTAMP_LOCAL ? "UTC" : "");
     Node *node = node_new(arena, name, is_interval ? "tDn" : format, TICKS, sizeof(int64_t));
     node->ticks_per_second = units[unit].per_second;
+    /* As ParquetTimestampUtils.getInt64 does. */
+    node->drops_overflows = builder->options.is_for_file &&
+                            builder->options.timestamps == HL_ARROW_NANOSECONDS;
     return node;
 }
 
@@ -238,6 +243,8 @@ static HlStatus convert(const Node *node, HlCell cell, char *out, HlError *err) 
         *(HlInt128 *)out = hl_time_to_nanoseconds(hl_cell_time(cell));
     } else if (node->storage == INT96) {
         hl_time_to_int96(hl_cell_time(cell), out);
+    } else if (node->storage == ORC_TIME) {
+        *(HlTime *)out = hl_time_to_orc(hl_cell_time(cell));
     } else {
         HlTime time = hl_cell_time(cell);
         HlInt128 ticks = ((HlInt128)time.seconds * node->ticks_per_second) +
@@ -393,6 +400,10 @@ static HlStatus append(Node *node, Source source) {
         uint32_t slot = source.slots ? source.slots[i]
                                      : (uint32_t)hl_vector_cell(source.vector, i).slot;
         bool is_absent = slot == ABSENT || !hl_bit_get(source.vector->validity, slot);
+        if (node->drops_overflows && !is_absent) {
+            HlInt128 ticks = hl_time_to_nanoseconds(source.vector->times[slot]);
+            is_absent = ticks != (int64_t)ticks;
+        }
         slots[i] = is_absent ? ABSENT : slot;
         node->null_count += is_absent;
     }

@@ -18,7 +18,7 @@ typedef enum {
     TICKS,
     DATE_TICKS,
     INT96,
-    INT128,
+    ORC_TIME,
     MONTHS,
     LIST,
     FIXED_LIST,
@@ -124,7 +124,7 @@ static HlStatus plan_primitive(const Planning *planning, const struct ArrowSchem
     }
     if (decoder->storage == FIXED_STRINGS && decoder->size > 0 &&
         (size_t)decoder->size == planning->packed_timestamp_size) {
-        decoder->storage = decoder->size == HL_INT96_SIZE ? INT96 : INT128;
+        decoder->storage = decoder->size == HL_INT96_SIZE ? INT96 : ORC_TIME;
         kind = HL_TIMESTAMP;
     }
     decoder->type = hl_type(kind);
@@ -347,12 +347,9 @@ static HlStatus decode_value(const Source *source, HlVector *out, size_t row) {
         out->integers[row] = hl_floor_divide(load_integer(values, position, 8, true),
                                              (int64_t)size * HL_SECONDS_PER_DAY);
         break;
-    case INT128: {
-        HlInt128 nanoseconds = 0;
-        memcpy(&nanoseconds, values + (position * size), size);
-        out->times[row] = hl_time_from_nanoseconds(nanoseconds);
+    case ORC_TIME: /* As it is stored, since only the file's reader knows its writer's zone. */
+        memcpy(&out->times[row], values + (position * size), sizeof(HlTime));
         break;
-    }
     case INT96:
         out->times[row] = hl_time_from_int96(values + (position * HL_INT96_SIZE));
         break;

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 @dataclass(frozen=True)
 class Facts:
-    """How the engine is to read a batch. See csrc/formats/file_times.h."""
+    """How the engine is to read a batch. See csrc/formats/file_times.h and functions/conform.h."""
 
     zone: str = "UTC"  # Empty for the session's.
     has_legacy_zone: bool = False
@@ -21,6 +21,8 @@ class Facts:
     packed_timestamp_size: int = 0  # Binary values of this size are timestamps.
     fields_by_position: bool = False
     parses_text: bool = False
+    follows_parquet: bool = False
+    prints_booleans: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ class RowWriter(ABC):
 def share(count: int, start: int, end: int, size: int) -> range:
     """Which of a file's row groups belong to a range of its bytes, if they are spread evenly."""
     return range(-(-start * count // size), -(-end * count // size))
+
+
+def has_leaf(kind: pa.DataType, test: Callable[[pa.DataType], bool]) -> bool:
+    return test(kind) or any(has_leaf(kind.field(i).type, test) for i in range(kind.num_fields))
 
 
 def map_leaves(function: Callable[..., pa.Array], *arrays: pa.Array) -> pa.Array:

@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 import re
+import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 from pyarrow import orc
 
+from hivelite.formats import orc_timestamps
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, share
-from hivelite.formats.orc_layout import KIND, TIMESTAMP, Layout, get
+from hivelite.formats.orc_layout import Layout
 from hivelite.formats.request import Request, Statistics
-
-if TYPE_CHECKING:
-    from hivelite.formats.orc_timestamps import Spool
 
 _ACID_FIELDS = ["operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"]
 _CODECS = {"none": "uncompressed"} | {name: name for name in ("zlib", "snappy", "zstd", "lz4")}
 _STRIPE_SIZE = 16 << 20
-# Early in 1900, before which pyarrow and Java disagree about time zones, and early in 2262.
-_PLAIN_SECONDS = range(-2208816000, 9214646400)
+_EARLY_IN_1900, _EARLY_IN_1970, _EARLY_IN_2262 = -2208816000, 172800, 9214646400
+_REGION = re.compile(r"\w+(/[\w+-]+)+")  # Java also has zones such as GMT+08:00.
 
 
 class Reader(RowReader):
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._file = orc.ORCFile(pa.OSFile(request.path))
-        self._layout = Layout(request.path)
+        source = pa.OSFile(request.path)
+        self._file = orc.ORCFile(source)
+        self._layout = Layout(source)
         self._names = self._file.schema.names
         if self._names == _ACID_FIELDS:
             raise NotImplementedError(
@@ -47,12 +46,10 @@ class Reader(RowReader):
             fields_by_position=is_nameless or (is_positional and levels != "1"),
             parses_text=True,
         )
-        ids = self._layout.field_ids
         self._timestamps = [
             column
             for field in self._fields.values()
-            for column in range(ids[field], ids[field + 1])
-            if get(self._layout.types[column], KIND) == TIMESTAMP
+            for column in self._layout.timestamp_columns(field)
         ]
 
     def _column_statistics(self, stripe: int, column: int) -> Statistics | None:
@@ -61,8 +58,14 @@ class Reader(RowReader):
         return self._layout.statistics(stripe, self._layout.field_ids[self._fields[column]])
 
     def _has_plain_timestamps(self, stripe: int) -> bool:
+        """Whether pyarrow reads them as Hive does."""
+        zone = self._layout.zone(stripe) if self._timestamps else "UTC"
+        if zone not in ("UTC", "GMT") and not _REGION.fullmatch(zone):
+            return False
+        # Times before 1970 are stored rounded; pyarrow goes by the writer's clocks, Java by UTC.
+        plain = range(_EARLY_IN_1970 if "/" in zone else _EARLY_IN_1900, _EARLY_IN_2262)
         ranges = (self._layout.timestamp_range(stripe, column) for column in self._timestamps)
-        return all(ends and all(end in _PLAIN_SECONDS for end in ends) for ends in ranges)
+        return all(ends and all(end in plain for end in ends) for ends in ranges)
 
     def _read_stripe(self, stripe: int) -> Rows:
         if not self._fields:
@@ -72,11 +75,13 @@ class Reader(RowReader):
         if self._has_plain_timestamps(stripe):
             batch = self._file.read_stripe(stripe, fields)
         else:
-            from hivelite.formats import orc_timestamps
-
-            batch, zone = orc_timestamps.read_stripe(self._layout, stripe, fields)
-            size = orc_timestamps.PACKED.byte_width
-            facts = replace(facts, zone=zone, has_legacy_zone=True, packed_timestamp_size=size)
+            batch = orc_timestamps.read_stripe(self._layout, stripe, fields)
+            facts = replace(
+                facts,
+                zone=self._layout.zone(stripe),
+                has_legacy_zone=True,
+                packed_timestamp_size=orc_timestamps.PACKED.byte_width,
+            )
         columns = {column: batch[self._names[field]] for column, field in self._fields.items()}
         return Rows(batch.num_rows, columns, facts)
 
@@ -114,42 +119,39 @@ class _Sink:
 
 
 class Writer(RowWriter):
-    """pyarrow takes a timestamp as 64 bits, so a column holds either nanoseconds or every year.
-    Which is known only at the end, so rows that have timestamps wait in a temporary file."""
-
     def __init__(self, request: Request) -> None:
-        self._sink = _Sink(request.path)
+        self._request = request
+        self._writer: orc.ORCWriter = None
+
+    def _start(self, schema: pa.Schema) -> None:
+        compression = self._request.choice("orc.compress", "zlib", _CODECS)
+        self._timestamp_fields = orc_timestamps.fields_with_timestamps(schema)
+        path = self._request.path
+        if self._timestamp_fields:
+            with tempfile.TemporaryFile() as draft:
+                self._draft = pa.OSFile(f"/dev/fd/{draft.fileno()}")
+            path = f"/dev/fd/{self._draft.fileno()}"
+        self._path, self._sink = path, _Sink(path)
         self._writer = orc.ORCWriter(
             self._sink,
-            compression=request.choice("orc.compress", "zlib", _CODECS),
+            compression=compression,
             stripe_size=_STRIPE_SIZE,
             dictionary_key_size_threshold=0.8,
         )
-        self._path = request.path
-        self._waiting: Spool | None = None
 
     def write(self, batch: pa.RecordBatch) -> None:
-        if not any(_has_timestamps(field.type) for field in batch.schema):
-            self._write(batch)
-            return
-        from hivelite.formats.orc_timestamps import Spool
-
-        self._waiting = self._waiting or Spool(batch.schema)
-        self._waiting.add(batch)
-
-    def _write(self, batch: pa.RecordBatch) -> None:
+        if self._writer is None:
+            self._start(batch.schema)
+        batch = orc_timestamps.split(batch, self._timestamp_fields)
         self._writer.write(pa.Table.from_batches([batch]))
         self._sink.check()
 
     def close(self) -> None:
-        for batch in self._waiting.unpacked() if self._waiting else ():
-            self._write(batch)
         self._writer.close()
-        self._sink.close()
         self._sink.check()
-        Layout(self._path).declare_proleptic(self._path)
-
-
-def _has_timestamps(kind: pa.DataType) -> bool:
-    children = (kind.field(i).type for i in range(kind.num_fields))
-    return pa.types.is_fixed_size_binary(kind) or any(map(_has_timestamps, children))
+        layout = Layout(pa.OSFile(self._path))
+        if self._timestamp_fields:
+            with open(self._request.path, "wb") as file:
+                orc_timestamps.Splicer(layout, self._timestamp_fields).write(file)
+        else:
+            layout.declare_proleptic(self._path)

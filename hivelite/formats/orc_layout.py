@@ -23,6 +23,7 @@ KIND, TIMESTAMP, LONG = 1, 9, 4
 _INTEGERS, _FLOAT, _DOUBLE, _STRINGS, _DECIMAL, _DATE = (1, 2, 3, 4), 5, 6, (7, 16), 14, 15
 _ZLIB, _SNAPPY, _LZ4, _ZSTD = 1, 2, 4, 5
 _PROLEPTIC_GREGORIAN = 2
+PROLEPTIC: Message = {11: [_PROLEPTIC_GREGORIAN]}  # In a footer.
 
 
 def decode(encoded: bytes) -> Message:
@@ -51,9 +52,19 @@ def get(message: Message, number: int, default: Any = 0) -> Any:
     return message.get(number, [default])[-1]
 
 
+def unpack(values: list[Any]) -> list[int]:
+    """A repeated field of integers, which a writer may pack into bytes."""
+    packed = b"".join(varint.encode(each) if isinstance(each, int) else each for each in values)
+    source = BytesIO(packed)
+    numbers = []
+    while source.tell() < len(packed):
+        numbers.append(varint.read(source))
+    return numbers
+
+
 class Layout:
-    def __init__(self, path: str) -> None:
-        self._file = pa.OSFile(path)
+    def __init__(self, file: pa.OSFile) -> None:
+        self._file = file
         self.size: int = self._file.size()
         length = self.read(self.size - 1, 1)[0]
         self._footer_end = self.size - 1 - length
@@ -96,15 +107,25 @@ class Layout:
         chunks = (contents[start : start + step] for start in range(0, len(contents), step))
         return b"".join((len(chunk) * 2 + 1).to_bytes(3, "little") + chunk for chunk in chunks)
 
-    def tail(self, footer: Message, keeps_statistics: bool) -> bytes:
-        """The end of a file like this one, with another footer."""
-        framed = self.frame(encode(footer))
-        lengths = {1: [len(framed)]} | ({} if keeps_statistics else {5: [0]})
-        postscript = encode(self._postscript | lengths)
-        return framed + postscript + bytes([len(postscript)])
+    def tail(self, footer: Message, stripe_statistics: list[bytes]) -> bytes:
+        """What follows the stripes in a file like this one."""
+        statistics, framed = self.frame(encode({1: stripe_statistics})), self.frame(encode(footer))
+        postscript = encode(self._postscript | {1: [len(framed)], 5: [len(statistics)]})
+        return statistics + framed + postscript + bytes([len(postscript)])
+
+    def stripe(self, number: int) -> Message:
+        return decode(self.footer[3][number])
+
+    def stripe_footer(self, number: int) -> Message:
+        stripe = self.stripe(number)
+        return self.read_message(get(stripe, 1) + get(stripe, 2) + get(stripe, 3), get(stripe, 4))
 
     def row_count(self, stripe: int) -> int:
-        return int(get(decode(self.footer[3][stripe]), 5))
+        return int(get(self.stripe(stripe), 5))
+
+    def zone(self, stripe: int) -> str:
+        """Its writer's. Empty if it does not say."""
+        return str(get(self.stripe_footer(stripe), 3, b"").decode(errors="replace"))
 
     def is_proleptic(self, default: bool) -> bool:
         calendar = get(self.footer, 11)
@@ -113,28 +134,28 @@ class Layout:
     def declare_proleptic(self, path: str) -> None:
         """Say in the footer which calendar the days are in, if its writer has not."""
         if not self.is_proleptic(False):
+            tail = self.tail(self.footer | PROLEPTIC, self.stripe_statistics)
             with open(path, "r+b") as file:
-                file.seek(self._footer_start)
-                file.write(self.tail(self.footer | {11: [_PROLEPTIC_GREGORIAN]}, True))
+                file.seek(self._footer_start - get(self._postscript, 5))
+                file.write(tail)
                 file.truncate()
+
+    def timestamp_columns(self, field: int) -> list[int]:
+        columns = range(self.field_ids[field], self.field_ids[field + 1])
+        return [column for column in columns if get(self.types[column], KIND) == TIMESTAMP]
 
     @cached_property
     def field_ids(self) -> list[int]:
         """Where each top-level field is among the types, and after them the count of types."""
-        packed = BytesIO(
-            b"".join(
-                varint.encode(v) if isinstance(v, int) else v for v in self.types[0].get(2, [])
-            )
-        )
-        return [varint.read(packed) for _ in self.types[0].get(3, [])] + [len(self.types)]
+        return [*unpack(self.types[0].get(2, [])), len(self.types)]
 
     @cached_property
-    def _stripe_statistics(self) -> list[bytes]:
+    def stripe_statistics(self) -> list[bytes]:
         length = get(self._postscript, 5)
         return self.read_message(self._footer_start - length, length).get(1, [])
 
     def _column_statistics(self, stripe: int, column: int) -> Message:
-        stripes = self._stripe_statistics
+        stripes = self.stripe_statistics
         return decode(decode(stripes[stripe])[1][column]) if stripe < len(stripes) else {}
 
     def timestamp_range(self, stripe: int, column: int) -> tuple[int, int] | None:

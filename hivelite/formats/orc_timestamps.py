@@ -1,32 +1,50 @@
-"""ORC timestamps of any year, which pyarrow reads only from 1677 to 2262.
+"""ORC timestamps of any year. pyarrow has only 64 bits for one, which span 1677 to 2262.
 
-A timestamp column has a stream of seconds and one of nanoseconds. So pyarrow reads the stripe
-twice, from copies in memory: once with the column declared a BIGINT, which gives the seconds, and
-once with zeros in their place, which gives the nanoseconds.
+A timestamp column has a stream of seconds, which is encoded as a BIGINT column's is, and one of
+nanoseconds. So each passes through pyarrow on its own. The numbers are those of orc_proto.proto.
 """
 
 from __future__ import annotations
 
-import tempfile
-from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
-from zoneinfo import ZoneInfo
+from itertools import accumulate
+from typing import BinaryIO
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import orc
 
-from hivelite.formats.batches import map_leaves
-from hivelite.formats.orc_layout import KIND, LONG, TIMESTAMP, Layout, Message, decode, encode, get
+from hivelite.formats import varint
+from hivelite.formats.batches import has_leaf, map_leaves
+from hivelite.formats.orc_layout import (
+    KIND,
+    LONG,
+    PROLEPTIC,
+    TIMESTAMP,
+    Layout,
+    Message,
+    decode,
+    encode,
+    get,
+    unpack,
+)
 
-PACKED = pa.binary(16)  # Nanoseconds since 1970, as the engine gives and takes them.
+PACKED = pa.binary(16)  # The stored nanoseconds and seconds, as the engine gives and takes them.
 
-_DATA, _UNUSED_STREAM = 1, 4
+_MAGIC = b"ORC"
+_DATA, _UNUSED_STREAM, _ROW_INDEX = 1, 4, 6
 _DIRECT = 0
 _START_OF_2015 = 1420070400
-# Runs of at least 130 zeros, in the two versions of the integer encoding.
-_ZEROS = {True: b"\x7f\0\0", False: b"\xc1\xff\0\0"}
+
+
+def _words(leaf: pa.Array, width: int) -> memoryview:
+    return memoryview(leaf.buffers()[1] or b"")[: len(leaf) * width].cast("B").cast("q")
+
+
+def _like(leaf: pa.Array, kind: pa.DataType, values: bytes | memoryview) -> pa.Array:
+    return pa.Array.from_buffers(kind, len(leaf), [leaf.buffers()[0], pa.py_buffer(values)])
+
+
+# ---- Reading: twice, from copies of the stripe in memory ----
 
 
 def _read_copy(
@@ -38,44 +56,37 @@ def _read_copy(
     fields: list[str],
 ) -> pa.RecordBatch:
     framed = layout.frame(encode(stripe_footer))
-    placed = stripe | {1: [3], 3: [len(body) - get(stripe, 2)], 4: [len(framed)]}
+    placed = stripe | {1: [len(_MAGIC)], 3: [len(body) - get(stripe, 2)], 4: [len(framed)]}
     footer: Message = {
         **layout.footer,
-        2: [3 + len(body) + len(framed)],
+        2: [len(_MAGIC) + len(body) + len(framed)],
         3: [encode(placed)],
         4: [encode(each) for each in types],
         6: stripe[5],
     }
-    copy = b"".join([b"ORC", body, framed, layout.tail(footer, keeps_statistics=False)])
+    copy = b"".join([_MAGIC, body, framed, layout.tail(footer, [])])
     return orc.ORCFile(pa.BufferReader(copy)).read_stripe(0, fields)
 
 
-def _scalar(value: int) -> pa.Scalar:
-    """Converting a Python object would make pyarrow import pandas."""
-    stored = pa.py_buffer(value.to_bytes(8, "little", signed=True))
-    return pa.Array.from_buffers(pa.int64(), 1, [None, stored])[0]
+def _start_of_1970(count: int, is_first_encoding: bool) -> bytes:
+    """A stream of that many seconds or more, in runs of 130 or of 512."""
+    seconds = varint.encode(varint.from_signed(-_START_OF_2015))
+    run = b"\x7f\0" + seconds if is_first_encoding else b"\xc1\xff" + seconds + b"\0"
+    return run * (count // 130 + 1)
 
 
-def _combine(seconds: pa.Array, fractions: pa.Array, epoch: int) -> pa.Array:
-    if seconds.type == fractions.type:
+def _pack(seconds: pa.Array, nanoseconds: pa.Array) -> pa.Array:
+    if seconds.type == nanoseconds.type:
         return seconds
-    whole = pc.add(seconds, _scalar(epoch))
-    nanoseconds = pc.subtract(fractions.view(pa.int64()), _scalar(_START_OF_2015 * 10**9))
-    # ORC's writers round the milliseconds of a time before 1970 towards zero.
-    is_late = pc.and_(pc.less(whole, _scalar(0)), pc.greater(nanoseconds, _scalar(999_999)))
-    whole = pc.subtract(whole, is_late.cast(pa.int64())).cast(pa.decimal128(19))
-    scaled = whole.cast(pa.decimal128(28, 9)).view(pa.decimal128(28))
-    total = pc.add(scaled, nanoseconds.cast(pa.decimal128(19)))
-    return total.view(PACKED)
+    pairs = memoryview(bytearray(PACKED.byte_width * len(seconds))).cast("q")
+    pairs[0::2], pairs[1::2] = _words(nanoseconds, 8), _words(seconds, 8)
+    return _like(seconds, PACKED, pairs)
 
 
-def read_stripe(layout: Layout, number: int, fields: list[str]) -> tuple[pa.RecordBatch, str]:
-    """Gives timestamps as packed instants, and the writer's time zone, which may be empty."""
-    stripe = decode(layout.footer[3][number])
+def read_stripe(layout: Layout, number: int, fields: list[str]) -> pa.RecordBatch:
+    stripe = layout.stripe(number)
     body = layout.read(get(stripe, 1), get(stripe, 2) + get(stripe, 3))
-    footer = layout.read_message(get(stripe, 1) + len(body), get(stripe, 4))
-    zone = get(footer, 3, b"").decode()
-    footer[3] = [b"GMT"]
+    footer = layout.stripe_footer(number) | {3: [b"GMT"]}
     columns = [i for i, each in enumerate(layout.types) if get(each, KIND) == TIMESTAMP]
     as_numbers = [
         each | {KIND: [LONG]} if i in columns else each for i, each in enumerate(layout.types)
@@ -87,59 +98,135 @@ def read_stripe(layout: Layout, number: int, fields: list[str]) -> tuple[pa.Reco
         if get(stream, 1) == _DATA and get(stream, 2) in columns:
             stream[1] = [_UNUSED_STREAM]
     for column in columns:
-        value_count = get(decode(layout.footer[7][column]), 1)
-        run = _ZEROS[get(decode(footer[2][column]), 1) == _DIRECT]
-        zeros = layout.frame(run * (value_count // 130 + 1))
-        streams.append({1: [_DATA], 2: [column], 3: [len(zeros)]})
-        body += zeros
+        count = get(decode(layout.footer[7][column]), 1)
+        added = layout.frame(_start_of_1970(count, get(decode(footer[2][column]), 1) == _DIRECT))
+        streams.append({1: [_DATA], 2: [column], 3: [len(added)]})
+        body += added
     footer[1] = [encode(stream) for stream in streams]
-    fractions = _read_copy(layout, stripe, body, footer, layout.types, fields)
+    timed = [name for name in fields if _names_timestamps(layout, name)]
+    nanoseconds = _read_copy(layout, stripe, body, footer, layout.types, timed)
 
-    # Seconds count from the start of 2015 on the writer's clocks.
-    epoch = int(datetime(2015, 1, 1, tzinfo=ZoneInfo(zone or "UTC")).timestamp())
     arrays = [
-        map_leaves(lambda whole, part: _combine(whole, part, epoch), *pair)
-        for pair in zip(seconds.columns, fractions.columns, strict=True)
+        map_leaves(_pack, seconds[name], nanoseconds[name]) if name in timed else seconds[name]
+        for name in fields
     ]
-    return pa.RecordBatch.from_arrays(arrays, seconds.schema.names), zone or "UTC"
+    return pa.RecordBatch.from_arrays(arrays, fields)
 
 
-def _unpack(leaf: pa.Array, unit: str) -> pa.Array:
-    """Raises ArrowInvalid if a value would change."""
+def _names_timestamps(layout: Layout, name: str) -> bool:
+    return bool(layout.timestamp_columns(layout.types[0][3].index(name.encode())))
+
+
+# ---- Writing: a draft has the seconds in extra fields, whose streams are then moved over ----
+
+
+def fields_with_timestamps(schema: pa.Schema) -> list[int]:
+    return [i for i, kind in enumerate(schema.types) if has_leaf(kind, PACKED.equals)]
+
+
+def _half(which: int, kind: pa.DataType, leaf: pa.Array) -> pa.Array:
     if leaf.type != PACKED:
         return leaf
-    ticks = leaf.view(pa.decimal128(38, 0 if unit == "ns" else 3))
-    return ticks.cast(pa.int64()).view(pa.timestamp(unit))
+    return _like(leaf, kind, _words(leaf, PACKED.byte_width)[which::2].tobytes())
 
 
-class Spool:
-    """Keeps batches until it is known which unit holds all of each column's timestamps."""
+def split(batch: pa.RecordBatch, fields: list[int]) -> pa.RecordBatch:
+    """The draft's rows. `fields` keep their nanoseconds, and copies at the end get the seconds."""
+    columns, names = batch.columns, batch.schema.names
+    for field in fields:
+        columns.append(map_leaves(partial(_half, 1, pa.int64()), columns[field]))
+        columns[field] = map_leaves(partial(_half, 0, pa.timestamp("ns")), columns[field])
+    return pa.RecordBatch.from_arrays(columns, names + [f"Seconds{field}" for field in fields])
 
-    def __init__(self, schema: pa.Schema) -> None:
-        with tempfile.TemporaryFile() as file:
-            self._sink = pa.OSFile(f"/dev/fd/{file.fileno()}", "wb")
-            self._source = pa.OSFile(f"/dev/fd/{file.fileno()}")
-        self._stream = pa.ipc.new_stream(self._sink, schema)
-        self._units = dict.fromkeys(schema.names, "ns")
 
-    def add(self, batch: pa.RecordBatch) -> None:
-        self._stream.write_batch(batch)
-        for name in batch.schema.names:
-            try:
-                map_leaves(partial(_unpack, unit="ns"), batch[name])
-            except pa.ArrowInvalid:
-                self._units[name] = "us"
+def _bounds_from_seconds(encoded: bytes) -> bytes:
+    """A timestamp column's statistics, which are in milliseconds. They may be a second wide."""
+    statistics = decode(encoded)
+    seconds = decode(statistics.pop(2, [b""])[0])
+    if 1 in seconds and 2 in seconds:
+        least, greatest = (varint.to_signed(seconds[end][0]) + _START_OF_2015 for end in (1, 2))
+        ends = (least - (least <= 0)) * 1000, greatest * 1000 + 999
+        statistics[9] = [encode({3 + i: [varint.from_signed(end)] for i, end in enumerate(ends)})]
+    return encode(statistics)
 
-    def _unpack_column(self, batch: pa.RecordBatch, name: str) -> pa.Array:
-        try:
-            return map_leaves(partial(_unpack, unit=self._units[name]), batch[name])
-        except pa.ArrowInvalid as error:
-            raise NotImplementedError(
-                f"column {name} has timestamps outside the years 1677 to 2262 and also fractions "
-                "of a microsecond, which hivelite cannot put in one ORC file; store it as PARQUET"
-            ) from error
 
-    def unpacked(self) -> Iterator[pa.RecordBatch]:
-        self._stream.close()
-        for batch in pa.ipc.open_stream(self._source):
-            yield pa.record_batch({name: self._unpack_column(batch, name) for name in self._units})
+class Splicer:
+    """Makes the real file out of a draft."""
+
+    def __init__(self, draft: Layout, fields: list[int]) -> None:
+        self._draft = draft
+        ids = draft.field_ids
+        self._field_count = len(ids) - 1 - len(fields)
+        self._column_count = ids[self._field_count]
+        self._seconds_of = {
+            column: column + ids[copy] - ids[field]
+            for copy, field in enumerate(fields, self._field_count)
+            for column in draft.timestamp_columns(field)
+        }
+
+    def _statistics(self, drafted: list[bytes]) -> list[bytes]:
+        return [
+            _bounds_from_seconds(drafted[self._seconds_of[column]])
+            if column in self._seconds_of
+            else drafted[column]
+            for column in range(self._column_count)
+        ]
+
+    def _row_index(self, own: tuple[int, int], of_seconds: tuple[int, int]) -> bytes:
+        """Each entry has places in the streams of NULLs and of seconds, and then of nanoseconds."""
+        entries = []
+        indexes = (self._draft.read_message(*place).get(1, []) for place in (own, of_seconds))
+        for entry, other in zip(*indexes, strict=True):
+            start = unpack(decode(other)[1])
+            places = start + unpack(decode(entry)[1])[len(start) :]
+            statistics = _bounds_from_seconds(get(decode(other), 2, b""))
+            entries.append(encode({1: [b"".join(map(varint.encode, places))], 2: [statistics]}))
+        return self._draft.frame(encode({1: entries}))
+
+    def _write_stripe(self, number: int, file: BinaryIO) -> bytes:
+        stripe, footer = self._draft.stripe(number), self._draft.stripe_footer(number)
+        streams = [decode(encoded) for encoded in footer[1]]
+        offsets = accumulate((get(stream, 3) for stream in streams), initial=get(stripe, 1))
+        places = {
+            (get(stream, 1), get(stream, 2)): (offset, get(stream, 3))
+            for stream, offset in zip(streams, offsets, strict=False)
+        }
+        start = file.tell()
+        lengths = {}
+        for (kind, column), place in places.items():
+            seconds = places.get((kind, self._seconds_of.get(column, -1)))
+            if column >= self._column_count:
+                continue
+            if seconds and kind == _ROW_INDEX:
+                contents = self._row_index(place, seconds)
+            else:
+                contents = self._draft.read(*(seconds or place))
+            lengths[kind, column] = file.write(contents)
+
+        footer[1] = [
+            encode({1: [kind], 2: [column], 3: [length]})
+            for (kind, column), length in lengths.items()
+        ]
+        footer[2] = footer[2][: self._column_count]
+        index_length = sum(length for (kind, _), length in lengths.items() if kind >= _ROW_INDEX)
+        sizes: Message = {1: [start], 2: [index_length], 3: [file.tell() - start - index_length]}
+        return encode(stripe | sizes | {4: [file.write(self._draft.frame(encode(footer)))]})
+
+    def write(self, file: BinaryIO) -> None:
+        draft, count = self._draft, self._field_count
+        file.write(_MAGIC)
+        stripes = [self._write_stripe(i, file) for i in range(len(draft.footer.get(3, [])))]
+        ids = b"".join(map(varint.encode, draft.field_ids[:count]))
+        root = draft.types[0] | {2: [ids], 3: draft.types[0][3][:count]}
+        footer: Message = {
+            **draft.footer,
+            **PROLEPTIC,
+            2: [file.tell()],
+            3: stripes,
+            4: [encode(root), *draft.footer[4][1 : self._column_count]],
+            7: self._statistics(draft.footer[7]),
+        }
+        of_stripes = [
+            encode({1: self._statistics(decode(each)[1])}) for each in draft.stripe_statistics
+        ]
+        file.write(draft.tail(footer, of_stripes))

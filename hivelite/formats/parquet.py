@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hivelite.formats import parquet_footer
-from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, share
+from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, has_leaf, map_leaves, share
 from hivelite.formats.request import Request, Statistics, date_statistics, timestamp_statistics
 
 _BATCH_ROWS = 32768
@@ -40,6 +40,8 @@ def _facts(request: Request, metadata: pq.FileMetaData, has_int96: bool) -> Fact
         packed_timestamp_size=parquet_footer.INT96_SIZE if has_int96 else 0,
         fields_by_position=request.stands_in or request.flag("parquet.column.index.access"),
         parses_text=request.stands_in,
+        follows_parquet=not request.stands_in,
+        prints_booleans=True,
     )
 
 
@@ -69,14 +71,31 @@ def _is_mostly_repeats(chunk: pq.ColumnChunkMetaData) -> bool:
     return bool(is_text and chunk.total_uncompressed_size < 4 * chunk.num_values)
 
 
+def _as_java_has_it(leaf: pa.Array) -> pa.Array:
+    """Java's integers are all signed, and Hive reads one that it finds negative as NULL."""
+    if not pa.types.is_unsigned_integer(leaf.type):
+        return leaf
+    import pyarrow.compute as pc
+
+    signed = leaf.view(pa.int64() if leaf.type == pa.uint64() else pa.int32())
+    is_kept = pc.equal(pc.sign(signed), pc.sign(leaf))
+    return pc.if_else(is_kept, signed, pa.nulls(len(leaf), signed.type))
+
+
 class Reader(RowReader):
     def __init__(self, request: Request) -> None:
         self._request = request
         metadata, has_int96 = parquet_footer.read_metadata(request.path)
         self._facts = _facts(request, metadata, has_int96)
-        names = metadata.schema.to_arrow_schema().names
+        schema = metadata.schema.to_arrow_schema()
+        names = schema.names
         matched = request.match(names, self._facts.fields_by_position)
         self._names = {column: names[field] for column, field in matched.items()}
+        self._unsigned = {
+            names[field]
+            for field in matched.values()
+            if has_leaf(schema.field(field).type, pa.types.is_unsigned_integer)
+        }
         leaves = {metadata.schema.column(i).path: i for i in range(metadata.num_columns)}
         self._leaves = {
             column: leaves[name]
@@ -111,7 +130,12 @@ class Reader(RowReader):
                 # With too few row groups to go round, pyarrow's own threads share out the columns.
                 use_threads = count < self._request.thread_count and end - start < self._size
                 for batch in self._file.iter_batches(_BATCH_ROWS, [group], names, use_threads):
-                    columns = {column: batch[name] for column, name in self._names.items()}
+                    columns = {
+                        column: map_leaves(_as_java_has_it, batch[name])
+                        if name in self._unsigned
+                        else batch[name]
+                        for column, name in self._names.items()
+                    }
                     yield Rows(batch.num_rows, columns, self._facts)
 
 

@@ -25,6 +25,7 @@ _CHUNKS, _CHUNK_METADATA, _STATISTICS = 1, 3, 12
 _INT96, _FIXED_BINARY = (thrift.I32, 3), (thrift.I32, 7)
 _REQUIRED = (thrift.I32, 0)
 _MAP, _MAP_KEY_VALUE, _LIST = ((thrift.I32, number) for number in (1, 2, 3))
+_UINT_8, _UINT_16, _UINT_32 = ((thrift.I32, number) for number in (11, 12, 13))
 
 
 def _read_footer(file: BinaryIO) -> BytesIO:
@@ -53,6 +54,14 @@ def _show_loose_maps_as_lists(elements: list[thrift.Struct]) -> None:
             pair.pop(_CONVERTED_TYPE, None)
 
 
+def _widen_unsigned(elements: list[thrift.Struct]) -> None:
+    """Hive takes all 32 of the bits that are stored, where pyarrow would keep 8 or 16."""
+    for element in elements:
+        if element.get(_CONVERTED_TYPE) in (_UINT_8, _UINT_16):
+            element[_CONVERTED_TYPE] = _UINT_32
+            element.pop(_LOGICAL_TYPE, None)
+
+
 def read_metadata(path: str) -> tuple[pq.FileMetaData, bool]:
     """The footer as pyarrow is to see it, and whether the file has INT96 timestamps."""
     with open(path, "rb") as file:
@@ -64,6 +73,7 @@ def read_metadata(path: str) -> tuple[pq.FileMetaData, bool]:
         for element in timestamps:
             element.update({_TYPE: _FIXED_BINARY, _LENGTH: (thrift.I32, INT96_SIZE)})
         _show_loose_maps_as_lists(elements)
+        _widen_unsigned(elements)
         edited = _with_ending(thrift.encode_fields(start) + footer.read())
     except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("its footer is damaged") from error
