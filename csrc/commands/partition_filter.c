@@ -103,7 +103,15 @@ static HlStatus keep_where(HlStatement *statement, const HlTable *table, HlAstEx
     return HL_OK;
 }
 
-/* Equality is of the text, so the default partition differs from every other value. */
+/* The default partition differs from every other text, but in other columns it is NULL. Hive
+ * compares all of a temporary table's values as text, in PartitionTree. */
+static bool is_by_text(const HlTable *table, const char *comparison, const char *value,
+                       const HlType *type) {
+    return hl_text_equals(comparison, "=") ||
+           (hl_text_equals(comparison, "<>") && (hl_type_is_text(type) || table->is_temporary ||
+                                                 hl_text_equals(value, HL_DEFAULT_PARTITION)));
+}
+
 static void keep_by_text(HlPartitionList *partitions, size_t column, const char *value,
                          bool is_equal) {
     size_t kept = 0;
@@ -144,13 +152,13 @@ HlStatus hl_partitions_select(HlStatement *statement, const HlTable *table,
                                             partitions, err));
     for (size_t i = 0; i < spec->count; i++) {
         const char *comparison = spec->items[i].comparison;
-        if (values[i] && (hl_text_equals(comparison, "=") || hl_text_equals(comparison, "<>"))) {
+        const HlType *type = table->partition_columns.items[columns[i]].type;
+        if (values[i] && is_by_text(table, comparison, values[i], type)) {
             keep_by_text(partitions, columns[i], values[i], comparison[0] == '=');
         } else if (values[i]) {
             HL_TRY(keep_where(statement, table,
-                              comparison_of(arena, &spec->items[i], values[i],
-                                            table->partition_columns.items[columns[i]].type),
-                              partitions, err));
+                              comparison_of(arena, &spec->items[i], values[i], type), partitions,
+                              err));
         }
     }
     return condition ? keep_where(statement, table, condition, partitions, err) : HL_OK;

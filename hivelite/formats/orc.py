@@ -148,6 +148,7 @@ class Writer(RowWriter):
 
     def close(self) -> None:
         self._writer.close()
+        self._sink.close()
         self._sink.check()
         layout = Layout(pa.OSFile(self._path))
         if self._timestamp_fields:
