@@ -1,5 +1,5 @@
 /* Calls and conversions, once their arguments are bound. */
-#include "binder/scope.h"
+#include "binder/untyped.h"
 #include "eval/evaluator.h"
 
 HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const HlType *type,
@@ -69,9 +69,18 @@ HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, HlBinding 
     binding->arena = arena;
     binding->environment = binder->planner->environment;
     binding->argument_count = arguments.count;
-    if (bind_function(binder, overloads, binding, &arguments, err) != HL_OK) {
+    HlBinding unbound = *binding;
+    HlStatus status = bind_function(binder, overloads, binding, &arguments, err);
+    if (status != HL_OK && err->kind == HL_ERROR_SEMANTIC &&
+        hl_untyped_among(binder->planner, &arguments)) {
+        HlOverloads stand_in = hl_untyped_stand_in(arena, overloads->items[0].function);
+        *binding = unbound;
+        status = bind_function(binder, &stand_in, binding, &arguments, err);
+    }
+    if (status != HL_OK) {
         return hl_error_locate(err, span);
     }
+    hl_untyped_note(binder->planner, binding);
     *call = hl_expression_call(arena, binding, arguments, span);
     return HL_OK;
 }

@@ -126,8 +126,10 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
             syntax->name);
     }
     HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, &arguments, err));
-    return hl_bind_call(binder, &overloads, (HlBinding){.name = syntax->name}, arguments,
-                        syntax->span, bound, err);
+    HlBinding seed = {.name = syntax->name,
+                      .column_aliases = is_table && *is_table ? scope->column_aliases
+                                                              : (HlNameList){0}};
+    return hl_bind_call(binder, &overloads, seed, arguments, syntax->span, bound, err);
 }
 
 HlStatus hl_bind_unnest(HlBinder *binder, const HlExpression *call, const HlNameList *names,

@@ -38,7 +38,8 @@ static void delete_resources(HlSession *session, HlResourceKind kind, const HlNa
 }
 
 void hl_session_add_resource(HlSession *session, HlResource resource) {
-    delete_resources(session, resource.kind, &(HlNameList){&resource.uri, 1, 1});
+    delete_resources(session, resource.kind,
+                     &(HlNameList){(const char *[]){resource.uri, resource.path}, 2, 2});
     HL_APPEND(session->arena, &session->resources, resource);
 }
 

@@ -1,6 +1,7 @@
 #include "functions/foreign.h"
 
 #include "functions/foreign_state.h"
+#include "types/number.h"
 
 static HlStatus outcome(const HlBinding *binding, int code, HlErrorKind kind, HlError *err) {
     if (code == HL_UDF_OK) {
@@ -20,6 +21,29 @@ static HlStatus outcome(const HlBinding *binding, int code, HlErrorKind kind, Hl
 
 HlStatus hl_foreign_leave(const HlCall *call, int code) {
     return outcome(call->binding, code, HL_ERROR_RUNTIME, call->err);
+}
+
+static HlStatus check_integers(const HlCall *call, const HlVector *values, size_t count) {
+    const HlType *type = values->type;
+    for (size_t i = 0; i < type->child_count; i++) {
+        HL_TRY(check_integers(call, &values->children[i],
+                              type->layout == HL_LAYOUT_LIST ? values->child_length : count));
+    }
+    for (size_t i = 0; hl_type_is_integer(type) && type->kind != HL_BIGINT && i < count; i++) {
+        int64_t value = values->integers[i];
+        if (HL_UNLIKELY(value != hl_integer_wrap(value, type->kind)) &&
+            hl_bit_get(values->validity, i)) {
+            return hl_fail(call->err, HL_ERROR_RUNTIME,
+                           "function %s: it gave %lld, which does not fit the type %s",
+                           call->binding->name, (long long)value, hl_type_name(call->arena, type));
+        }
+    }
+    return HL_OK;
+}
+
+HlStatus hl_foreign_leave_result(const HlCall *call, int code) {
+    HL_TRY(hl_foreign_leave(call, code));
+    return check_integers(call, call->result, call->row_count);
 }
 
 HlUdfCall *hl_foreign_enter(HlCall *call) {
@@ -61,6 +85,7 @@ static HlStatus bind_foreign(HlBinding *binding, HlError *err) {
         return hl_binding_fail(binding, err,
                                "its signature leaves the result type to `bind`, which gave none");
     }
+    binding->flags |= udf->bind ? HL_FUNCTION_LEARNS_TYPE : 0;
     HlForeignBinding bound = {foreign.call.bound, result.type};
     binding->data = hl_arena_copy(binding->arena, &bound, sizeof bound);
     binding->result_type = udf->next ? hl_foreign_table_type(binding->arena, result.type)

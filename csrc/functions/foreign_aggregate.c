@@ -94,7 +94,7 @@ static HlStatus finish_foreign(HlCall *call) {
     for (size_t row = 0; row < call->row_count && code == HL_UDF_OK; row++) {
         code = shown->udf->terminate(shown, call->groups[row], row);
     }
-    return hl_foreign_leave(call, code);
+    return hl_foreign_leave_result(call, code);
 }
 
 static void destroy_foreign(const HlBinding *binding, void *group) {

@@ -14,7 +14,8 @@ static int run_rows(HlUdfCall *call) {
 
 static HlStatus run_here(HlCall *call) {
     HlUdfCall *shown = hl_foreign_enter(call);
-    return hl_foreign_leave(call, shown->udf->batch ? shown->udf->batch(shown) : run_rows(shown));
+    return hl_foreign_leave_result(call,
+                                   shown->udf->batch ? shown->udf->batch(shown) : run_rows(shown));
 }
 
 static HlStatus run_anywhere(HlCall *call) {

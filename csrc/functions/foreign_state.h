@@ -21,6 +21,8 @@ static inline const HlUdf *hl_foreign_udf(const HlBinding *binding) {
 HlUdfCall *hl_foreign_enter(HlCall *call);
 /* The status for what a callback returned. */
 HlStatus hl_foreign_leave(const HlCall *call, int code);
+/* The same once it has filled in the result, which is checked. */
+HlStatus hl_foreign_leave_result(const HlCall *call, int code);
 
 /* Each fills in the kernels of one kind. */
 void hl_foreign_define_scalar(HlFunction *function);

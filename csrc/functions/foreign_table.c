@@ -58,7 +58,7 @@ static HlStatus give_rows(HlCall *call, Next next, size_t limit) {
     call->rows_done = row;
     lists->child_length = count;
     spread_nulls(&lists->children[0], count);
-    return HL_OK;
+    return hl_foreign_leave_result(call, HL_UDF_OK);
 }
 
 static HlStatus run_unstreamed(HlCall *call) {

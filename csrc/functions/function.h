@@ -67,6 +67,8 @@ enum {
     HL_FUNCTION_EQUALITY = 1 << 7,
     /* Its arguments are converted as by CAST; see HlCastRules. */
     HL_FUNCTION_CASTS = 1 << 8,
+    /* May be VOID only until it has run; see binder/untyped.h. */
+    HL_FUNCTION_LEARNS_TYPE = 1 << 13,
     /* Is true only where its first argument is at least the least of the others, or at most the
      * greatest, so that a scan can pass over row groups. */
     HL_FUNCTION_AT_LEAST = 1 << 14,

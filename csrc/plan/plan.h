@@ -151,6 +151,7 @@ typedef struct HlPlanner {
     const HlEnvironment *environment;
     size_t symbol_count;
     HL_LIST(const HlTable *) tables; /* Each table and view that has been named, even by a view. */
+    bool has_untyped_call;           /* See binder/untyped.h. */
 } HlPlanner;
 
 const HlSymbol *hl_symbol_new(HlPlanner *planner, const char *name, const HlType *type);

@@ -9,9 +9,6 @@ static int add_integers(HlUdfCall *call, size_t row) {
         const HlColumn *value = &call->arguments[i];
         sum += hl_udf_is_null(value, row) ? 0 : hl_udf_integer(value, row);
     }
-    if (sum != (int32_t)sum) {
-        return call->host->fail(call, "%lld does not fit the type int", (long long)sum);
-    }
     return hl_udf_set_integer(call->result, row, sum);
 }
 

@@ -87,7 +87,11 @@ class Annotation:
             present = [float if present in ([int, float], [float, int]) else MISSING]
         self.origin: Any = getattr(present[0], "__origin__", present[0])
         self.name: str = getattr(self.origin, "__name__", "")
-        self._arguments = getattr(present[0], "__args__", ()) if self.name != "Literal" else ()
+        self._arguments = getattr(present[0], "__args__", ())
+        if self.name == "Literal":
+            classes = {type(one) for one in self._arguments if one is not None}
+            self.takes_none |= None in self._arguments
+            self.origin, self._arguments = classes.pop() if len(classes) == 1 else MISSING, ()
 
     def parts(self) -> list[Annotation]:
         return [Annotation(one, self._namespace) for one in self._arguments if one is not ...]
@@ -119,6 +123,11 @@ class Annotation:
     @property
     def is_map(self) -> bool:
         return self.name in _MAPS
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it is a class that some Hive type holds."""
+        return self.is_array or self.is_map or self.pattern() != "any"
 
     def pattern(self) -> str:
         """What a parameter takes. A record takes any struct, whose fields it finds by name."""

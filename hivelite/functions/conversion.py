@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hivelite.functions.annotations import MAX_DEPTH
+from hivelite.functions.annotations import MAX_DEPTH, primitive_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,6 +46,9 @@ def converter_for(annotation: Annotation, depth: int = 0) -> Converter | None:
         return _record_converter(
             annotation.origin, {name: converter_for(one, depth + 1) for name, one in fields.items()}
         )
+    origin: Converter = annotation.origin
+    if origin is bytearray or (hasattr(origin, "__members__") and primitive_type(origin)):
+        return origin  # An enum of strings or of integers.
     parts = annotation.parts()
     inner = converter_for(parts[-1], depth + 1) if parts else None
     container = annotation.origin if annotation.origin in (tuple, set, frozenset) else list

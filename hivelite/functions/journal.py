@@ -20,6 +20,7 @@ class Journal:
     def _reset(self) -> None:
         self.types: dict[object, str] = {}
         self.is_learning = False
+        self.has_terminated = False  # Whether an aggregate has given a result.
         self.sites: dict[object, Any] = {}  # What each mention keeps from one binding to the next.
         self.closers: dict[object, tuple[str, Callable[[], object]]] = {}
         self._mentions: dict[object, int] = {}

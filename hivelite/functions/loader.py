@@ -8,7 +8,7 @@ from importlib import import_module
 
 from hivelite.functions.definition import define, define_exported
 from hivelite.functions.namespace import Namespace
-from hivelite.functions.resources import Archives, holds_java_class
+from hivelite.functions.resources import Archives, describe_contents, holds_java_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -163,7 +163,7 @@ class Loader:
                 f"{class_name} is a Java class, and hivelite runs functions in Python and C"
             )
         facts = [
-            f"{path} offers {'the modules ' if held[path] else ''}{_listed(held[path])}"
+            describe_contents(path, _listed(held[path]) if held[path] else None)
             if path in held
             else f"{path} does not exist"
             for path in dict.fromkeys(resources)

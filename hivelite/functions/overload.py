@@ -80,6 +80,10 @@ class Overload:
             raise TypeError(
                 f"function {name} must be a callable or a list of them, not {target!r:.100}"
             )
+        if self.method is None and isinstance(target, type) and not Annotation(target).is_value:
+            raise TypeError(
+                f"class {target.__name__} needs evaluate, process, or iterate and terminate"
+            )
         self.signature = signature_of(target, self.method) if self.method else Signature(target)
         self._kind = self._find_kind(vectorized)
         self.result_type = declared_type(returns) or self._annotated_result().result_type()

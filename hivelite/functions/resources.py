@@ -34,6 +34,17 @@ def _zip_names(path: str) -> list[str]:
         return []
 
 
+def describe_contents(path: str, modules: str | None) -> str:
+    """For an error, given the modules that it holds."""
+    import zipfile
+
+    if modules:
+        return f"{path} offers the modules {modules}"
+    if path.endswith(_ZIPS) and not zipfile.is_zipfile(path):
+        return f"{path} is not a zip file"
+    return f"{path} holds no Python module or shared object"
+
+
 def holds_java_class(path: str, class_name: str) -> bool:
     return path.endswith(_ZIPS) and f"{class_name.replace('.', '/')}.class" in _zip_names(path)
 

@@ -16,10 +16,17 @@ if TYPE_CHECKING:
 
 _HAS_VARARGS = 0x04
 _IS_GENERATOR = 0x20
+_IS_ASYNC = 0x280
 
 
 def _read_plain_function(function: FunctionType) -> tuple[Declared, object]:
     code = function.__code__
+    for name in code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]:
+        if name not in (function.__kwdefaults__ or {}):
+            raise TypeError(
+                f"SQL cannot pass {function.__name__} its keyword-only parameter {name}; "
+                "give it a default, or use functools.partial"
+            )
     required = code.co_argcount - len(function.__defaults__ or ())
     named = [
         (name, "" if i < required else "?")
@@ -84,12 +91,15 @@ class Signature:
         else:
             declared, result = _read_any_callable(function)
         inner = _innermost(function)
+        flags = inner.__code__.co_flags if isinstance(inner, FunctionType) else 0
+        if flags & _IS_ASYNC and inner is plain:
+            raise TypeError(f"{inner.__name__} is async; wrap it in a function that runs it")
         namespace = namespace_of(inner)
         self.parameters = [Annotation(annotation, namespace) for annotation, _ in declared]
         self.result = Annotation(result, namespace)
         self._suffixes = [suffix for _, suffix in declared]
-        self.is_generator = self.result.name in ("Iterator", "Generator") or (
-            isinstance(inner, FunctionType) and bool(inner.__code__.co_flags & _IS_GENERATOR)
+        self.is_generator = self.result.name in ("Iterator", "Generator") or bool(
+            flags & _IS_GENERATOR
         )
 
     def patterns(self) -> list[str]:

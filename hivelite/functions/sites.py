@@ -210,6 +210,7 @@ class AggregateSite(Site):
         if instance is None:
             self._journal.start_again()
             return self
+        self._journal.has_terminated = True
         return kept.result_of(instance, digest)
 
     def save(self, instance: object) -> bytes:
@@ -228,7 +229,7 @@ class AggregateSite(Site):
             instance.merge(partial)
 
     def keep(self, instance: object, digest: int) -> None:
-        if instance is not None:
+        if instance is not None and self._journal.has_terminated:  # Or it lacks some of its rows.
             self._function.add(instance, digest)
 
 
@@ -248,8 +249,7 @@ class _KeptGroups:
         return bool(self._instances)
 
     def add(self, instance: object, digest: int) -> None:
-        if self._results:  # Otherwise the statement stopped before it had all of its rows.
-            self._instances.setdefault(digest, []).append(instance)
+        self._instances.setdefault(digest, []).append(instance)
 
     def take(self, digest: int) -> object:
         if self._unused.get(digest):

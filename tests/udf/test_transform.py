@@ -139,7 +139,7 @@ def test_ctrl_c_stops_a_script(sql, add_file, tmp_path):
 
 def test_python_functions_run_on_either_side(connection, sql, numbers):
     numbers(5000)
-    connection.create_function("twice", lambda n: 2 * n, returns="bigint")
+    connection.create_function("twice", lambda n: 2 * n)
     script = "SELECT TRANSFORM(twice(n)) USING 'cat' AS (n BIGINT) FROM numbers"
     assert sql(f"SELECT sum(twice(n)) FROM ({script}) t") == [(4 * sum(range(5000)),)]
 

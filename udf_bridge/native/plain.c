@@ -87,14 +87,9 @@ static int read_argument(HlUdfCall *call, const CType *type, const HlColumn *col
 }
 
 static int write_integer(HlUdfCall *call, const CType *type, int64_t value, size_t row) {
-    int unused_bits = 64 - (8 << (call->result->type->kind - HL_TINYINT));
     if (value < type->least) {
         return call->host->fail(call, "it returned %" PRIu64 ", which does not fit the type bigint",
                                 (uint64_t)value);
-    }
-    if (value != (int64_t)((uint64_t)value << unused_bits) >> unused_bits) {
-        return call->host->fail(call, "it returned %" PRId64 ", which does not fit the type %s",
-                                value, call->host->type_name(call, call->result->type));
     }
     return hl_udf_set_integer(call->result, row, value);
 }

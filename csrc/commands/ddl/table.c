@@ -85,7 +85,9 @@ HlStatus hl_bind_defining_query(HlStatement *statement, const HlAstQuery *query,
              number++) {
             name = hl_arena_printf(arena, "%s_%zu", column->name, number);
         }
-        HL_APPEND(arena, columns, {name, column->symbol->type});
+        bool is_untyped = statement->planner.has_untyped_call &&
+                          column->symbol->type->kind == HL_VOID;
+        HL_APPEND(arena, columns, {name, is_untyped ? hl_type(HL_STRING) : column->symbol->type});
     }
     return hl_check_unique_columns(arena, columns, err);
 }
