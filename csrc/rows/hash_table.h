@@ -14,7 +14,8 @@ typedef struct HlHashTable {
     size_t payload_size;
     HlHashEntry *entries; /* In the order in which they were added. */
     size_t count;
-    uint64_t *slots;
+    void *index; /* The memory that the buckets are in. */
+    struct HlHashBucket *buckets;
     size_t slot_count;
     char *room; /* Zeroed, for the next payloads and keys. */
     size_t room_size;

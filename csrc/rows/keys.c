@@ -94,15 +94,16 @@ HL_INLINE uint64_t word_at(HlLayout layout, const char *slot) {
     }
 }
 
-HL_INLINE bool reject_by_words(HlLayout layout, const HlKeys *keys, size_t index, void **candidates,
-                               size_t record_offset) {
+HL_INLINE bool reject_by_words(HlLayout layout, const HlKeys *keys, size_t index, HlSelection rows,
+                               void **candidates, size_t record_offset) {
     const uint64_t *validity = keys->batch.columns[index].validity;
     const uint64_t *words = keys->columns[index].words;
     size_t count = keys->batch.row_count;
     size_t offset = keys->layout->offsets[index];
     bool has_nulls = !hl_bits_all_set(validity, count);
     bool found_any = false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t place = 0; place < rows.count; place++) {
+        size_t i = hl_selection_row(rows, place);
         if (!candidates[i]) {
             continue;
         }
@@ -142,23 +143,25 @@ static bool reject_by_long_values(const HlKeys *keys, size_t index, void **candi
     return found_any;
 }
 
-static bool reject_by_column(const HlKeys *keys, size_t index, void **candidates, size_t offset) {
+static bool reject_by_column(const HlKeys *keys, size_t index, HlSelection rows, void **candidates,
+                             size_t offset) {
     switch (keys->batch.columns[index].type->layout) {
     case HL_LAYOUT_BOOL:
-        return reject_by_words(HL_LAYOUT_BOOL, keys, index, candidates, offset);
+        return reject_by_words(HL_LAYOUT_BOOL, keys, index, rows, candidates, offset);
     case HL_LAYOUT_INT128:
-        return reject_by_words(HL_LAYOUT_INT128, keys, index, candidates, offset);
+        return reject_by_words(HL_LAYOUT_INT128, keys, index, rows, candidates, offset);
     case HL_LAYOUT_STRING:
-        return reject_by_words(HL_LAYOUT_STRING, keys, index, candidates, offset);
+        return reject_by_words(HL_LAYOUT_STRING, keys, index, rows, candidates, offset);
     default:
-        return reject_by_words(HL_LAYOUT_INT64, keys, index, candidates, offset);
+        return reject_by_words(HL_LAYOUT_INT64, keys, index, rows, candidates, offset);
     }
 }
 
-bool hl_keys_reject_mismatches(const HlKeys *keys, void **candidates, size_t offset) {
+bool hl_keys_reject_mismatches(const HlKeys *keys, HlSelection rows, void **candidates,
+                               size_t offset) {
     bool found_any = false;
     for (size_t i = 0; i < keys->batch.column_count; i++) {
-        found_any |= reject_by_column(keys, i, candidates, offset);
+        found_any |= reject_by_column(keys, i, rows, candidates, offset);
         found_any |= reject_by_long_values(keys, i, candidates, offset);
     }
     return found_any;

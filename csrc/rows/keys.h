@@ -15,6 +15,7 @@ typedef struct HlKeys {
 HlStatus hl_keys_prepare(const HlRecordLayout *layout, const HlVector *columns, size_t count,
                          HlArena *scratch, HlKeys *keys, HlError *err);
 
-/* Each candidate is null, or has a record `offset` bytes after it. Sets to null those whose record
- * is not their row's key, and says whether there were any. */
-bool hl_keys_reject_mismatches(const HlKeys *keys, void **candidates, size_t offset);
+/* The candidates of `rows` have a record `offset` bytes after them; the others are null. Sets to
+ * null those whose record is not their row's key, and says whether there were any. */
+bool hl_keys_reject_mismatches(const HlKeys *keys, HlSelection rows, void **candidates,
+                               size_t offset);
