@@ -42,6 +42,14 @@ HlStatus hl_bind_expression(HlBinder *binder, const HlScope *scope, const HlAstE
     case HL_AST_NUMBER:
     case HL_AST_LITERAL:
         return hl_bind_literal(binder, syntax, bound, err);
+    case HL_AST_PLACEHOLDER:
+        if (syntax->position >= binder->placeholders.count) {
+            return hl_fail_at(
+                err, HL_ERROR_SEMANTIC, syntax->span,
+                "? stands for a value only in PREPARE; a cursor's parameters are written %%s");
+        }
+        *bound = binder->placeholders.items[syntax->position];
+        return HL_OK;
     case HL_AST_NAME:
     case HL_AST_FIELD:
         return hl_bind_name(binder, scope, syntax, bound, err);

@@ -4,6 +4,12 @@
 #include "types/coercion.h"
 #include "vector/text.h"
 
+/* Hive's lexer takes a suffix in either case, but then only d is understood. */
+static bool has_misspelt_suffix(HlString text) {
+    return strchr("ysl", text.data[text.length - 1]) || memchr(text.data, 'b', text.length) ||
+           hl_string_ends_with(text, HL_LITERAL("Bd"));
+}
+
 /* Takes off the suffix. Without one, a number has the first type that holds it, from INT up. */
 static const HlType *type_of_number(HlArena *arena, HlString *text) {
     static const char suffixes[] = "YSLDd";
@@ -34,6 +40,11 @@ HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
         return HL_OK;
     }
     HlString text = syntax->text;
+    if (syntax->kind == HL_AST_NUMBER && has_misspelt_suffix(text)) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "Invalid numerical constant '%.*s'; write its suffix in capitals",
+                          HL_STRING_ARGS(text));
+    }
     const HlType *type = syntax->kind == HL_AST_NUMBER ? type_of_number(arena, &text)
                                                        : syntax->type;
     if (!type) { /* A decimal of too many digits. */

@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "binder/scope.h"
 #include "eval/evaluator.h"
+#include "syntax/quote.h"
 
 enum { MAX_LISTED_COLUMNS = 20 };
 
@@ -192,14 +193,11 @@ HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpress
 }
 
 bool hl_is_column_pattern(const HlBinder *binder, const HlAstExpression *syntax) {
-    const HlProperties *settings = binder->planner->environment->settings;
     bool is_name = syntax->kind == HL_AST_NAME || (syntax->kind == HL_AST_FIELD &&
                                                    syntax->arguments.items[0]->kind == HL_AST_NAME);
     return syntax->kind == HL_AST_STAR ||
            (is_name && strpbrk(syntax->name, ".*+?|([{^$\\") &&
-            hl_string_equals_ignoring_case(
-                hl_string(hl_properties_get(settings, "hive.support.quoted.identifiers", "column")),
-                "none"));
+            hl_quoting_is(binder->planner->environment->settings, "none"));
 }
 
 static HlStatus matches(HlBinder *binder, const HlAstExpression *pattern, const char *name,

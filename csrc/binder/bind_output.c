@@ -38,7 +38,8 @@ HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
         scope.windowing = &block->windowing;
     }
     if (query->order_by.count > 0 && !query->has_limit && block->binder->depth == 1 &&
-        hl_binder_is_strict(block->binder, "hive.strict.checks.orderby.no.limit")) {
+        hl_environment_is_strict(block->binder->planner->environment,
+                                 "hive.strict.checks.orderby.no.limit", false)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, keys->items[0].expression->span,
                           "ORDER BY without LIMIT is disabled by "
                           "hive.strict.checks.orderby.no.limit or hive.mapred.mode");

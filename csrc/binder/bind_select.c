@@ -27,21 +27,37 @@ static HlStatus bind_pattern(HlBlock *block, const HlScope *scope, const HlAstEx
     return HL_OK;
 }
 
-static HlStatus bind_items(HlBlock *block, const HlScope *scope, HlError *err) {
+/* Hive names the aggregates by their aliases for the sake of HAVING, and later items can then use
+ * those names too. */
+static void offer_alias(const HlBlock *block, const char *name, const HlExpression *value,
+                        HlAliases *aliases) {
+    for (size_t i = 0; value->kind == HL_EXPRESSION_COLUMN && i < block->aggregation.calls.count;
+         i++) {
+        if (value->symbol == block->aggregation.calls.items[i].result) {
+            HL_APPEND(hl_binder_arena(block->binder), &aliases->names, name);
+            HL_APPEND(hl_binder_arena(block->binder), &aliases->values, value);
+        }
+    }
+}
+
+static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
     const HlAstSelect *select = block->query->select;
+    HlAliases aggregates = {0};
+    scope.aliases = &aggregates;
+    scope.keys_hide_aliases = true;
     for (size_t i = 0; i < select->items.count; i++) {
         const HlAstSelectItem *item = &select->items.items[i];
         const HlAstExpression *syntax = item->expression;
         if (hl_is_column_pattern(block->binder, syntax)) {
-            HL_TRY(bind_pattern(block, scope, syntax, err));
+            HL_TRY(bind_pattern(block, &scope, syntax, err));
             continue;
         }
         const HlExpression *value = NULL;
         bool may_be_table = select->items.count == 1 && !select->transform &&
                             syntax->kind == HL_AST_CALL && !syntax->is_syntax;
-        HL_TRY(may_be_table ? hl_bind_function(block->binder, scope, syntax, &value,
+        HL_TRY(may_be_table ? hl_bind_function(block->binder, &scope, syntax, &value,
                                                &block->is_table_function, err)
-                            : hl_bind_expression(block->binder, scope, syntax, &value, err));
+                            : hl_bind_expression(block->binder, &scope, syntax, &value, err));
         if (item->aliases.count > 1 && !block->is_table_function) {
             return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
                               "only a table function can have several aliases");
@@ -55,6 +71,9 @@ static HlStatus bind_items(HlBlock *block, const HlScope *scope, HlError *err) {
         }
         name = item->aliases.count ? item->aliases.items[0] : name;
         hl_block_add_item(block, value, name, name);
+        if (select->having) {
+            offer_alias(block, name, value, &aggregates);
+        }
     }
     return HL_OK;
 }
@@ -127,7 +146,7 @@ static HlStatus bind_clauses(HlBlock *block, HlError *err) {
     if (!has_position) {
         HL_TRY(hl_block_bind_group_keys(block, err));
     }
-    HL_TRY(bind_items(block, &scope, err));
+    HL_TRY(bind_items(block, scope, err));
     if (has_position) {
         HL_TRY(hl_block_bind_group_keys(block, err));
     }

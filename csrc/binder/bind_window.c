@@ -50,7 +50,9 @@ static HlStatus bind_keys(HlBinder *binder, const HlScope *scope, const HlAstWin
                               "Range value based Window Frame can have only 1 Sort Key");
         }
         if (pending->order.count == 0) {
-            pending->frame = whole;
+            return hl_fail_at(
+                err, HL_ERROR_SEMANTIC, window->span,
+                "RANGE with offset PRECEDING/FOLLOWING requires at least one ORDER BY column");
         }
     }
     return HL_OK;
@@ -132,6 +134,9 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
 
     HlScope inner = {.clause = "a window",
                      .columns = scope->columns,
+                     .aliases = scope->keys_hide_aliases ? scope->aliases : NULL,
+                     .group_keys = scope->group_keys,
+                     .keys_hide_aliases = scope->keys_hide_aliases,
                      .aggregation = scope->aggregation,
                      .subqueries = scope->subqueries};
     HlPendingWindow pending = {.function = {.distinct = syntax->distinct}};

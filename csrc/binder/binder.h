@@ -27,7 +27,8 @@ typedef struct HlBinder {
     HlRegistry *registry;
     const HlMap *registered_tables; /* Null in a view, which outlasts them. */
     const HlMacro *macros;
-    const char *database; /* Where unqualified tables are looked up. */
+    HlExpressionList placeholders; /* What the question marks of a prepared query stand for. */
+    const char *database;          /* Where unqualified tables are looked up. */
     struct HlCteScope *ctes;
     const HlOuterQuery *outer;
     size_t depth; /* Of the query being bound, counting views. */

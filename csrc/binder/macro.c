@@ -40,6 +40,14 @@ const HlMacro *hl_macro_find(const HlMacro *macros, const char *name) {
     return macros && macros->definition ? macros : NULL;
 }
 
+void hl_macros_list(const HlMacro *macros, HlArena *arena, HlNameList *names) {
+    for (const HlMacro *macro = macros; macro; macro = macro->earlier) {
+        if (hl_macro_find(macros, macro->name) == macro) {
+            HL_APPEND(arena, names, macro->name);
+        }
+    }
+}
+
 static HlStatus bind_body(HlBinder binder, const HlAstMacro *syntax, Body *body, HlError *err) {
     HlArena *arena = hl_binder_arena(&binder);
     HlNamedColumnList columns = {0};
@@ -49,6 +57,10 @@ static HlStatus bind_body(HlBinder binder, const HlAstMacro *syntax, Body *body,
     }
     for (size_t i = 0; i < syntax->parameters.count; i++) {
         const HlColumnDefinition *parameter = &syntax->parameters.items[i];
+        if (hl_columns_find(&syntax->parameters, parameter->name) < i) {
+            return hl_fail(err, HL_ERROR_SEMANTIC, "the parameter %s is named twice",
+                           parameter->name);
+        }
         HL_APPEND(arena, &body->parameters,
                   hl_symbol_new(binder.planner, parameter->name, parameter->type));
         HL_APPEND(arena, &columns, {.name = parameter->name, .symbol = body->parameters.items[i]});

@@ -16,6 +16,8 @@ const HlMacro *hl_macro_add(HlArena *arena, const HlMacro *earlier, const char *
                             const char *definition);
 /* Null if there is none. */
 const HlMacro *hl_macro_find(const HlMacro *macros, const char *name);
+/* Appends their names. */
+void hl_macros_list(const HlMacro *macros, HlArena *arena, HlNameList *names);
 /* Fails if Hive would refuse to create it. */
 HlStatus hl_macro_check(HlBinder *binder, const HlAstMacro *syntax, HlError *err);
 HlStatus hl_bind_macro_call(HlBinder *binder, const HlMacro *macro, HlExpressionList arguments,

@@ -192,10 +192,3 @@ static inline HlArena *hl_binder_arena(const HlBinder *binder) { return binder->
 static inline bool hl_binder_setting(const HlBinder *binder, const char *key, bool fallback) {
     return hl_properties_get_boolean(binder->planner->environment->settings, key, fallback);
 }
-
-/* Whether one of the hive.strict.checks is on, as all are under hive.mapred.mode=strict. */
-static inline bool hl_binder_is_strict(const HlBinder *binder, const char *key) {
-    const char *mode =
-        hl_properties_get(binder->planner->environment->settings, "hive.mapred.mode", NULL);
-    return mode ? !hl_text_equals(mode, "nonstrict") : hl_binder_setting(binder, key, false);
-}

@@ -1,5 +1,6 @@
 /* CREATE, DROP, RELOAD and SHOW of functions. */
 #include "base/name_pattern.h"
+#include "binder/macro.h"
 #include "catalog/database.h"
 #include "commands/describe_function.h"
 #include "commands/resource.h"
@@ -138,6 +139,7 @@ static HlStatus show_functions(HlStatement *statement, const char *pattern, HlEr
     HlNameList names = {0};
     HlNameList shown = {0};
     HL_TRY(hl_registry_list(statement->session->registry, statement->arena, &names, err));
+    hl_macros_list(statement->session->macros, statement->arena, &names);
     hl_names_sort(&names);
     for (size_t i = 0; i < names.count; i++) {
         bool is_repeated = i > 0 && hl_text_equals(names.items[i], names.items[i - 1]);

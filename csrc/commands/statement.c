@@ -33,6 +33,7 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
     statement->binder = (HlBinder){.planner = &statement->planner,
                                    .catalog = session->warehouse->catalog,
                                    .registry = session->registry,
+                                   .macros = session->macros,
                                    .registered_tables = &session->registered_tables,
                                    .database = session->database};
     statement->transaction = hl_transaction_new(arena, session->warehouse);
@@ -123,6 +124,10 @@ HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, 
         return hl_run_definition(statement, syntax->definition, err);
     case HL_STATEMENT_FUNCTION:
         return hl_run_function_command(statement, syntax->function, err);
+    case HL_STATEMENT_MACRO:
+        return hl_run_macro_command(statement, syntax->macro, err);
+    case HL_STATEMENT_PREPARED:
+        return hl_run_prepared_command(statement, syntax->prepared, err);
     case HL_STATEMENT_RESOURCE:
         return hl_run_resource_command(statement, syntax->resource, err);
     case HL_STATEMENT_SESSION:

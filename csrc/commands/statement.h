@@ -15,6 +15,8 @@ typedef struct HlSession {
     HlProperties variables; /* With their namespaces: "hivevar:day". */
     const char *database;
     HlResourceList resources;
+    const HlMacro *macros;
+    HlMap prepared_queries;
     const char *temporary_folder; /* For temporary tables; null until the first. */
     size_t temporary_table_count;
     HlMap registered_tables;
@@ -68,6 +70,10 @@ HlStatus hl_run_session_command(HlStatement *statement, const HlAstSessionComman
 HlStatus hl_run_resource_command(HlStatement *statement, const HlAstResourceCommand *command,
                                  HlError *err);
 HlStatus hl_run_function_command(HlStatement *statement, const HlAstFunctionCommand *command,
+                                 HlError *err);
+HlStatus hl_run_macro_command(HlStatement *statement, const HlAstMacroCommand *command,
+                              HlError *err);
+HlStatus hl_run_prepared_command(HlStatement *statement, const HlAstPreparedCommand *command,
                                  HlError *err);
 HlStatus hl_run_show_command(HlStatement *statement, const HlAstShow *show, HlError *err);
 HlStatus hl_run_definition(HlStatement *statement, const HlAstDefinition *definition, HlError *err);

@@ -91,8 +91,8 @@ static HlStatus execute_in(HlSession *session, HlArena *memory, HlString sql, Hl
 
     HlAstStatement syntax;
     HlStatement *statement = NULL;
-    HL_TRY(hl_parse_statement(arena, (HlString){hl_string_to_text(arena, sql), sql.length}, &syntax,
-                              err));
+    HL_TRY(hl_parse_statement(arena, (HlString){hl_string_to_text(arena, sql), sql.length},
+                              &session->settings, &syntax, err));
     HL_TRY(hl_statement_new(session, arena, options, &statement, err));
     HL_TRY(hl_statement_run(statement, &syntax, err));
     if (statement->result.plan) {

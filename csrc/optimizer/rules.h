@@ -24,5 +24,7 @@ HlStatus hl_check_products(const HlPlanner *planner, const HlRoots *roots, HlErr
 HlPlan *hl_fold_constants(HlPlanner *planner, HlPlan *plan);
 HlPlan *hl_push_limits(HlPlanner *planner, HlPlan *plan);
 
+void hl_limit_rankings(HlPlan *plan);
+
 /* Folds every part that it can. */
 const HlExpression *hl_fold_expression(HlArena *arena, const HlExpression *expression);

@@ -47,7 +47,6 @@ typedef HL_LIST(HlAggregateCall) HlAggregateCallList;
 typedef struct HlWindowCall {
     HlAggregateCall call; /* An aggregate, or a function with a `window`. */
     HlFrame frame;
-    bool ignore_nulls;
 } HlWindowCall;
 
 typedef struct HlWindow {

@@ -73,8 +73,8 @@ static size_t scan_number(HlString text, size_t start) {
     }
     HlString suffix = hl_string_slice(text, end, skip_word(text, end));
     bool is_whole = end == digits_end;
-    if (suffix.length == 0 || hl_string_equals(suffix, HL_LITERAL("BD")) ||
-        (suffix.length == 1 && strchr(is_whole ? "YSLDd" : "Dd", suffix.data[0]))) {
+    if (suffix.length == 0 || hl_string_equals_ignoring_case(suffix, "bd") ||
+        (suffix.length == 1 && strchr(is_whole ? "ysld" : "d", hl_to_lower(suffix.data[0])))) {
         return end + suffix.length;
     }
     return memchr(text.data + start, '.', end - start) ? end : start;

@@ -13,6 +13,7 @@ typedef struct HlAstMacroCommand {
     HlSpan span;
     const char *definition; /* The text that follows the name. Null for DROP. */
     HlAstMacro macro;
+    bool if_exists;
 } HlAstMacroCommand;
 
 bool hl_at_macro_command(const HlParser *parser);

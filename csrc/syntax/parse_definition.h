@@ -18,8 +18,6 @@ HlSkew hl_parse_skew(HlParser *parser);
 size_t hl_parse_bucket_count(HlParser *parser);
 HlAstFileFormat hl_parse_file_format(HlParser *parser);
 HlAstOwner hl_parse_owner(HlParser *parser);
-/* The text from `start` to the end of the last token taken. */
-const char *hl_parser_text_since(const HlParser *parser, HlSpan start);
 
 /* What follows the name in ALTER TABLE or ALTER VIEW. */
 void hl_parse_alteration(HlParser *parser, HlAstAlterTable *alter);

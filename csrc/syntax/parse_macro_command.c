@@ -22,16 +22,14 @@ HlAstMacroCommand *hl_parse_macro_command(HlParser *parser) {
     bool creates = hl_accept(parser, "CREATE TEMPORARY MACRO");
     if (!creates) {
         hl_expect(parser, "DROP TEMPORARY MACRO");
-        hl_accept(parser, "IF EXISTS");
+        command->if_exists = hl_accept(parser, "IF EXISTS");
     }
     command->span = hl_peek(parser, 0).span;
     command->name = hl_parse_name(parser, "a macro name");
     if (creates) {
         HlSpan start = hl_peek(parser, 0).span;
         command->macro = parse_macro(parser);
-        HlSpan span = parser->failed ? start : hl_span_since(parser, start);
-        command->definition = hl_string_to_text(
-            parser->arena, (HlString){parser->text.data + span.offset, span.length});
+        command->definition = hl_parser_text_since(parser, start);
     }
     return command;
 }

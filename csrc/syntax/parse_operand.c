@@ -311,6 +311,11 @@ static HlAstExpression *parse_atom(HlParser *parser) {
         node->text = hl_token_text(parser, hl_advance(parser));
         return node;
     }
+    if (hl_accept(parser, "?")) {
+        node = hl_ast_new(parser->arena, HL_AST_PLACEHOLDER, token.span);
+        node->position = parser->placeholder_count++;
+        return node;
+    }
     if (hl_accept(parser, "(")) {
         return parse_parenthesized(parser);
     }

@@ -1,5 +1,7 @@
 #include "syntax/statement.h"
 
+#include "syntax/quote.h"
+
 /* Statements that Hive has and hivelite lacks. */
 static const char *const unsupported[] = {
     "ABORT",
@@ -14,19 +16,16 @@ static const char *const unsupported[] = {
     "CREATE RESOURCE",
     "CREATE ROLE",
     "CREATE SCHEDULED",
-
     "DROP CONNECTOR",
     "DROP MATERIALIZED",
     "DROP RESOURCE",
     "DROP ROLE",
     "DROP SCHEDULED",
-    "EXECUTE",
     "EXPORT",
     "GRANT",
     "IMPORT",
     "KILL",
     "LOCK",
-    "PREPARE",
     "REPL",
     "REVOKE",
     "ROLLBACK",
@@ -63,6 +62,13 @@ static HlAstStatement parse_plain_statement(HlParser *parser) {
         return (HlAstStatement){HL_STATEMENT_FUNCTION,
                                 .function = hl_parse_function_command(parser)};
     }
+    if (hl_at_macro_command(parser)) {
+        return (HlAstStatement){HL_STATEMENT_MACRO, .macro = hl_parse_macro_command(parser)};
+    }
+    if (hl_at_prepared_command(parser)) {
+        return (HlAstStatement){HL_STATEMENT_PREPARED,
+                                .prepared = hl_parse_prepared_command(parser)};
+    }
     for (size_t i = 0; i < HL_COUNT_OF(unsupported); i++) {
         if (hl_at(parser, unsupported[i])) {
             hl_parser_unsupported(parser, unsupported[i]);
@@ -90,8 +96,8 @@ static HlAstStatement parse_explain(HlParser *parser) {
                                                       parser->arena, &explained, sizeof explained)};
 }
 
-HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *statement,
-                            HlError *err) {
+HlStatus hl_parse_statement(HlArena *arena, HlString text, const HlProperties *settings,
+                            HlAstStatement *statement, HlError *err) {
     *statement = (HlAstStatement){.kind = HL_STATEMENT_RESOURCE};
     HL_TRY(hl_parse_resource_command(arena, text, &statement->resource, err));
     if (statement->resource) {
@@ -106,7 +112,8 @@ HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *state
     if (statement->write) {
         return HL_OK;
     }
-    HlParser parser = hl_parser_new(arena, text, err);
+    HlParser parser = hl_parser_new(
+        arena, hl_quoting_is(settings, "standard") ? hl_requote_names(arena, text) : text, err);
     *statement = hl_accept(&parser, "EXPLAIN") ? parse_explain(&parser)
                                                : parse_plain_statement(&parser);
     if (hl_accept(&parser, ";") && hl_peek(&parser, 0).kind != HL_TOKEN_END) {

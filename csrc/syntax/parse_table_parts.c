@@ -7,14 +7,6 @@ const char *hl_parse_text_after(HlParser *parser, const char *words) {
     return hl_accept(parser, words) ? hl_parse_text(parser) : NULL;
 }
 
-const char *hl_parser_text_since(const HlParser *parser, HlSpan start) {
-    HlSpan span = hl_span_since(parser, start);
-    return parser->failed
-               ? ""
-               : hl_string_to_text(parser->arena,
-                                   (HlString){parser->text.data + span.offset, span.length});
-}
-
 HlNameList hl_parse_column_names(HlParser *parser) {
     hl_expect(parser, "(");
     HlNameList names = hl_parse_names(parser, "a column name");

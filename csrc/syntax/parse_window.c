@@ -79,11 +79,18 @@ HlAstWindow *hl_parse_window(HlParser *parser) {
         return window;
     }
     bool is_clustered = hl_accept(parser, "CLUSTER BY");
-    if (is_clustered || hl_accept(parser, "PARTITION BY") || hl_accept(parser, "DISTRIBUTE BY")) {
+    bool is_partitioned = !is_clustered && hl_accept(parser, "PARTITION BY");
+    bool is_distributed = !is_clustered && !is_partitioned && hl_accept(parser, "DISTRIBUTE BY");
+    if (is_clustered || is_partitioned || is_distributed) {
         window->partition = hl_parse_expressions(parser);
     }
     for (size_t i = 0; is_clustered && i < window->partition.count; i++) {
         HL_APPEND(parser->arena, &window->order, {.expression = window->partition.items[i]});
+    }
+    if (hl_at(parser, is_partitioned ? "SORT BY" : "ORDER BY") &&
+        (is_partitioned || is_distributed)) {
+        hl_parser_expected(parser, is_partitioned ? "ORDER BY after PARTITION BY"
+                                                  : "SORT BY after DISTRIBUTE BY");
     }
     if (!is_clustered && (hl_accept(parser, "ORDER BY") || hl_accept(parser, "SORT BY"))) {
         window->order = hl_parse_sort_keys(parser);

@@ -46,6 +46,14 @@ HlSpan hl_span_since(const HlParser *parser, HlSpan start) {
                : hl_span_join(start, parser->tokens.items[parser->position - 1].span);
 }
 
+const char *hl_parser_text_since(const HlParser *parser, HlSpan start) {
+    HlSpan span = hl_span_since(parser, start);
+    return parser->failed
+               ? ""
+               : hl_string_to_text(parser->arena,
+                                   (HlString){parser->text.data + span.offset, span.length});
+}
+
 /* How many of the words come next; `*rest` is left at the first one that does not. */
 static size_t match_words(const HlParser *parser, size_t ahead, const char **rest) {
     size_t count = 0;

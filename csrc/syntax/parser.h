@@ -16,6 +16,7 @@ typedef struct HlParser {
     HlTokenList tokens;
     size_t position;
     size_t depth;
+    size_t placeholder_count; /* The question marks so far. */
     bool failed;
     HlError *err;
 } HlParser;
@@ -29,6 +30,7 @@ HlString hl_token_text(const HlParser *parser, HlToken token);
 HlToken hl_advance(HlParser *parser);
 /* From `start` to the end of the last token taken. */
 HlSpan hl_span_since(const HlParser *parser, HlSpan start);
+const char *hl_parser_text_since(const HlParser *parser, HlSpan start);
 
 /* `words` is upper-case keywords or symbols with a space between them: "ORDER BY", "( *". */
 bool hl_at(const HlParser *parser, const char *words);

@@ -49,9 +49,10 @@ typedef struct HlAstWindow {
 
 typedef enum HlAstExpressionKind {
     HL_AST_NULL,
-    HL_AST_NUMBER,  /* `text`, with its suffix. */
-    HL_AST_LITERAL, /* `text`, to be read as `type`. */
-    HL_AST_NAME,    /* `name`. */
+    HL_AST_NUMBER,      /* `text`, with its suffix. */
+    HL_AST_LITERAL,     /* `text`, to be read as `type`. */
+    HL_AST_PLACEHOLDER, /* The question mark at `position` among those of a prepared query. */
+    HL_AST_NAME,        /* `name`. */
     HL_AST_FIELD,   /* `name` after a dot: a field of arguments[0], or a column of that table. */
     HL_AST_STAR,    /* Of the table `name`, or of all. */
     HL_AST_CALL,    /* `name` applied to `arguments`. Operators are calls too. */
@@ -71,6 +72,7 @@ struct HlAstExpression {
     HlAstExpressionKind kind;
     HlSpan span;
     size_t height;
+    size_t position;
     const char *name;
     HlString text;
     const HlType *type;

@@ -3,6 +3,8 @@
 
 #include "syntax/definition.h"
 #include "syntax/function_command.h"
+#include "syntax/macro_command.h"
+#include "syntax/prepared_command.h"
 #include "syntax/session_command.h"
 #include "syntax/show_command.h"
 #include "syntax/write_command.h"
@@ -14,6 +16,8 @@ typedef enum HlAstStatementKind {
     HL_STATEMENT_DEFINITION,
     HL_STATEMENT_SHOW,
     HL_STATEMENT_FUNCTION,
+    HL_STATEMENT_MACRO,
+    HL_STATEMENT_PREPARED,
     HL_STATEMENT_RESOURCE,
     HL_STATEMENT_SESSION,
 } HlAstStatementKind;
@@ -27,10 +31,13 @@ typedef struct HlAstStatement {
         HlAstDefinition *definition;
         HlAstShow *show;
         HlAstFunctionCommand *function;
+        HlAstMacroCommand *macro;
+        HlAstPreparedCommand *prepared;
         HlAstResourceCommand *resource;
         HlAstSessionCommand *session;
     };
 } HlAstStatement;
 
 /* One statement, which may end with a semicolon. The tree borrows from `text`. */
-HlStatus hl_parse_statement(HlArena *arena, HlString text, HlAstStatement *statement, HlError *err);
+HlStatus hl_parse_statement(HlArena *arena, HlString text, const HlProperties *settings,
+                            HlAstStatement *statement, HlError *err);

@@ -106,7 +106,7 @@ static HlStatus check_fields(HlArena *arena, const HlType *type, HlError *err) {
 
 static HlStatus check_column(HlArena *arena, const HlColumnDefinition *column, HlError *err) {
     static const char *virtual_columns[] = {"input__file__name", "block__offset__inside__file",
-                                            "row__id", "row__is__deleted", "grouping__id"};
+                                            "row__id", "row__is__deleted"};
     if (hl_names_find(&(HlNameList){virtual_columns, HL_COUNT_OF(virtual_columns)}, column->name) !=
         HL_NOT_FOUND) {
         return hl_fail(err, HL_ERROR_SEMANTIC,

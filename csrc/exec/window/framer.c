@@ -36,9 +36,8 @@ bool hl_frame_reads_key(HlFrame frame) {
 static bool ignores_nulls(const HlWindowCall *call) {
     const HlBinding *binding = call->call.binding;
     HlCell flag;
-    return binding->function->window &&
-           (call->ignore_nulls ||
-            (hl_binding_constant(binding, 1, &flag) && hl_cell_boolean(flag)));
+    return binding->function->window && hl_binding_constant(binding, 1, &flag) &&
+           hl_cell_boolean(flag);
 }
 
 HlFramer *hl_framer_new(const HlSegment *segment, const HlWindow *window, const HlWindowCall *call,
@@ -83,12 +82,7 @@ static bool are_apart(HlCell low, HlCell high, uint64_t distance) {
                 (HlUint128)hl_cell_decimal(low).unscaled) /
                    (HlUint128)hl_power_of_ten(type->scale) >
                distance;
-    case HL_TIMESTAMP: {
-        HlTime earlier = hl_cell_time(low);
-        HlTime later = hl_cell_time(high);
-        bool has_more_milliseconds = later.nanoseconds / 1000000 > earlier.nanoseconds / 1000000;
-        return (uint64_t)(later.seconds - earlier.seconds) + has_more_milliseconds > distance;
-    }
+    case HL_TIMESTAMP:
     case HL_TIMESTAMP_LOCAL:
         return (uint64_t)(hl_cell_time(high).seconds - hl_cell_time(low).seconds) > distance;
     default:
