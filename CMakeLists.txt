@@ -52,3 +52,4 @@ endif()
 
 install(TARGETS _engine DESTINATION hivelite)
 install(FILES csrc/include/hivelite_udf.h DESTINATION hivelite/include)
+install(DIRECTORY udf_bridge/java/jvm/ DESTINATION hivelite/java/sources)

@@ -9,6 +9,7 @@ export SUITE ?= ../shared/hive-suite
 BIN := $(abspath $(VENV))/bin
 CMAKE := cmake -S . -G Ninja -DPython_EXECUTABLE=$(BIN)/python $(if $(CI),-DHIVELITE_WERROR=ON)
 C_FILES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cpp')
+JAVA_FILES = $(shell git ls-files --cached --others --exclude-standard '*.java')
 SANITIZED := $(CURDIR)/build/sanitize/package
 
 .PHONY: demo test suite oracle build bench lint format sanitize fuzz clean
@@ -16,7 +17,7 @@ SANITIZED := $(CURDIR)/build/sanitize/package
 demo: build
 	$(BIN)/python examples/tutorial/run.py
 
-test: build
+test: build build/java/udfs.jar
 	$(BIN)/python -m pytest -n auto $(TESTS)
 
 bench: build $(VENV)/has-bench
@@ -24,6 +25,12 @@ bench: build $(VENV)/has-bench
 
 suite: build
 	$(BIN)/python tools/check_suite.py $(SUITE)
+
+# A JDK, Hive's jars and the tests' own UDFs.
+build/java/udfs.jar: | build
+	command -v javac >/dev/null && command -v mvn >/dev/null || \
+		tools/install_system_packages default-jdk-headless maven
+	$(BIN)/python tests/java_setup.py
 
 # Real Hive, which needs Java 17 and Maven. See docs/oracle.rst.
 oracle: build build/oracle/Oracle.class
@@ -54,15 +61,17 @@ $(VENV)/has-%: pyproject.toml $(VENV)/has-system
 	touch $@
 
 format: $(VENV)/has-lint
-	$(BIN)/clang-format -i $(C_FILES)
+	$(BIN)/clang-format -i $(C_FILES) $(JAVA_FILES)
 	$(BIN)/ruff check --fix --quiet --exit-zero
 	$(BIN)/ruff format --quiet
 
-lint: build $(VENV)/has-lint
+lint: build build/java/udfs.jar $(VENV)/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES) $(JAVA_FILES)
+	javac -Xlint:all,-path,-classfile -Werror -proc:none -d build/java/lint \
+		-classpath "$$(XDG_DATA_HOME=build/java $(BIN)/python -m hivelite java classpath)" udf_bridge/java/jvm/*.java
 	$(BIN)/python tools/check_layers.py
 	tools/tidy $(BIN)/clang-tidy $(filter-out %.h,$(C_FILES))
 

@@ -13,11 +13,20 @@ static void write_synonyms(const HlFunction *function, const char *name, HlBuffe
     }
 }
 
+static void write_summary(HlString summary, bool is_extended, HlBuffer *out) {
+    HlString brief = {0};
+    hl_string_split(&summary, '\f', &brief);
+    hl_buffer_append_string(out, brief);
+    if (is_extended && summary.length > 0) {
+        hl_buffer_printf(out, "\n%.*s", HL_STRING_ARGS(summary));
+    }
+}
+
 static void write_description(const HlOverloads *overloads, const char *name, bool is_extended,
                               HlBuffer *out) {
     const HlFunction *first = overloads->items[0].function;
     if (first->summary) {
-        hl_buffer_append_text(out, first->summary);
+        write_summary(hl_string(first->summary), is_extended, out);
     } else {
         hl_buffer_printf(out, "There is no documentation for function '%s'", name);
     }

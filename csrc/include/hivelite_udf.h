@@ -166,7 +166,7 @@ typedef struct HlUdf {
     int abi_version;
     unsigned flags;
     const char *signature; /* "(text string, widths int...) -> string"; `-> ?` asks `bind`. */
-    const char *summary;
+    const char *summary;   /* Only DESCRIBE FUNCTION EXTENDED shows what follows a '\f'. */
 
     /* A scalar function sets `row` of the result. */
     int (*row)(HlUdfCall *call, size_t row);

@@ -1,4 +1,5 @@
 /* A function's overloads, each handed to the adapter for its language. */
+#include "java/function.h"
 #include "native/library.h"
 #include "native/plain.h"
 #include "python/function.h"
@@ -24,6 +25,30 @@ static void release_definition(void *owner) {
     PyMem_RawFree(definition);
 }
 
+static int revive_jvm(HlUdfCall *call, const HlJavaFunction *function) {
+    HlInterpreter *interpreter = function->host;
+    hl_interpreter_enter(interpreter);
+    PyObject *outcome = PyObject_CallMethod(function->jvm, "revive", NULL);
+    int code = outcome ? HL_UDF_OK
+                       : call->host->fail(call, "%s", hl_interpreter_catch(interpreter));
+    Py_XDECREF(outcome);
+    return code;
+}
+
+static HlStatus adapt_java(HlConnectionObject *self, PyObject *details, HlUdfHandle *handle,
+                           HlError *err) {
+    HlJavaFunction java = {.revive = revive_jvm, .host = &self->interpreter};
+    int kind = 0;
+    Py_ssize_t length = 0;
+    if (!PyArg_ParseTuple(details, "iIzy#sO", &kind, &java.flags, &java.summary,
+                          &java.identity.data, &length, &java.address, &java.jvm)) {
+        return hl_connection_object_catch(self, err);
+    }
+    java.kind = (HlJavaKind)kind;
+    java.identity.length = (size_t)length;
+    return hl_java_function(java, handle, err);
+}
+
 static HlStatus adapt(HlConnectionObject *self, PyObject *description, HlUdfHandle *handle,
                       HlError *err) {
     const char *adapter = NULL;
@@ -37,6 +62,9 @@ static HlStatus adapt(HlConnectionObject *self, PyObject *description, HlUdfHand
         return PyArg_ParseTuple(details, "ys", &path, &name)
                    ? hl_native_load(path, name, handle, err)
                    : hl_connection_object_catch(self, err);
+    }
+    if (strcmp(adapter, "java") == 0) {
+        return adapt_java(self, details, handle, err);
     }
     if (strcmp(adapter, "plain") == 0) {
         HlPlainFunction plain = {0};

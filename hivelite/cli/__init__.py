@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from importlib import import_module
 
-SUBCOMMANDS = {"udf": "start and build C functions"}
+SUBCOMMANDS = {"udf": "start and build C functions", "java": "fetch Hive's jars, for Java UDFs"}
 
 
 class CommandError(Exception):

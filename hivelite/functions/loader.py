@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hivelite.functions.journal import Journal
 
 _MAX_LISTED = 40
+_HIVE_PACKAGES = ("org.apache.hadoop.hive.", "org.apache.hive.")
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -117,7 +118,21 @@ class Loader:
     def load_installed(self, name: str) -> Definition:
         return define(name, self.installed()[name].load(), self._journal)
 
-    def load(self, name: str, class_name: str, resources: list[str]) -> Definition:
+    def load(
+        self, name: str, class_name: str, resources: list[str], java_classpath: str | None = None
+    ) -> Definition:
+        """A Python or C function wins over a Java class of the same name."""
+        try:
+            return self._load_python_or_c(name, class_name, resources)
+        except LookupError:
+            jar = next((path for path in resources if holds_java_class(path, class_name)), "")
+            if not jar and not class_name.startswith(_HIVE_PACKAGES):
+                raise
+        from hivelite.java import define_java
+
+        return define_java(name, class_name, resources, jar, java_classpath)
+
+    def _load_python_or_c(self, name: str, class_name: str, resources: list[str]) -> Definition:
         """The earliest resource wins, among those whose module matches equally well."""
         held = {path: self.archives.modules_in(path) for path in resources if os.path.exists(path)}
         module_name = class_name.rpartition(".")[0]
@@ -158,10 +173,6 @@ class Loader:
     def _not_found(
         self, class_name: str, resources: list[str], held: dict[str, dict[str, str]]
     ) -> Exception:
-        if any(holds_java_class(path, class_name) for path in held):
-            return NotImplementedError(
-                f"{class_name} is a Java class, and hivelite runs functions in Python and C"
-            )
         facts = [
             describe_contents(path, _listed(held[path]) if held[path] else None)
             if path in held

@@ -30,7 +30,7 @@ def _zip_names(path: str) -> list[str]:
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.namelist()
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, FileNotFoundError):
         return []
 
 

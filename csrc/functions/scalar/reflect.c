@@ -1,5 +1,7 @@
-/* Calls of Java's methods by name. Each is bound as a function of its own, inside this one. */
+/* Calls of Java's methods by name. A common one is bound as a function of its own, inside this one.
+ * For the others, Hive's own class takes this function's place, in the host's JVM. */
 #include "functions/builtins.h"
+#include "functions/foreign.h"
 #include "functions/java_methods.h"
 #include "functions/row.h"
 
@@ -57,17 +59,28 @@ static HlStatus pass_to_builtin(HlBinding *method, HlError *err) {
     return method->function->bind ? method->function->bind(method, err) : HL_OK;
 }
 
-static HlStatus fail_to_find(const HlBinding *binding, const char *name, HlError *err) {
-    (void)hl_fail(err, HL_ERROR_UNSUPPORTED,
-                  "%s: hivelite has no JVM, and lacks the Java method %s(", binding->name, name);
-    for (size_t i = FIRST_PASSED; i < binding->argument_count; i++) {
-        (void)hl_error_append(err, "%s%s", i > FIRST_PASSED ? ", " : "",
-                              hl_type_name(binding->arena, binding->argument_types[i]));
+static HlStatus pass_to_jvm(HlBinding *binding, HlError *err) {
+    const HlEnvironment *environment = binding->environment;
+    HlNameList paths = {0};
+    for (size_t i = environment->resources.count; i-- > 0;) {
+        HL_APPEND(binding->arena, &paths, environment->resources.items[i].path);
     }
-    return hl_error_append(err,
-                           "). To stand in for it, give a Python function this name: "
-                           "connection.create_function(\"%s\", f)",
-                           binding->name);
+    HlFunctionRequest request = {binding->name, binding->function->data, paths.items, paths.count};
+    HlUdfHandle handle;
+    if (environment->host->load_function(environment->host->context, &request, &handle, err) !=
+        HL_OK) {
+        return hl_error_append(
+            err,
+            ". %s needs Java for a method that is not built in. To stand in for it, give a Python "
+            "function this name: connection.create_function(\"%s\", f)",
+            binding->name, binding->name);
+    }
+    hl_arena_defer(binding->arena, handle.release, handle.owner);
+    HlOverloads overloads = {0};
+    const HlSignature *signature = NULL;
+    HL_TRY(hl_foreign_overloads(binding->arena, handle.udf, &overloads, err));
+    HL_TRY(hl_overloads_resolve(&overloads, binding, &signature, err));
+    return binding->function->bind(binding, err);
 }
 
 static HlStatus bind_method(HlBinding *binding, const char *name, Reflection *reflection,
@@ -88,7 +101,7 @@ static HlStatus bind_method(HlBinding *binding, const char *name, Reflection *re
     HlOverloads overloads = {0};
     HL_TRY(list_methods(arena, name, &overloads, err));
     if (!choose_method(&overloads, method)) {
-        return fail_to_find(binding, name, err);
+        return pass_to_jvm(binding, err);
     }
     HL_TRY(method->run ? HL_OK : pass_to_builtin(method, err));
     binding->argument_types[0] = reflection->has_object ? method->argument_types[0]
@@ -99,23 +112,21 @@ static HlStatus bind_method(HlBinding *binding, const char *name, Reflection *re
     return HL_OK;
 }
 
-static HlStatus read_name(const HlBinding *binding, size_t argument, const char **name,
-                          HlError *err) {
+static bool read_name(const HlBinding *binding, size_t argument, const char **name) {
     HlCell constant;
     if (!hl_binding_constant(binding, argument, &constant)) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED,
-                       "%s: hivelite needs the names of the class and the method to be constants",
-                       binding->name);
+        return false;
     }
     *name = hl_string_to_text(binding->arena, hl_cell_string(constant));
-    return HL_OK;
+    return true;
 }
 
 static HlStatus bind_reflect(HlBinding *binding, HlError *err) {
     const char *class_name = "";
     const char *name = "";
-    HL_TRY(read_name(binding, 0, &class_name, err));
-    HL_TRY(read_name(binding, 1, &name, err));
+    if (!read_name(binding, 0, &class_name) || !read_name(binding, 1, &name)) {
+        return pass_to_jvm(binding, err);
+    }
     Reflection *reflection = HL_NEW(binding->arena, Reflection);
     reflection->gives_string = true;
     reflection->has_object = reflection->has_new_string =
@@ -128,7 +139,9 @@ static HlStatus bind_reflect(HlBinding *binding, HlError *err) {
 
 static HlStatus bind_reflect2(HlBinding *binding, HlError *err) {
     const char *name = "";
-    HL_TRY(read_name(binding, 1, &name, err));
+    if (!read_name(binding, 1, &name)) {
+        return hl_binding_fail(binding, err, "the method's name must be a constant");
+    }
     if (hl_text_equals(name, "hashCode")) {
         return hl_binding_fail(binding, err, "use hash() in place of hashCode");
     }
@@ -173,23 +186,25 @@ const HlFunction hl_reflect_functions[] = {
     {
         .signature = "reflect(class text, method text, arguments primitive...) -> string",
         .aliases = "java_method",
+        .data = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFReflect",
         .bind = bind_reflect,
         .open = open_method,
         .run = reflect_batch,
         .state_size = sizeof(HlCall),
         .summary = "What a static Java method returns, as a string; NULL if it throws. Common "
                    "methods of Math, Integer, Long, Double, String, UUID, URLEncoder, URLDecoder "
-                   "and DigestUtils are built in.",
+                   "and DigestUtils are built in; others run in a JVM.",
         .example = {"reflect('java.net.URLDecoder', 'decode', 'a%26b+c', 'UTF-8')", "a&b c"},
     },
     {
         .signature = "reflect2(value primitive, method text, arguments primitive...) -> ?",
+        .data = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFReflect2",
         .bind = bind_reflect2,
         .open = open_method,
         .run = reflect_batch,
         .state_size = sizeof(HlCall),
         .summary = "What a Java method of the value returns. Common methods of strings, numbers "
-                   "and timestamps are built in.",
+                   "and timestamps are built in; others run in a JVM.",
         .example = {"reflect2('banana', 'lastIndexOf', 'a')", "5"},
     },
     {0},

@@ -37,8 +37,9 @@ public final class Oracle {
 
         ObjectMapper json = new ObjectMapper();
         BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        for (String line; (line = statements.readLine()) != null; ) {
-            answers.println(json.writeValueAsString(answer(session, json.readValue(line, String.class))));
+        for (String line; (line = statements.readLine()) != null;) {
+            answers.println(
+                json.writeValueAsString(answer(session, json.readValue(line, String.class))));
         }
         Runtime.getRuntime().halt(0); // Tez's threads would keep the process alive.
     }
@@ -51,8 +52,8 @@ public final class Oracle {
         }
         try (CommandProcessor processor = CommandProcessorFactory.get(words, session.getConf())) {
             return processor instanceof IDriver driver
-                    ? query(driver, sql)
-                    : command(session, processor, sql.strip().substring(words[0].length()).strip());
+                ? query(driver, sql)
+                : command(session, processor, sql.strip().substring(words[0].length()).strip());
         } catch (Throwable error) {
             error.printStackTrace();
             return Map.of("error", ExceptionUtils.getRootCauseMessage(error));
@@ -64,9 +65,11 @@ public final class Oracle {
         if (driver.getFetchTask() == null) {
             return Map.of();
         }
-        List<?> columns = driver.getSchema().getFieldSchemas().stream()
-                .map(field -> List.of(field.getName(), field.getType()))
-                .toList();
+        List<?> columns = driver.getSchema()
+                              .getFieldSchemas()
+                              .stream()
+                              .map(field -> List.of(field.getName(), field.getType()))
+                              .toList();
         List<Object> rows = new ArrayList<>();
         for (List<Object> some = new ArrayList<>(); driver.getResults(some); some.clear()) {
             rows.addAll(some);
@@ -75,13 +78,15 @@ public final class Oracle {
     }
 
     /** SET, ADD, DFS and the like, which print their results. */
-    private static Map<String, Object> command(SessionState session, CommandProcessor processor, String rest)
-            throws Exception {
+    private static Map<String, Object> command(SessionState session, CommandProcessor processor,
+                                               String rest) throws Exception {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         session.out = new SessionStream(printed);
         processor.run(rest);
         List<?> rows = printed.toString(UTF_8).lines().map(List::of).toList();
-        return rows.isEmpty() ? Map.of() : Map.of("columns", List.of(List.of("result", "string")), "rows", rows);
+        return rows.isEmpty()
+            ? Map.of()
+            : Map.of("columns", List.of(List.of("result", "string")), "rows", rows);
     }
 
     /** Prints values as Hive's command line does, but keeps them apart and NULL distinct. */
@@ -94,7 +99,7 @@ public final class Oracle {
 
         @Override
         public List<String> convert(Object row, ObjectInspector inspector) throws IOException {
-            StructObjectInspector struct = (StructObjectInspector) inspector;
+            StructObjectInspector struct = (StructObjectInspector)inspector;
             List<String> cells = new ArrayList<>();
             for (StructField field : struct.getAllStructFieldRefs()) {
                 Object value = struct.getStructFieldData(row, field);
@@ -104,10 +109,10 @@ public final class Oracle {
         }
 
         private static String print(Object value, ObjectInspector inspector) throws IOException {
-            if (inspector instanceof PrimitiveObjectInspector primitive
-                    && !(inspector instanceof BinaryObjectInspector)) {
+            if (inspector instanceof PrimitiveObjectInspector primitive &&
+                !(inspector instanceof BinaryObjectInspector)) {
                 ByteArrayOutputStream text = new ByteArrayOutputStream();
-                LazyUtils.writePrimitiveUTF8(text, value, primitive, false, (byte) 0, null);
+                LazyUtils.writePrimitiveUTF8(text, value, primitive, false, (byte)0, null);
                 return text.toString(UTF_8);
             }
             return SerDeUtils.getJSONString(value, inspector);
