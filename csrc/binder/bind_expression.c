@@ -14,8 +14,10 @@ HlStatus hl_bind_expressions(HlBinder *binder, const HlScope *scope,
         HlNamedColumnList columns = {0};
         HL_TRY(hl_expand_column_pattern(binder, scope, item, &columns, err));
         for (size_t j = 0; j < columns.count; j++) {
-            HL_APPEND(arena, bound,
-                      hl_expression_column(arena, columns.items[j].symbol, item->span));
+            if (!columns.items[j].is_partition || item->name || syntax->count > 1) {
+                HL_APPEND(arena, bound,
+                          hl_expression_column(arena, columns.items[j].symbol, item->span));
+            }
         }
     }
     return HL_OK;

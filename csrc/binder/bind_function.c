@@ -43,14 +43,18 @@ HlStatus hl_bind_aggregate_arguments(HlBinder *binder, const HlScope *scope,
 
 static const HlSymbol *add_aggregate(HlBinder *binder, HlAggregation *aggregation,
                                      const HlExpression *call, bool distinct) {
-    for (size_t i = 0; i < aggregation->calls.count; i++) {
+    HlArena *arena = hl_binder_arena(binder);
+    for (size_t i =
+             hl_expressions_look_up(arena, &aggregation->expressions, &aggregation->index, call);
+         i < aggregation->calls.count; i++) {
         const HlPendingAggregate *known = &aggregation->calls.items[i];
         if (known->distinct == distinct && hl_expression_equals(known->call, call)) {
             return known->result;
         }
     }
     const HlSymbol *result = hl_symbol_new(binder->planner, call->binding->name, call->type);
-    HL_APPEND(hl_binder_arena(binder), &aggregation->calls, {result, call, distinct});
+    HL_APPEND(arena, &aggregation->calls, {result, call, distinct});
+    HL_APPEND(arena, &aggregation->expressions, call);
     return result;
 }
 

@@ -1,6 +1,11 @@
 /* GROUP BY and aggregation. */
 #include "binder/block.h"
 
+static size_t find_key(HlBlock *block, const HlExpression *key) {
+    return hl_expressions_look_up(hl_binder_arena(block->binder), &block->group_keys,
+                                  &block->key_index, key);
+}
+
 HlStatus hl_block_bind_group_key(HlBlock *block, const HlAstExpression *syntax, size_t *position,
                                  HlError *err) {
     const HlExpression *key = NULL;
@@ -11,7 +16,7 @@ HlStatus hl_block_bind_group_key(HlBlock *block, const HlAstExpression *syntax, 
     } else if (!hl_expression_reads_only(key, &block->input.plan->output)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "cannot group by an aggregate");
     }
-    *position = hl_min(hl_expressions_find(&block->group_keys, key), block->group_keys.count);
+    *position = hl_min(find_key(block, key), block->group_keys.count);
     if (*position == block->group_keys.count) {
         HL_APPEND(hl_binder_arena(block->binder), &block->group_keys, key);
     }
@@ -35,22 +40,22 @@ HlStatus hl_block_bind_group_keys(HlBlock *block, HlError *err) {
 }
 
 typedef struct {
-    const HlBlock *block;
+    HlBlock *block;
     const HlSymbolList *keys;
     const HlExpression *ungrouped; /* The first column that is in no key. */
 } Regrouping;
 
 static const HlExpression *replace_key(void *context, const HlExpression *expression) {
     Regrouping *regrouping = context;
-    const HlBlock *block = regrouping->block;
-    size_t key = expression->kind == HL_EXPRESSION_CONSTANT
-                     ? HL_NOT_FOUND
-                     : hl_expressions_find(&block->group_keys, expression);
+    HlBlock *block = regrouping->block;
+    size_t key = expression->kind == HL_EXPRESSION_CONSTANT ? HL_NOT_FOUND
+                                                            : find_key(block, expression);
     if (key != HL_NOT_FOUND) {
         return hl_expression_column(hl_binder_arena(block->binder), regrouping->keys->items[key],
                                     expression->span);
     }
     if (expression->kind == HL_EXPRESSION_COLUMN && !regrouping->ungrouped &&
+        !hl_expression_reads_any(expression, regrouping->keys) &&
         hl_expression_reads_any(expression, &block->input.plan->output)) {
         regrouping->ungrouped = expression;
     }

@@ -4,7 +4,34 @@
 #include "eval/evaluator.h"
 #include "syntax/quote.h"
 
-enum { MAX_LISTED_COLUMNS = 20 };
+enum { MAX_LISTED_COLUMNS = 20, MIN_INDEXED_COLUMNS = 64 };
+
+struct HlColumnIndex {
+    HlMap by_name;            /* The list of the columns that have each. */
+    HlNamedColumnList tables; /* The first column of each. */
+};
+
+void hl_index_columns(HlArena *arena, HlNamedColumnList *columns) {
+    if (columns->count < MIN_INDEXED_COLUMNS) {
+        return;
+    }
+    struct HlColumnIndex *index = HL_NEW(arena, struct HlColumnIndex);
+    for (size_t i = 0; i < columns->count; i++) {
+        HlNamedColumn column = columns->items[i];
+        HlNamedColumnList *namesakes = hl_map_get(&index->by_name, hl_string(column.name));
+        if (namesakes) {
+            HL_APPEND(arena, namesakes, column);
+        } else {
+            HlNamedColumnList only = {&columns->items[i], 1, 1};
+            hl_map_put(&index->by_name, arena, hl_string(column.name),
+                       hl_arena_copy(arena, &only, sizeof only));
+        }
+        if (i == 0 || column.table != columns->items[i - 1].table) {
+            HL_APPEND(arena, &index->tables, column);
+        }
+    }
+    columns->index = index;
+}
 
 static bool is_in_table(const HlNamedColumn *column, const char *table) {
     return !table || (column->table && hl_text_equals(column->table, table));
@@ -33,9 +60,12 @@ static HlStatus fail_as_ambiguous(const HlAstExpression *syntax, HlError *err) {
 static HlStatus find_column(const HlScope *scope, const char *table, const HlAstExpression *syntax,
                             const HlNamedColumn **found, HlError *err) {
     bool is_ambiguous = false;
+    const HlNamedColumnList *candidates =
+        scope->columns->index ? hl_map_get(&scope->columns->index->by_name, hl_string(syntax->name))
+                              : scope->columns;
     *found = NULL;
-    for (size_t i = 0; i < scope->columns->count; i++) {
-        const HlNamedColumn *column = &scope->columns->items[i];
+    for (size_t i = 0; candidates && i < candidates->count; i++) {
+        const HlNamedColumn *column = &candidates->items[i];
         if (!hl_text_equals(column->name, syntax->name) || !is_in_table(column, table)) {
             continue;
         }
@@ -49,7 +79,7 @@ static HlStatus find_column(const HlScope *scope, const char *table, const HlAst
 
 static HlStatus find_alias(const HlAliases *aliases, const HlAstExpression *syntax,
                            const HlExpression **found, HlError *err) {
-    for (size_t i = 0; aliases && i < aliases->names.count; i++) {
+    for (size_t i = 0; i < aliases->names.count; i++) {
         if (!hl_text_equals(aliases->names.items[i], syntax->name)) {
             continue;
         }
@@ -63,8 +93,10 @@ static HlStatus find_alias(const HlAliases *aliases, const HlAstExpression *synt
 
 static bool has_table(const HlScope *scope, const char *table) {
     bool found = false;
-    for (size_t i = 0; i < scope->columns->count && !found; i++) {
-        found = is_in_table(&scope->columns->items[i], table);
+    const HlNamedColumnList *columns = scope->columns->index ? &scope->columns->index->tables
+                                                             : scope->columns;
+    for (size_t i = 0; i < columns->count && !found; i++) {
+        found = is_in_table(&columns->items[i], table);
     }
     return found;
 }
@@ -129,7 +161,8 @@ static HlStatus look_up(HlBinder *binder, const HlScope *scope, const HlAstExpre
     }
     const HlNamedColumn *column = NULL;
     HlStatus status = find_column(scope, table, syntax, &column, err);
-    if (!table && !(scope->keys_hide_aliases && column && is_group_key(scope, column))) {
+    if (!table && scope->aliases &&
+        !(scope->keys_hide_aliases && column && is_group_key(scope, column))) {
         HL_TRY(find_alias(scope->aliases, syntax, bound, err));
     }
     if (*bound) {

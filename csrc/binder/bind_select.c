@@ -43,7 +43,7 @@ static void offer_alias(const HlBlock *block, const char *name, const HlExpressi
 static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
     const HlAstSelect *select = block->query->select;
     HlAliases aggregates = {0};
-    scope.aliases = &aggregates;
+    scope.aliases = select->having ? &aggregates : NULL;
     scope.keys_hide_aliases = true;
     for (size_t i = 0; i < select->items.count; i++) {
         const HlAstSelectItem *item = &select->items.items[i];
@@ -221,6 +221,7 @@ HlStatus hl_bind_select(HlBinder *binder, const HlAstQuery *query, HlRelation *r
                         HlError *err) {
     HlBlock block = {.binder = binder, .query = query, .windowing = {.select = query->select}};
     HL_TRY(hl_bind_from(binder, query->select->from, &block.input, err));
+    hl_index_columns(hl_binder_arena(binder), &block.input.columns);
     HL_TRY(plan_where(&block, err));
     HL_TRY(bind_clauses(&block, err));
     HL_TRY(plan_clauses(&block, err));

@@ -11,6 +11,8 @@ HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alia
         for (size_t i = 0; i < lists[list]->count; i++) {
             hl_relation_add_column(binder, &relation, alias, lists[list]->items[i].name,
                                    lists[list]->items[i].type);
+            relation.columns.items[relation.columns.count - 1].is_partition =
+                lists[list] == &table->partition_columns;
         }
     }
     hl_relation_add_column(binder, &relation, alias, "input__file__name", hl_type(HL_STRING));
@@ -62,7 +64,10 @@ static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelatio
     *relation = (HlRelation){.plan = all.plan};
     for (size_t i = 0; i < view->view_outputs.count; i++) {
         const char *name = view->view_outputs.items[i];
-        size_t found = 0;
+        size_t found = i < all.columns.count && all.columns.items[i].symbol &&
+                               hl_text_equals(all.columns.items[i].name, name)
+                           ? i
+                           : 0;
         while (found < all.columns.count &&
                !(all.columns.items[found].symbol &&
                  hl_text_equals(all.columns.items[found].name, name))) {

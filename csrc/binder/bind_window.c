@@ -168,6 +168,9 @@ static HlPlan *new_window(HlPlanner *planner, HlPlan *input, HlWindow window) {
 
 static bool reads_unplanned(const HlWindowing *windowing, const HlPendingWindow *pending,
                             const HlPlan *input) {
+    if (hl_expression_reads_only(pending->function.call, &input->output)) {
+        return false;
+    }
     for (HlPendingWindow *earlier = windowing->calls.items; earlier < pending; earlier++) {
         if (hl_symbols_find(&input->output, earlier->function.result) == HL_NOT_FOUND &&
             hl_expression_reads_any(

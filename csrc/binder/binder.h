@@ -41,12 +41,18 @@ typedef struct HlNamedColumn {
     const char *name;
     const HlSymbol *symbol;
     bool is_hidden; /* Can be named, but a star leaves it out. */
-    bool
-        is_repeat; /* The second column of a pair in USING, which an unqualified star leaves out. */
+    /* The second column of a pair in USING, which an unqualified star leaves out. */
+    bool is_repeat;
+    bool is_partition; /* Of a table. A function's lone star leaves it out. */
     const char *label; /* In a result: the name, with its table if a star brought it in. */
 } HlNamedColumn;
 
-typedef HL_LIST(HlNamedColumn) HlNamedColumnList;
+typedef struct HlNamedColumnList {
+    HlNamedColumn *items;
+    size_t count;
+    size_t capacity;
+    const struct HlColumnIndex *index; /* Optional, for a list that is complete. */
+} HlNamedColumnList;
 
 /* A plan, with the names that its symbols go by. */
 typedef struct HlRelation {

@@ -16,6 +16,7 @@ typedef struct HlBlock {
     HlNameList labels;
     bool is_table_function; /* The one item is a call of one. */
     HlExpressionList group_keys;
+    HlExpressionIndex key_index;
     HlExpressionList having;
     HlExpressionList qualify;
     HlPendingSortKeyList sort_keys;

@@ -21,6 +21,8 @@ typedef struct HlPendingGrouping {
 
 typedef struct HlAggregation {
     HL_LIST(HlPendingAggregate) calls;
+    HlExpressionList expressions; /* Each one's `call`, as it was first bound. */
+    HlExpressionIndex index;
     HL_LIST(HlPendingGrouping) groupings;
 } HlAggregation;
 
@@ -98,6 +100,8 @@ HlStatus hl_bind_condition(HlBinder *binder, HlScope scope, const HlAstExpressio
 
 HlStatus hl_bind_literal(HlBinder *binder, const HlAstExpression *syntax,
                          const HlExpression **bound, HlError *err);
+/* Speeds up the search for names in a list that will not change. */
+void hl_index_columns(HlArena *arena, HlNamedColumnList *columns);
 /* A name, or a name after a dot. */
 HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                       const HlExpression **bound, HlError *err);

@@ -1,10 +1,43 @@
 #include "plan/expression.h"
 
+#include "base/hash.h"
 #include "vector/compare.h"
 
 enum { INHERITED_FLAGS = HL_FUNCTION_VOLATILE | HL_FUNCTION_GUARDED | HL_FUNCTION_CALLING_THREAD };
 
+enum { MAX_SHORT_LIST = 16 }; /* Up to here, nothing beats looking at each item. */
+
+static size_t argument_count(const HlExpression *expression) {
+    return expression->kind == HL_EXPRESSION_CALL ? expression->arguments.count : 0;
+}
+
+static uint64_t hash_constant(HlCell value) {
+    const HlType *type = value.vector->type;
+    if (hl_cell_is_null(value)) {
+        return 0;
+    }
+    if (type->kind == HL_STRING) {
+        return hl_hash_string(hl_cell_string(value));
+    }
+    return type->layout == HL_LAYOUT_INT64 ? (uint64_t)hl_cell_integer(value) : 0;
+}
+
+static uint64_t hash_of(const HlExpression *expression) {
+    if (expression->kind == HL_EXPRESSION_COLUMN) {
+        return ~(uint64_t)expression->symbol->id;
+    }
+    if (expression->kind == HL_EXPRESSION_CONSTANT) {
+        return hash_constant((HlCell){&expression->constant, 0});
+    }
+    uint64_t hash = (uintptr_t)expression->binding->function;
+    for (size_t i = 0; i < expression->arguments.count; i++) {
+        hash = hl_hash_combine(hash, expression->arguments.items[i]->hash);
+    }
+    return hash;
+}
+
 static const HlExpression *place(HlArena *arena, HlExpression expression) {
+    expression.hash = hash_of(&expression);
     return hl_arena_copy(arena, &expression, sizeof expression);
 }
 
@@ -57,10 +90,6 @@ const HlExpression *hl_expression_call(HlArena *arena, const HlBinding *binding,
                                        .arguments = arguments});
 }
 
-static size_t argument_count(const HlExpression *expression) {
-    return expression->kind == HL_EXPRESSION_CALL ? expression->arguments.count : 0;
-}
-
 bool hl_expression_is_true(const HlExpression *expression) {
     HlCell value = {&expression->constant, 0};
     return expression->kind == HL_EXPRESSION_CONSTANT && !hl_cell_is_null(value) &&
@@ -68,7 +97,8 @@ bool hl_expression_is_true(const HlExpression *expression) {
 }
 
 bool hl_expression_equals(const HlExpression *left, const HlExpression *right) {
-    if (left->kind != right->kind || argument_count(left) != argument_count(right)) {
+    if (left->hash != right->hash || left->kind != right->kind ||
+        argument_count(left) != argument_count(right)) {
         return false;
     }
     if (left->kind == HL_EXPRESSION_COLUMN) {
@@ -89,6 +119,31 @@ bool hl_expression_equals(const HlExpression *left, const HlExpression *right) {
 
 size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *expression) {
     for (size_t i = 0; i < list->count; i++) {
+        if (hl_expression_equals(list->items[i], expression)) {
+            return i;
+        }
+    }
+    return HL_NOT_FOUND;
+}
+
+static HlString hash_bytes(const HlExpression *expression) {
+    return (HlString){(const char *)&expression->hash, sizeof expression->hash};
+}
+
+size_t hl_expressions_look_up(HlArena *arena, const HlExpressionList *list,
+                              HlExpressionIndex *index, const HlExpression *expression) {
+    if (list->count <= MAX_SHORT_LIST) {
+        return hl_expressions_find(list, expression);
+    }
+    for (; index->count < list->count; index->count++) {
+        HlString key = hash_bytes(list->items[index->count]);
+        if (!hl_map_get(&index->positions, key)) {
+            hl_map_put(&index->positions, arena, key,
+                       hl_arena_copy(arena, &index->count, sizeof index->count));
+        }
+    }
+    const size_t *first = hl_map_get(&index->positions, hash_bytes(expression));
+    for (size_t i = first ? *first : list->count; i < list->count; i++) {
         if (hl_expression_equals(list->items[i], expression)) {
             return i;
         }
@@ -204,7 +259,20 @@ bool hl_expression_equates(const HlExpression *condition, const HlSymbolList *le
            hl_expression_reads_only(operands[1], right);
 }
 
+/* A long list is usually in the order in which its symbols were made, so halving is tried first. */
 size_t hl_symbols_find(const HlSymbolList *symbols, const HlSymbol *symbol) {
+    for (size_t low = 0, high = symbols->count; symbols->count > MAX_SHORT_LIST && low < high;) {
+        size_t middle = (low + high) / 2;
+        const HlSymbol *found = symbols->items[middle];
+        if (found == symbol) {
+            return middle;
+        }
+        if (found && found->id < symbol->id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
     for (size_t i = 0; i < symbols->count; i++) {
         if (symbols->items[i] == symbol) {
             return i;
@@ -215,12 +283,10 @@ size_t hl_symbols_find(const HlSymbolList *symbols, const HlSymbol *symbol) {
 
 HlSymbolList hl_symbols_join(HlArena *arena, const HlSymbolList *first,
                              const HlSymbolList *second) {
-    HlSymbolList joined = {0};
-    for (size_t i = 0; i < first->count; i++) {
-        HL_APPEND(arena, &joined, first->items[i]);
-    }
-    for (size_t i = 0; second && i < second->count; i++) {
-        HL_APPEND(arena, &joined, second->items[i]);
+    size_t count = first->count + (second ? second->count : 0);
+    HlSymbolList joined = {HL_NEW_ARRAY(arena, const HlSymbol *, count), count, count};
+    for (size_t i = 0; i < count; i++) {
+        joined.items[i] = i < first->count ? first->items[i] : second->items[i - first->count];
     }
     return joined;
 }

@@ -2,6 +2,7 @@
  * arena. Every conversion is an explicit call. */
 #pragma once
 
+#include "base/map.h"
 #include "functions/function.h"
 
 /* A column of a plan. Its id is unique in the statement, and no rewrite changes it. */
@@ -26,6 +27,7 @@ struct HlExpression {
     HlExpressionKind kind;
     const HlType *type;
     HlSpan span;
+    uint64_t hash;  /* The same for equal expressions. */
     unsigned flags; /* VOLATILE, GUARDED and CALLING_THREAD, from every function inside it. */
     union {
         HlVector constant;
@@ -60,6 +62,17 @@ bool hl_expression_is_true(const HlExpression *expression);
 bool hl_expression_equals(const HlExpression *left, const HlExpression *right);
 /* The position of an equal expression, or HL_NOT_FOUND. */
 size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *expression);
+
+/* Speeds up the searches of one list, which may grow in between. All zeros is the empty index. */
+typedef struct HlExpressionIndex {
+    HlMap positions; /* Of the first expression with each hash. */
+    size_t count;
+} HlExpressionIndex;
+
+/* Gives what hl_expressions_find does. */
+size_t hl_expressions_look_up(HlArena *arena, const HlExpressionList *list,
+                              HlExpressionIndex *index, const HlExpression *expression);
+
 /* One column expression for each symbol. */
 HlExpressionList hl_expressions_of(HlArena *arena, const HlSymbolList *symbols);
 /* Appends the operands of a chain of ANDs, or the expression itself. */

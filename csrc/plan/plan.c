@@ -124,9 +124,10 @@ void hl_project_add(HlPlanner *planner, HlPlan *project, const HlSymbol *symbol,
 }
 
 const HlSymbol *hl_project_value(HlPlanner *planner, HlPlan *project, const HlExpression *value) {
-    size_t position = value->flags & HL_FUNCTION_VOLATILE
-                          ? HL_NOT_FOUND
-                          : hl_expressions_find(&project->expressions, value);
+    size_t position =
+        value->flags & HL_FUNCTION_VOLATILE
+            ? HL_NOT_FOUND
+            : hl_expressions_look_up(planner->arena, &project->expressions, &project->index, value);
     if (position != HL_NOT_FOUND) {
         return project->output.items[position];
     }

@@ -100,7 +100,10 @@ struct HlPlan {
         HlScan scan;
         HL_LIST(HlExpressionList) rows; /* VALUES and EXPAND. */
         HlExpressionList conditions;    /* FILTER: tried in order. */
-        HlExpressionList expressions;   /* PROJECT: one for each output symbol. */
+        struct {
+            HlExpressionList expressions; /* PROJECT: one for each output symbol. */
+            HlExpressionIndex index;      /* For hl_project_value, while the node is built. */
+        };
         struct {
             HlSymbolList keys;
             HlAggregateCallList calls;
