@@ -12,6 +12,20 @@
 #define HL_INLINE static inline __attribute__((always_inline))
 #define HL_PRINTF(format_position) \
     __attribute__((format(printf, format_position, (format_position) + 1)))
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define HL_IS_SANITIZED 1
+#else
+#define HL_IS_SANITIZED 0
+#endif
+
+/* Compiles a function for AVX-512 and AVX2 as well, and has the loader choose. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !HL_IS_SANITIZED
+#define HL_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define HL_VECTORIZED
+#endif
+
 #define HL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define HL_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -1,6 +1,6 @@
 #include "base/map.h"
 
-#include "base/hash.h"
+#include "base/words.h"
 
 typedef struct HlMapEntry {
     HlString key;
@@ -8,7 +8,7 @@ typedef struct HlMapEntry {
 } Entry;
 
 static Entry *find_slot(const HlMap *map, HlString key) {
-    for (size_t slot = hl_hash_string(key);; slot++) {
+    for (size_t slot = hl_hash_text(key);; slot++) {
         Entry *entry = &map->entries[slot & (map->capacity - 1)];
         if (!entry->key.data || hl_string_equals(entry->key, key)) {
             return entry;

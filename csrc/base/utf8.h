@@ -2,26 +2,28 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/hash.h"
+#include "base/bytes.h"
+#include "base/words.h"
 
 enum { HL_REPLACEMENT_CHARACTER = 0xFFFD };
 
 HL_INLINE bool hl_utf8_is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 HL_INLINE bool hl_utf8_is_ascii(HlString text) {
-    uint64_t seen = 0;
-    if (text.length >= sizeof seen) {
-        size_t last = text.length - sizeof seen; /* This word may overlap the one before. */
-        seen = hl_load_word(text.data + last);
-        for (size_t i = 0; i < last; i += sizeof seen) {
-            seen |= hl_load_word(text.data + i);
-        }
-    } else {
-        for (size_t i = 0; i < text.length; i++) {
-            seen |= (uint8_t)text.data[i];
+    if (text.length < HL_BYTES_SIZE) {
+        uint64_t seen = text.length < HL_WORD ? hl_load_short(text.data, text.length)
+                                              : hl_load_word(text.data) |
+                                                    hl_load_word(text.data + text.length - HL_WORD);
+        return !(seen & 0x8080808080808080);
+    }
+    HlBytes seen = {0};
+    for (size_t base = 0; base < text.length;
+         base += 128) { /* Repeating a load costs less than a branch. */
+        for (size_t i = 0; i < 128; i += HL_BYTES_SIZE) {
+            seen |= hl_bytes_load(text.data + hl_min(base + i, text.length - HL_BYTES_SIZE));
         }
     }
-    return !(seen & 0x8080808080808080);
+    return !hl_bytes_mask(seen);
 }
 
 /* Where the character before `position` starts. */

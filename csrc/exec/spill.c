@@ -1,7 +1,7 @@
 #include "exec/spill.h"
 
+#include "base/words.h"
 #include "io/file.h"
-#include "rows/words.h"
 
 enum {
     MIN_SPILLED_SIZE = 64 << 10, /* Less is not worth a file, however short memory is. */

@@ -238,7 +238,7 @@ HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size
         size_t before = lines.starts[line] + column;
         if (HL_UNLIKELY(before >= lines.ends[line])) {
             hl_vector_set_null(values, i);
-            fields[i] = HL_LITERAL("");
+            fields[i] = (HlString){lines.text, 0};
             note_missing(reader, line, values->type);
             continue;
         }

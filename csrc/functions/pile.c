@@ -1,7 +1,7 @@
 #include "functions/pile.h"
 
+#include "base/words.h"
 #include "functions/row.h"
-#include "rows/words.h"
 
 enum { FIRST_CAPACITY = 32, FIRST_SLOT_COUNT = 4 };
 

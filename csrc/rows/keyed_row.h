@@ -1,7 +1,7 @@
 /* A record behind its sort key. Like a record it starts with its size and holds no pointer. */
 #pragma once
 
-#include "rows/words.h"
+#include "base/words.h"
 
 typedef struct HlKeyedRow {
     uint32_t size;

@@ -134,8 +134,7 @@ static bool reject_by_long_values(const HlKeys *keys, size_t index, void **candi
         HlString held = vector.type->layout == HL_LAYOUT_INT128
                             ? (HlString){record + offset, wanted.length}
                             : hl_record_string(record, offset);
-        if (HL_UNLIKELY(wanted.length != held.length ||
-                        !hl_bytes_equal(wanted.data, held.data, held.length))) {
+        if (HL_UNLIKELY(!hl_texts_match(wanted, held))) {
             candidates[row] = NULL;
             found_any = true;
         }

@@ -6,7 +6,7 @@
  * Records are whole words with zeroed gaps, so keys hash and compare a word at a time. */
 #pragma once
 
-#include "rows/words.h"
+#include "base/words.h"
 #include "vector/vector.h"
 
 typedef struct HlRecordLayout {

@@ -2,7 +2,7 @@
  * store whole words, and so may scribble on the word after their value. */
 #include "rows/sort_key.h"
 
-#include "rows/words.h"
+#include "base/words.h"
 
 /* The byte that precedes each value. An integer's is PRESENT plus its length, or less than PRESENT
  * by one more than that if it is negative. END closes a list, so that a prefix of it comes first.

@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "base/hash.h"
 #include "base/tzdata.h"
+#include "base/words.h"
 #include "types/time_scan.h"
 
 static const int64_t always = INT64_MIN;
@@ -31,7 +31,7 @@ static const HlTimeZone *find_cached(Bucket *cache, HlString id) {
     if (hl_string_equals(id, HL_LITERAL("UTC"))) {
         return &hl_zone_utc;
     }
-    for (const Entry *entry = atomic_load(&cache[hl_hash_string(id) % BUCKET_COUNT]); entry;
+    for (const Entry *entry = atomic_load(&cache[hl_hash_text(id) % BUCKET_COUNT]); entry;
          entry = entry->next) {
         if (hl_string_equals(id, hl_string(entry->zone.id))) {
             return &entry->zone;
@@ -45,7 +45,7 @@ static const HlTimeZone *add_to_cache(Bucket *cache, HlArena *arena, HlString id
     Entry *entry = HL_NEW(arena, Entry);
     *entry = (Entry){zone, NULL, arena};
     entry->zone.id = hl_string_to_text(arena, id);
-    while (!atomic_compare_exchange_weak(&cache[hl_hash_string(id) % BUCKET_COUNT], &entry->next,
+    while (!atomic_compare_exchange_weak(&cache[hl_hash_text(id) % BUCKET_COUNT], &entry->next,
                                          entry)) {
     }
     return &entry->zone;

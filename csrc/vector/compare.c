@@ -1,6 +1,6 @@
 #include "vector/compare.h"
 
-#include "base/hash.h"
+#include "base/words.h"
 
 HL_INLINE int compare_slots(HlLayout layout, const HlVector *left, size_t i, const HlVector *right,
                             size_t j) {
@@ -56,7 +56,7 @@ int hl_cell_compare(HlCell left, HlCell right) {
     }
 }
 
-uint64_t hl_cell_hash(HlCell cell) {
+uint64_t hl_cell_hash_by_parts(HlCell cell) {
     if (hl_cell_is_null(cell)) {
         return 0;
     }
@@ -66,15 +66,14 @@ uint64_t hl_cell_hash(HlCell cell) {
     case HL_LAYOUT_BOOL:
         return hl_hash_combine(0, hl_cell_boolean(cell));
     case HL_LAYOUT_INT64:
-        return hl_hash_combine(0, (uint64_t)hl_cell_integer(cell));
+    case HL_LAYOUT_STRING:
+        return hl_cell_hash(cell);
     case HL_LAYOUT_INT128:
         return hl_hash_words((const char *)&cell.vector->wide_integers[cell.slot],
                              sizeof(HlInt128));
     case HL_LAYOUT_DOUBLE:
         return hl_hash_combine(0,
                                hl_load_word(&(double){hl_double_canonical(hl_cell_double(cell))}));
-    case HL_LAYOUT_STRING:
-        return hl_hash_string(hl_cell_string(cell));
     case HL_LAYOUT_LIST:
         for (size_t i = 0; i < hl_cell_length(cell); i++) {
             hash = hl_hash_combine(hash, hl_cell_hash(hl_cell_element(cell, i)));
@@ -94,11 +93,15 @@ uint64_t hl_cell_hash(HlCell cell) {
 HL_INLINE void compare_rows(HlLayout layout, HlVector left, HlVector right, size_t count,
                             const uint64_t *live, unsigned accepted, uint8_t *restrict answers) {
     bool follows_pointers = layout >= HL_LAYOUT_STRING;
+    uint8_t is_less = (accepted & HL_LESS) != 0;
+    uint8_t is_equal = (accepted & HL_EQUAL) != 0;
+    uint8_t is_greater = (accepted & HL_GREATER) != 0;
     for (size_t i = 0; i < count; i++) {
         int order = follows_pointers && !hl_bit_get(live, i)
                         ? 0
                         : compare_slots(layout, &left, i, &right, i);
-        answers[i] = (accepted >> (1 + (order > 0) - (order < 0))) & 1;
+        answers[i] = ((order < 0) & is_less) | ((order == 0) & is_equal) |
+                     ((order > 0) & is_greater);
     }
 }
 
@@ -106,12 +109,12 @@ HL_INLINE void compare_rows(HlLayout layout, HlVector left, HlVector right, size
 static void match_strings(const HlString *left, const HlString *right, size_t count,
                           const uint64_t *live, bool wanted, uint8_t *restrict answers) {
     for (size_t i = 0; i < count; i++) {
-        answers[i] = (hl_bit_get(live, i) && hl_string_equals(left[i], right[i])) == wanted;
+        answers[i] = (hl_bit_get(live, i) && hl_texts_match(left[i], right[i])) == wanted;
     }
 }
 
-void hl_vector_compare(const HlVector *left, const HlVector *right, size_t count,
-                       const uint64_t *live, unsigned accepted, uint8_t *answers) {
+HL_VECTORIZED void hl_vector_compare(const HlVector *left, const HlVector *right, size_t count,
+                                     const uint64_t *live, unsigned accepted, uint8_t *answers) {
     switch (left->type->layout) {
     case HL_LAYOUT_BOOL:
         compare_rows(HL_LAYOUT_BOOL, *left, *right, count, live, accepted, answers);

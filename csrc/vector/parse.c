@@ -90,66 +90,69 @@ void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTe
 
 /* ---- Padded fields ---- */
 
-/* Each of these stores a value if its text is short and plain, and its magnitude is below `limit`.
- */
-typedef bool (*Shortcut)(HlVector *target, size_t slot, HlString text, int64_t limit);
+/* The digits on each side of the point with which any number is sure to fit the type. */
+typedef struct {
+    size_t whole;
+    size_t scale;
+} Room;
 
-HL_INLINE bool store_integer(HlVector *target, size_t slot, HlString text, int64_t limit) {
-    int64_t value = 0;
-    bool is_short = hl_read_short_integer(text, &value);
-    target->integers[slot] = value;
-    return is_short && value < limit && value > -limit;
-}
-
-/* One division of two exact doubles is rounded correctly. */
-HL_INLINE bool store_double(HlVector *target, size_t slot, HlString text, int64_t) {
-    HlShortNumber number;
-    if (!hl_read_short_number(text, &number)) {
-        return false;
+static Room room_in(const HlType *type) {
+    static const size_t integer_digits[] = {2, 4, 9, 18};
+    if (hl_type_is_integer(type)) {
+        return (Room){integer_digits[type->kind - HL_TINYINT]};
     }
-    double magnitude = (double)number.unscaled / (double)hl_short_power_of_ten(number.scale);
-    target->doubles[slot] = number.is_negative ? -magnitude : magnitude;
-    return true;
-}
-
-HL_INLINE bool store_decimal(HlVector *target, size_t slot, HlString text, int64_t limit) {
-    HlShortNumber number;
-    size_t scale = (size_t)target->type->scale;
-    if (!hl_read_short_number(text, &number) || number.scale > scale || scale > 8) {
-        return false;
+    if (type->kind == HL_DECIMAL) {
+        return (Room){(size_t)(type->precision - type->scale), (size_t)type->scale};
     }
-    int64_t magnitude = number.unscaled * hl_short_power_of_ten(scale - number.scale);
-    hl_vector_set_decimal(target, slot, number.is_negative ? -magnitude : magnitude);
-    return magnitude < limit;
+    return type->kind == HL_DOUBLE ? (Room){SIZE_MAX - 1, SIZE_MAX} : (Room){0};
 }
 
-HL_INLINE size_t parse_fields(HlVector target, const HlString *fields, size_t count,
-                              Shortcut shortcut, int64_t limit) {
-    size_t malformed = 0;
-    bool has_no_null = hl_bits_all_set(target.validity, count);
-    for (size_t i = 0; i < count; i++) {
-        if ((has_no_null || hl_bit_get(target.validity, i)) &&
-            (!shortcut || HL_UNLIKELY(!shortcut(&target, i, fields[i], limit)))) {
-            HlVector unaliased = target;
-            malformed += !hl_vector_parse_slot(&unaliased, i, fields[i], HL_TEXT_FIELD);
+/* Stores all of them, since the slots of the others will be written again or be NULL. */
+HL_VECTORIZED static void store_numbers(HlVector target, size_t start,
+                                        const HlShortNumbers *numbers, size_t count) {
+    const HlType *type = target.type;
+    if (type->kind == HL_DOUBLE) { /* One division of two exact doubles is rounded correctly. */
+        static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+        for (size_t i = 0; i < count; i++) {
+            target.doubles[start + i] = (double)numbers->unscaled[i] / powers[numbers->scales[i]];
         }
+        return;
     }
-    return malformed;
+    int64_t differences = type->layout != HL_LAYOUT_INT64;
+    for (size_t i = 0; i < count; i++) {
+        differences |= numbers->scales[i] ^ type->scale;
+    }
+    if (!differences) {
+        memcpy(&target.integers[start], numbers->unscaled, count * sizeof(int64_t));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        int missing = type->scale - (int)hl_min((size_t)numbers->scales[i], (size_t)type->scale);
+        hl_vector_set_decimal(
+            &target, start + i,
+            (HlInt128)((HlUint128)numbers->unscaled[i] * (HlUint128)hl_power_of_ten(missing)));
+    }
 }
 
 size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, size_t count) {
-    const HlType *type = target->type;
-    if (hl_type_is_integer(type)) {
-        return parse_fields(*target, fields, count, store_integer,
-                            INT64_MAX >> (64 - (8 << (type->kind - HL_TINYINT))));
+    Room room = room_in(target->type);
+    size_t malformed = 0;
+    for (size_t start = 0; start < count; start += HL_SHORT_NUMBER_COUNT) {
+        size_t size = hl_min(count - start, HL_SHORT_NUMBER_COUNT);
+        uint64_t left = target->validity[start / 64] & (~0ULL >> (64 - size));
+        if (room.whole > 0) {
+            HlShortNumbers numbers;
+            left &= ~hl_read_short_numbers(fields + start, size, room.whole, room.scale, &numbers);
+            store_numbers(*target, start, &numbers, size);
+        }
+        for (; left; left &= left - 1) {
+            size_t row = start + (size_t)__builtin_ctzll(left);
+            if (HL_UNLIKELY(!parse(target->type->kind, target, row, fields[row], HL_TEXT_FIELD))) {
+                hl_vector_set_null(target, row);
+                malformed++;
+            }
+        }
     }
-    if (type->kind == HL_DOUBLE) {
-        return parse_fields(*target, fields, count, store_double, 0);
-    }
-    if (type->kind == HL_DECIMAL) {
-        return parse_fields(*target, fields, count, store_decimal,
-                            (int64_t)hl_power_of_ten(
-                                (int)hl_min((size_t)type->precision, HL_MAX_NARROW_PRECISION)));
-    }
-    return parse_fields(*target, fields, count, NULL, 0);
+    return malformed;
 }

@@ -129,10 +129,10 @@ typedef struct {
     bool has_null;
 } ConstantSet;
 
-static HlCell *find_slot(const ConstantSet *set, HlCell value) {
+HL_INLINE HlCell *find_slot(const ConstantSet *set, HlCell value) {
     for (uint64_t position = hl_cell_hash(value);; position++) {
         HlCell *slot = &set->slots[position & set->mask];
-        if (!slot->vector || hl_cell_compare(*slot, value) == 0) {
+        if (!slot->vector || hl_cells_equal(*slot, value)) {
             return slot;
         }
     }
@@ -209,7 +209,9 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
         /* Hive drops from the list what cannot be a value of a numeric column. */
         bool may_drop = !binding->constants[0] && hl_type_is_numeric(binding->given_types[0]);
         set->has_null |= hl_cell_is_null(may_drop ? (HlCell){binding->constants[i], 0} : value);
-        *find_slot(set, value) = value;
+        if (!hl_cell_is_null(value)) {
+            *find_slot(set, value) = value;
+        }
     }
     binding->data = set;
     binding->run = in_set_batch;

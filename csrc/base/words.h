@@ -1,29 +1,26 @@
-/* Strings a word at a time, inline, since keys are mostly too short to repay a call. None of these
- * touches a byte outside its string. */
+/* Strings a word at a time, inline, since keys are mostly too short to repay a call. */
 #pragma once
 
 #include "base/hash.h"
 
-enum { HL_WORD = 8, HL_PAIR = 2 * HL_WORD };
+enum { HL_WORD = 8, HL_PAIR = 2 * HL_WORD, HL_SMALLEST_PAGE_SIZE = 4096 };
 
-/* `data`, or else zeros. Arithmetic, since the compiler would make a branch of a conditional. */
-HL_INLINE const unsigned char *hl_data_or_zeros(const char *data, bool is_data) {
-    static const char zeros[HL_WORD];
-    uintptr_t difference = (uintptr_t)data - (uintptr_t)zeros;
-    return (const unsigned char *)((uintptr_t)zeros + (difference & -(uintptr_t)is_data));
-}
-
-/* Fewer than eight bytes, as a word padded with zeros. No branch could predict their number. */
+/* Fewer than eight bytes, as a word padded with zeros. No branch could predict their number, so
+ * this loads a whole word and masks it, which cannot fault within one page. Sanitizers would
+ * object. */
 HL_INLINE uint64_t hl_load_short(const char *data, size_t size) {
-    const unsigned char *halves = hl_data_or_zeros(data, size >= 4);
-    const unsigned char *bytes = hl_data_or_zeros(data, size > 0);
-    uint32_t low = 0;
-    uint32_t high = 0;
-    memcpy(&low, halves, 4);
-    memcpy(&high, halves + (size % 4), 4);
-    size_t last = size - (size > 0);
-    return low | ((uint64_t)high << (8 * (size % 4))) | bytes[0] |
-           ((uint64_t)bytes[size / 2] << (8 * (size / 2))) | ((uint64_t)bytes[last] << (8 * last));
+    static const uint64_t nothing;
+    uintptr_t address = (uintptr_t)&nothing +
+                        (((uintptr_t)data - (uintptr_t)&nothing) & -(uintptr_t)(size > 0));
+    uint64_t word = 0;
+    if (HL_IS_SANITIZED ||
+        HL_UNLIKELY(address % HL_SMALLEST_PAGE_SIZE > HL_SMALLEST_PAGE_SIZE - HL_WORD)) {
+        for (size_t i = 0; i < size; i++) {
+            word |= (uint64_t)(uint8_t)data[i] << (8 * i);
+        }
+        return word;
+    }
+    return hl_load_word((const void *)address) & ~(~0ULL << (8 * size));
 }
 
 HL_INLINE void hl_store_word(void *target, uint64_t word) { memcpy(target, &word, sizeof word); }
@@ -42,6 +39,8 @@ HL_INLINE uint64_t hl_hash_bytes(uint64_t hash, const char *data, size_t size) {
     return hl_hash_combine(hash + other, hl_load_word(data + size - HL_WORD));
 }
 
+HL_INLINE uint64_t hl_hash_text(HlString text) { return hl_hash_bytes(0, text.data, text.length); }
+
 HL_INLINE uint64_t hl_words_differ(const char *left, const char *right, size_t offset) {
     return hl_load_word(left + offset) ^ hl_load_word(right + offset);
 }
@@ -56,6 +55,10 @@ HL_INLINE bool hl_bytes_equal(const char *left, const char *right, size_t size) 
         difference = hl_words_differ(left, right, i) | hl_words_differ(left, right, i + HL_WORD);
     }
     return !difference;
+}
+
+HL_INLINE bool hl_texts_match(HlString left, HlString right) {
+    return left.length == right.length && hl_bytes_equal(left.data, right.data, left.length);
 }
 
 HL_INLINE void hl_copy_bytes(char *target, const char *source, size_t size) {
