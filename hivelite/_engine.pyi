@@ -21,6 +21,10 @@ class Connection:
         Raises ValueError if it is unfit.
         """
 
+    def use_cluster(self) -> None:
+        """From now on the host's `cluster` runs large statements."""
+
+    def run_task(self, sql: bytes, job: bytes, stage: int, index: int, /) -> None: ...
     def warehouse(self) -> str: ...
     def close(self) -> None: ...
 

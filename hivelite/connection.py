@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hivelite.dbapi.operation import Operation
+    from hivelite.spark.driver import Scheduler
 
 _TEMPORARY = ":temp:"
 
@@ -74,6 +75,8 @@ class Connection:
 
     ``warehouse`` is a folder, or ``":temp:"`` for a private one that is removed on close. The
     default is ``$HIVELITE_WAREHOUSE``, or else a lasting one in the user's data folder.
+
+    ``spark`` is a SparkSession, on whose executors large queries and INSERTs then run.
     """
 
     Warning, Error, InterfaceError = exc.Warning, exc.Error, exc.InterfaceError
@@ -97,6 +100,7 @@ class Connection:
         thrift_transport: object = None,
         *,
         warehouse: str | os.PathLike[str] | None = None,
+        spark: object = None,
     ) -> None:
         network = (host, port, auth, kerberos_service_name, password)
         if thrift_transport is not None and any(value is not None for value in network):
@@ -120,6 +124,10 @@ class Connection:
         )
         if test is not None:
             test._adopt(self)
+        if spark is not None:
+            from hivelite.spark.scheduler import SparkScheduler
+
+            self._use_scheduler(SparkScheduler(spark))
         if username:
             self._set("user.name", username)
         for key, value in (configuration or {}).items():
@@ -156,17 +164,17 @@ class Connection:
 
         Types come from annotations, or from the Hive type names in ``args`` and ``returns``.
         """
-        definition = define(
-            name,
-            f,
-            self._host.journal,
-            args=args,
-            returns=returns,
-            deterministic=deterministic,
-            vectorized=vectorized,
-        )
+        options: dict[str, Any] = {
+            "args": args,
+            "returns": returns,
+            "deterministic": deterministic,
+            "vectorized": vectorized,
+        }
+        definition = define(name, f, self._host.journal, **options)
         with self._lock:
             self._engine.add_function(name, definition)
+            if self._host.cluster is not None:
+                self._host.cluster.created[name.lower()] = f, options
 
     def register(self, name: str, frame: object) -> None:
         """Let this connection's queries read a data frame as the table ``name``.
@@ -206,6 +214,12 @@ class Connection:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _use_scheduler(self, scheduler: Scheduler) -> None:
+        from hivelite.spark.driver import Driver
+
+        self._host.cluster = Driver(scheduler, self._host)
+        self._engine.use_cluster()
 
     def _set(self, key: str, value: object) -> None:
         with self._lock:

@@ -106,7 +106,7 @@ _RUNNING = "Error while processing statement: FAILED: "
 
 # In the order of HlErrorKind: the class, the message's start, and Hive's code and SQL state.
 SYNTAX, SEMANTIC, NO_TABLE, NO_COLUMN, NO_FUNCTION, NO_DATABASE, UNSUPPORTED, RUNTIME = range(8)
-_CANCELLED = 10
+IO, MEMORY, _CANCELLED, REBIND = range(8, 12)
 _KINDS: tuple[tuple[type[Error], str, int, str], ...] = (
     (ParseError, _COMPILING + "ParseException ", 40000, "42000"),
     (SemanticError, _SEMANTIC, 40000, "42000"),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hivelite.functions.definition import Definition
     from hivelite.functions.loader import Loader
     from hivelite.remote import Entry
+    from hivelite.spark.driver import Driver
 
 
 def _depth_of_caller() -> int:
@@ -30,6 +31,8 @@ class Host:
 
     # So that USING 'python script.py' works in a virtual environment that has not been activated.
     program_folder = os.fsencode(os.path.dirname(sys.executable or ""))
+
+    cluster: Driver | None = None
 
     def __init__(self) -> None:
         self.journal = Journal()
@@ -82,6 +85,8 @@ class Host:
 
     def end_statement(self, has_failed: bool) -> None:
         """Tear down the statement's functions, and issue its warnings."""
+        if self.cluster is not None:
+            self.cluster.end()
         failure = self.journal.end()
         if failure and not has_failed:
             name, error = failure

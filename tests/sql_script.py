@@ -90,11 +90,11 @@ def find_fault(record, cursor, folder):
     return "\n".join(difflib.unified_diff(expected, got, "expected", "got", lineterm="")) or None
 
 
-def run_script(path, settings):
+def run_script(path, settings, connect=hive.Connection):
     faults = []
     with (
         tempfile.TemporaryDirectory() as folder,
-        hive.Connection(warehouse=":temp:", configuration=settings) as connection,
+        connect(warehouse=":temp:", configuration=settings) as connection,
     ):
         cursor = Cursor(connection, style=TEXT)
         for record in read_records(path):

@@ -31,6 +31,14 @@ void *hl_map_get(const HlMap *map, HlString key) {
     return map->count ? find_slot(map, key)->value : NULL;
 }
 
+void *hl_map_next(const HlMap *map, size_t *position) {
+    void *value = NULL;
+    while (!value && *position < map->capacity) {
+        value = map->entries[(*position)++].value;
+    }
+    return value;
+}
+
 void hl_map_put(HlMap *map, HlArena *arena, HlString key, void *value) {
     if (2 * map->count >= map->capacity) {
         grow(map, arena);

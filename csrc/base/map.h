@@ -11,5 +11,7 @@ typedef struct HlMap {
 
 /* Null if the key is absent. */
 void *hl_map_get(const HlMap *map, HlString key);
+/* The next value, in no order, from `*position`, which starts as 0. Null after the last. */
+void *hl_map_next(const HlMap *map, size_t *position);
 /* The key's bytes must outlive the map. */
 void hl_map_put(HlMap *map, HlArena *arena, HlString key, void *value);

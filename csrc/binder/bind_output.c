@@ -1,5 +1,6 @@
 /* The end of a query block: its select list, DISTINCT, ordering and LIMIT. */
 #include "binder/block.h"
+#include "plan/distribution.h"
 
 HlOrder hl_bind_order(const HlBinder *binder, const HlAstSortKey *key) {
     bool nulls_are_greatest = hl_binder_setting(binder, "hive.default.nulls.last", true);
@@ -44,12 +45,13 @@ HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
                           "ORDER BY without LIMIT is disabled by "
                           "hive.strict.checks.orderby.no.limit or hive.mapred.mode");
     }
+    HlExpressionList distribution = {0};
     if (query->distribute_by.count > 0) {
         HlNamedColumnList selected = selected_columns(block);
         HlScope narrow = {
             .clause = "DISTRIBUTE BY", .columns = &selected, .aliases = &block->items};
-        HL_TRY(hl_bind_expressions(block->binder, &narrow, &query->distribute_by,
-                                   &(HlExpressionList){0}, err));
+        HL_TRY(
+            hl_bind_expressions(block->binder, &narrow, &query->distribute_by, &distribution, err));
     }
     for (size_t i = 0; i < keys->count; i++) {
         HlPendingSortKey key = {.order = hl_bind_order(block->binder, &keys->items[i])};
@@ -60,6 +62,12 @@ HlStatus hl_block_bind_sort_keys(HlBlock *block, HlError *err) {
                                       err));
         }
         HL_APPEND(hl_binder_arena(block->binder), &block->sort_keys, key);
+    }
+    block->distribution_count =
+        block->binder->planner->environment->host->cluster ? distribution.count : 0;
+    for (size_t i = 0; i < block->distribution_count; i++) {
+        HL_APPEND(hl_binder_arena(block->binder), &block->sort_keys,
+                  {.value = distribution.items[i]});
     }
     return HL_OK;
 }
@@ -84,6 +92,16 @@ static const HlExpression *read_from_select(void *context, const HlExpression *e
         hl_project_value(planner, reselection->select, expression);
     }
     return NULL;
+}
+
+static HlPlan *plan_distribution(HlBlock *block, HlPlan *input) {
+    block->sort_keys.count -= block->distribution_count;
+    HlDistribution distribution = {.is_sorted = block->sort_keys.count > 0};
+    for (size_t i = 0; i < block->distribution_count; i++) {
+        HL_APPEND(hl_binder_arena(block->binder), &distribution.keys,
+                  block->sort_keys.items[block->sort_keys.count + i].value);
+    }
+    return hl_plan_distribute(block->binder->planner, input, distribution);
 }
 
 static HlPlan *plan_sort(const HlBlock *block, HlPlan *input, const HlSymbolList *output) {
@@ -125,6 +143,7 @@ HlStatus hl_block_plan_output(HlBlock *block, HlRelation *relation, HlError *err
         relation->plan =
             hl_plan_aggregate(planner, relation->plan, output, (HlAggregateCallList){0});
     }
+    relation->plan = plan_distribution(block, relation->plan);
     if (block->sort_keys.count > 0) {
         relation->plan = plan_sort(block, relation->plan, &output);
     }

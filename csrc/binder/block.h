@@ -20,6 +20,8 @@ typedef struct HlBlock {
     HlExpressionList having;
     HlExpressionList qualify;
     HlPendingSortKeyList sort_keys;
+    size_t
+        distribution_count; /* So many of the last of those are DISTRIBUTE BY's, for a cluster. */
     HlAggregation aggregation;
     HlWindowing windowing;
     HlPendingSubqueryList subqueries; /* Of the clauses that follow GROUP BY. */

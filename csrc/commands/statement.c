@@ -1,5 +1,6 @@
 #include "commands/statement.h"
 
+#include "commands/distribute.h"
 #include "formats/misreads.h"
 #include "optimizer/optimizer.h"
 #include "types/clock.h"
@@ -44,6 +45,7 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
 HlStatus hl_statement_open(HlStatement *statement, HlPlan *plan, HlCursor **cursor, HlError *err) {
     HlPlanList plans = {&plan, 1, 1};
     HL_TRY(hl_optimize(&statement->planner, statement->transaction, &plans, err));
+    HL_TRY(hl_statement_distribute(statement, &plans, (HlTableWriter *[]){NULL}, err));
     if (!statement->explanation) {
         return hl_cursor_open(&statement->execution, plan, cursor, err);
     }

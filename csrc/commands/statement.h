@@ -6,6 +6,7 @@
 #include "storage/transaction.h"
 #include "syntax/statement.h"
 
+/* What a query can depend on must also be in session_record.c, to reach a cluster's tasks. */
 typedef struct HlSession {
     HlArena *arena;
     HlHost host;
@@ -17,6 +18,8 @@ typedef struct HlSession {
     HlResourceList resources;
     const HlMacro *macros;
     HlMap prepared_queries;
+    const struct HlTaskRequest *task; /* Set if it is there to run one task of a cluster's. */
+    bool is_task_done;
     const char *temporary_folder; /* For temporary tables; null until the first. */
     size_t temporary_table_count;
     HlMap registered_tables;
@@ -30,6 +33,7 @@ typedef struct HlStatement {
     HlBinder binder;
     HlTransaction *transaction;
     HlExecution execution;
+    struct HlJob *job;       /* Null unless the session has a cluster. */
     HlNameList *explanation; /* Under EXPLAIN: where plans are described instead of run. */
 
     HlRelation result; /* What the statement shows. Its plan is null if that is nothing. */

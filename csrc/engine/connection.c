@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "commands/distribute.h"
 #include "commands/resource.h"
 #include "commands/variables.h"
 #include "engine/result.h"
@@ -94,6 +95,7 @@ static HlStatus execute_in(HlSession *session, HlArena *memory, HlString sql, Hl
     HL_TRY(hl_parse_statement(arena, (HlString){hl_string_to_text(arena, sql), sql.length},
                               &session->settings, &syntax, err));
     HL_TRY(hl_statement_new(session, arena, options, &statement, err));
+    hl_statement_prepare_job(statement, &syntax, sql);
     HL_TRY(hl_statement_run(statement, &syntax, err));
     if (statement->result.plan) {
         return hl_result_open(statement, memory, result, err);
@@ -138,7 +140,8 @@ static HlStatus execute(HlSession *session, HlString sql, HlResult **result, HlE
         if (status != HL_OK || !*result) {
             hl_arena_free(memory);
         }
-    } while (status != HL_OK && err->kind == HL_ERROR_REBIND && ++attempts < MAX_BINDINGS);
+    } while (status != HL_OK && err->kind == HL_ERROR_REBIND && !session->task &&
+             ++attempts < MAX_BINDINGS);
     if (status != HL_OK && err->span.length > 0) {
         describe_position(sql, err);
     }
@@ -155,4 +158,21 @@ HlStatus hl_connection_execute(HlConnection *connection, HlString sql, HlResult 
                           : HL_FAILED;
     hl_arena_free(text);
     return status;
+}
+
+void hl_connection_use_cluster(HlConnection *connection, const HlClusterHost *cluster) {
+    connection->session.host.cluster = cluster;
+}
+
+HlStatus hl_connection_run_task(HlConnection *connection, const HlTaskRequest *task, HlError *err) {
+    HlSession *session = &connection->session;
+    HlResult *result = NULL;
+    HL_TRY(hl_session_start_task(session, task, err));
+    if (execute(session, task->sql, &result, err) != HL_OK) {
+        return session->is_task_done ? HL_OK : HL_FAILED;
+    }
+    if (result) {
+        hl_result_close(result);
+    }
+    return hl_job_fail_as_different(err);
 }

@@ -109,6 +109,16 @@ void hl_registry_reload(HlRegistry *registry) {
     }
 }
 
+HlFunctionEntryList hl_registry_in_use(const HlRegistry *registry, HlArena *arena) {
+    HlFunctionEntryList entries = {0};
+    for (const Loaded *function = registry->functions; function; function = function->next) {
+        if (function->references > 1) {
+            HL_APPEND(arena, &entries, &function->entry);
+        }
+    }
+    return entries;
+}
+
 /* ---- Looking names up ---- */
 
 static HlStatus list_installed(const HlHost *host, HlArena *arena, HlNameList *names,

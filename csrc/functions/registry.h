@@ -44,6 +44,10 @@ bool hl_registry_remove(HlRegistry *registry, const char *database, const char *
 /* Unloads all but the temporary functions, so that each is read again when it is next called. */
 void hl_registry_reload(HlRegistry *registry);
 
+typedef HL_LIST(const HlFunctionEntry *) HlFunctionEntryList;
+
+/* The users' functions that statements have looked up and still hold. */
+HlFunctionEntryList hl_registry_in_use(const HlRegistry *registry, HlArena *arena);
 /* Appends every name that can be called, in no order and perhaps more than once. */
 HlStatus hl_registry_list(HlRegistry *registry, HlArena *arena, HlNameList *names, HlError *err);
 /* `*entry` is null if there is no such function. It stays loaded until `arena` is freed. */

@@ -76,7 +76,8 @@ typedef struct HlHost {
     /* Optional. */
     const char *program_folder; /* Where a script's program is looked for, after the PATH. */
     HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);
-    const struct HlFormatHost *formats; /* See hivelite_formats.h, whose rules differ. */
+    const struct HlFormatHost *formats;  /* See hivelite_formats.h, whose rules differ. */
+    const struct HlClusterHost *cluster; /* See hivelite_cluster.h. */
 } HlHost;
 
 /* ---- Connections ---- */

@@ -35,6 +35,14 @@ void hl_memory_table_release(void *resource) {
     }
 }
 
+HlMemoryTable *hl_memory_table_stand_in(HlArena *arena, const HlType *row_type, size_t row_count) {
+    HlMemoryTable *table = hl_memory_table_new();
+    table->row_type = row_type;
+    table->row_count = row_count;
+    hl_arena_defer(arena, hl_memory_table_release, table);
+    return table;
+}
+
 void hl_memory_table_hold(HlMemoryTable *table, HlArena *arena) {
     table->references++;
     hl_arena_defer(arena, hl_memory_table_release, table);

@@ -4,6 +4,8 @@
 
 #include "vector/vector.h"
 
+/* One that can be planned with, but not read. The arena releases it. */
+HlMemoryTable *hl_memory_table_stand_in(HlArena *arena, const HlType *row_type, size_t row_count);
 /* Keeps the table for as long as the arena lasts. */
 void hl_memory_table_hold(HlMemoryTable *table, HlArena *arena);
 /* A STRUCT of its columns. */

@@ -142,7 +142,7 @@ struct HlPlan {
         struct {
             size_t stage;
             const struct HlOperatorDef *def;
-            const struct HlInbox *inbox;
+            struct HlInbox *inbox;
         } receive;
     };
 };

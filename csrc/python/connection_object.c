@@ -215,6 +215,8 @@ static PyMethodDef methods[] = {
     {"register", connection_register, METH_VARARGS, NULL},
     {"warehouse", connection_warehouse, METH_NOARGS, NULL},
     {"close", connection_close, METH_NOARGS, NULL},
+    {"use_cluster", hl_connection_object_use_cluster, METH_NOARGS, NULL},
+    {"run_task", hl_connection_object_run_task, METH_VARARGS, NULL},
     {0},
 };
 

@@ -21,7 +21,7 @@ HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err) {
     return hl_fail(err, kind, "%s", hl_interpreter_catch(&self->interpreter));
 }
 
-static PyObject *list_of_paths(const char *const *paths, size_t count) {
+PyObject *hl_python_paths(const char *const *paths, size_t count) {
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < count; i++) {
         PyObject *path = PyUnicode_DecodeFSDefault(paths[i]);
@@ -39,7 +39,7 @@ static HlStatus host_load_function(void *context, const HlFunctionRequest *reque
     hl_interpreter_enter(&self->interpreter);
     PyObject *definition =
         PyObject_CallMethod(self->host, "load_function", "szN", request->name, request->class_name,
-                            list_of_paths(request->resources, request->resource_count));
+                            hl_python_paths(request->resources, request->resource_count));
     HlStatus status = definition ? hl_python_host_function(self, definition, loaded, err)
                                  : hl_connection_object_catch(self, err);
     Py_XDECREF(definition);
@@ -98,8 +98,8 @@ static HlStatus host_reach_remote(void *context, const HlRemoteRequest *request,
     hl_interpreter_enter(&self->interpreter);
     PyObject *entries =
         PyObject_CallMethod(self->host, "reach_remote", "iNN", request->operation,
-                            list_of_paths(paths, request->target ? 2 : 1),
-                            list_of_paths(request->settings, request->setting_count));
+                            hl_python_paths(paths, request->target ? 2 : 1),
+                            hl_python_paths(request->settings, request->setting_count));
     HlStatus status = HL_OK;
     if (!entries || !report_entries(request, entries)) {
         HlErrorKind kind = PyErr_ExceptionMatches(PyExc_NotImplementedError) ? HL_ERROR_UNSUPPORTED

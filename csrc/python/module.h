@@ -42,6 +42,11 @@ HlStatus hl_connection_object_catch(HlConnectionObject *self, HlError *err);
 /* The callbacks by which the engine reaches `self->host`. */
 HlHost hl_python_host(HlConnectionObject *self);
 extern const struct HlFormatHost hl_python_formats;
+/* A list of str. */
+PyObject *hl_python_paths(const char *const *paths, size_t count);
+/* A connection's methods for hivelite.spark. */
+PyObject *hl_connection_object_use_cluster(PyObject *object, PyObject *unused);
+PyObject *hl_connection_object_run_task(PyObject *object, PyObject *arguments);
 /* Makes a UDF of a hivelite.functions.definition.Definition. Needs the GIL. */
 HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *definition,
                                  HlUdfHandle *handle, HlError *err);

@@ -287,6 +287,8 @@ HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
     return HL_OK;
 }
 
+const HlTable *hl_table_writer_table(const HlTableWriter *writer) { return writer->target.table; }
+
 const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer) {
     return &writer->deliveries;
 }

@@ -28,6 +28,7 @@ HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlW
 HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlError *err);
 /* Finishes the staged files. */
 HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err);
+const HlTable *hl_table_writer_table(const HlTableWriter *writer);
 const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer);
 /* For one task of many: stages its files in this folder, which outlasts the transaction. */
 void hl_table_writer_redirect(HlTableWriter *writer, const char *folder);

@@ -87,7 +87,7 @@ class Overload:
         self.signature = signature_of(target, self.method) if self.method else Signature(target)
         self._kind = self._find_kind(vectorized)
         self.result_type = declared_type(returns) or self._annotated_result().result_type()
-        self._hive_signature = format_signature(
+        self.hive_signature = format_signature(
             self.signature.patterns() if args is None else args, self.result_type
         )
         self._is_deterministic = deterministic
@@ -127,7 +127,7 @@ class Overload:
             self.target, getattr(self.target, self.method) if self.method else self.target
         )
         kind = sites.MERGING_AGGREGATE if self._can_merge() else self._kind
-        return self, kind, self._hive_signature, summary, self._is_deterministic
+        return self, kind, self.hive_signature, summary, self._is_deterministic
 
     def _can_merge(self) -> bool:
         return (

@@ -36,6 +36,14 @@ def _code_of(name: str, ctype: Any, ffi: Any) -> str:
     return code if int(ffi.cast(ctype, -1)) < 0 else code.upper()
 
 
+def pointer_to(function: Any) -> tuple[Any, Any]:
+    """An FFI, and a CFFI pointer to a function that may be one of a compiled module's."""
+    ffi: Any = _cffi_backend.FFI()
+    if isinstance(function, ffi.CData):
+        return ffi, function
+    return ffi, ffi.addressof(function.__self__, function.__name__)
+
+
 def describe_plain(
     name: str,
     function: Any,
@@ -45,9 +53,7 @@ def describe_plain(
     deterministic: bool = False,
     vectorized: bool = False,
 ) -> tuple[object, ...]:
-    ffi: Any = _cffi_backend.FFI()
-    if not isinstance(function, ffi.CData):
-        function = ffi.addressof(function.__self__, function.__name__)
+    ffi, function = pointer_to(function)
     ctype = ffi.typeof(function)
     if ctype.kind != "function" or ctype.ellipsis or not function:
         raise TypeError(

@@ -1,4 +1,5 @@
 /* Running a statement's plans into its tables. */
+#include "commands/distribute.h"
 #include "commands/write/write.h"
 #include "optimizer/optimizer.h"
 
@@ -37,6 +38,7 @@ static HlStatus run_output(HlStatement *statement, HlOutput *output, const HlPla
 
 HlStatus hl_outputs_stage(HlStatement *statement, HlOutputList *outputs, HlError *err) {
     HlPlanList plans = {0};
+    HL_LIST(HlTableWriter *) writers = {0};
     for (size_t i = 0; i < outputs->count; i++) {
         HlOutput *output = &outputs->items[i];
         if (output->target.table) {
@@ -44,8 +46,10 @@ HlStatus hl_outputs_stage(HlStatement *statement, HlOutputList *outputs, HlError
                                        &output->plan, &output->writer, err));
         }
         HL_APPEND(statement->arena, &plans, output->plan);
+        HL_APPEND(statement->arena, &writers, output->writer);
     }
     HL_TRY(hl_optimize(&statement->planner, statement->transaction, &plans, err));
+    HL_TRY(hl_statement_distribute(statement, &plans, writers.items, err));
     for (size_t i = 0; i < outputs->count; i++) {
         if (statement->explanation) {
             hl_plan_explain(statement->arena, plans.items[i], statement->explanation);

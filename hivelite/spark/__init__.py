@@ -1,0 +1,1 @@
+"""hivelite on Spark: ``hive.Connection(spark=session)``, and its UDFs in Spark SQL."""
