@@ -166,7 +166,8 @@ static HlStatus replay_resources(HlSession *session, HlNameList texts, HlError *
 
 static void replay_macros(HlSession *session, HlNameList texts) {
     for (size_t end = texts.count; end > 0; end -= 2) {
-        session->macros = hl_macro_add(session->arena, session->macros, texts.items[end - 2], texts.items[end - 1]);
+        session->macros = hl_macro_add(session->arena, session->macros, texts.items[end - 2],
+                                       texts.items[end - 1]);
     }
 }
 
