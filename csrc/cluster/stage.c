@@ -1,6 +1,6 @@
 #include "cluster/stage.h"
 
-#include "base/hash.h"
+#include "base/words.h"
 #include "storage/recorded.h"
 
 /* ---- Describing ---- */
@@ -34,7 +34,7 @@ static uint64_t fingerprint(HlJob *job, const HlStage *stage) {
     uint64_t hash = 0;
     explain(job, stage, &lines);
     for (size_t i = 0; i < lines.count; i++) {
-        hash = hl_hash_combine(hash, hl_hash_string(hl_string(lines.items[i])));
+        hash = hl_hash_combine(hash, hl_hash_text(hl_string(lines.items[i])));
     }
     return hash;
 }

@@ -81,9 +81,7 @@ HlStatus hl_group_feed_add(const HlGroupFeed *feed, const HlTask *task, const Hl
     }
     HlBatch picked =
         hl_batch_pick(batch, feed->positions, feed->input.layout->types.count, rows, scratch);
-    for (size_t i = 0; i < picked.column_count; i++) {
-        picked.columns[i] = hl_vector_flatten(&picked.columns[i], rows.count, scratch);
-    }
+    picked = hl_batch_flatten(&picked, scratch);
     return hl_group_table_add(*table, &feed->input, &picked, task, scratch, err);
 }
 

@@ -1,6 +1,6 @@
 #include "plan/expression.h"
 
-#include "base/hash.h"
+#include "base/words.h"
 #include "vector/compare.h"
 
 enum { INHERITED_FLAGS = HL_FUNCTION_VOLATILE | HL_FUNCTION_GUARDED | HL_FUNCTION_CALLING_THREAD };
@@ -17,7 +17,7 @@ static uint64_t hash_constant(HlCell value) {
         return 0;
     }
     if (type->kind == HL_STRING) {
-        return hl_hash_string(hl_cell_string(value));
+        return hl_hash_text(hl_cell_string(value));
     }
     return type->layout == HL_LAYOUT_INT64 ? (uint64_t)hl_cell_integer(value) : 0;
 }

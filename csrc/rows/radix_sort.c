@@ -8,7 +8,7 @@ HL_INLINE bool precedes(HlSortEntry left, HlSortEntry right, size_t offset) {
     if (left.word != right.word) {
         return left.word < right.word;
     }
-    return hl_key_compare(left.row->key, right.row->key, offset + HL_WORD, left.row->key_size) < 0;
+    return hl_key_compare(left.row->key, right.row->key, offset, left.row->key_size) < 0;
 }
 
 static void insertion_sort(HlSortEntry *entries, size_t count, size_t offset) {
@@ -22,18 +22,23 @@ static void insertion_sort(HlSortEntry *entries, size_t count, size_t offset) {
     }
 }
 
+static uint64_t differing_bits(const HlSortEntry *entries, size_t count) {
+    uint64_t difference = 0;
+    for (size_t i = 1; i < count; i++) {
+        difference |= entries[i].word ^ entries[0].word;
+    }
+    return difference;
+}
+
 /* Moves on to the first word in which the keys differ, and gives the bits that do, if any. */
 static uint64_t find_difference(HlSortEntry *entries, size_t count, size_t *offset) {
     for (;;) {
-        uint64_t difference = 0;
-        for (size_t i = 1; i < count; i++) {
-            difference |= entries[i].word ^ entries[0].word;
-        }
-        size_t next = *offset + HL_WORD;
+        uint64_t difference = differing_bits(entries, count);
+        size_t next = *offset;
         if (difference || next >= entries[0].row->key_size) {
             return difference;
         }
-        *offset = next;
+        *offset = next + HL_WORD;
         for (size_t i = 0; i < count; i++) {
             __builtin_prefetch(entries[hl_min(i + PREFETCH_DISTANCE, count - 1)].row->key + next);
             entries[i].word = hl_key_word(entries[i].row->key, next);
@@ -43,9 +48,27 @@ static uint64_t find_difference(HlSortEntry *entries, size_t count, size_t *offs
 
 HL_INLINE int bit_width(uint64_t value) { return 64 - __builtin_clzll(value); }
 
+static void sort_entries(HlSortEntry *entries, HlSortEntry *spare, size_t count, size_t offset);
+
+/* Sorts by their whole keys entries that have one word, and gives it back to them. */
+static void sort_ties(HlSortEntry *entries, HlSortEntry *spare, size_t count) {
+    uint64_t word = entries[0].word;
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = hl_sort_entry(entries[i].row);
+    }
+    sort_entries(entries, spare, count, HL_WORD);
+    for (size_t i = 0; i < count; i++) {
+        entries[i].word = word;
+    }
+}
+
 /* The largest bucket is sorted by the loop, which bounds the recursion's depth. */
 static void sort_entries(HlSortEntry *entries, HlSortEntry *spare, size_t count, size_t offset) {
     while (count > SMALL_COUNT) {
+        if (offset == 0 && differing_bits(entries, count) == 0) {
+            sort_ties(entries, spare, count);
+            return;
+        }
         uint64_t difference = find_difference(entries, count, &offset);
         if (!difference) {
             return;
@@ -83,14 +106,15 @@ static void sort_entries(HlSortEntry *entries, HlSortEntry *spare, size_t count,
     insertion_sort(entries, count, offset);
 }
 
-HlStatus hl_radix_sort(HlSortEntry *entries, size_t count, HlArena *scratch, HlError *err) {
+HlStatus hl_radix_sort(HlSortEntry *entries, size_t count, size_t offset, HlArena *scratch,
+                       HlError *err) {
     assert(count <= UINT32_MAX);
     HlArenaMark mark = hl_arena_mark(scratch);
     HlSortEntry *spare = hl_arena_try_allocate(scratch, count * sizeof *spare, err);
     if (!spare) {
         return HL_FAILED;
     }
-    sort_entries(entries, spare, count, 0);
+    sort_entries(entries, spare, count, offset);
     hl_arena_rewind(scratch, mark);
     return HL_OK;
 }

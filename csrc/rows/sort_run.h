@@ -1,19 +1,7 @@
 /* Rows that one thread sorts in memory. Those with equal keys stay in the order they were added. */
 #pragma once
 
-#include "rows/keyed_row.h"
-#include "rows/record.h"
-#include "rows/sort_key.h"
-
-typedef struct HlSortRules {
-    const HlRecordLayout *layout;
-    const HlOrder *orders;  /* One for each key column. */
-    size_t group_key_count; /* The rows that agree in so many of the first keys are a group. */
-    /* Unless this is NONE, only the rows that it numbers up to `limit` in their group are wanted.
-     */
-    HlRanking ranking;
-    size_t limit;
-} HlSortRules;
+#include "rows/cutoffs.h"
 
 typedef struct HlSortRun {
     HlSortEntry *entries;
@@ -24,9 +12,8 @@ typedef struct HlSortRun {
     HlArena *storage; /* Of the rows. */
     HlArena *spare;   /* Where a run with a limit moves the rows that it keeps. */
     size_t capacity;
-    size_t trim_count;          /* The rows at which it is next worth dropping the unwanted ones. */
-    const HlKeyedRow **cutoffs; /* By group's hash: the last wanted row of each that is full. */
-    size_t cutoff_mask;
+    size_t trim_count;  /* The rows at which it is next worth dropping the unwanted ones. */
+    HlCutoffs *cutoffs; /* Null if it has no limit. */
 } HlSortRun;
 
 /* Keeps `rules`. */

@@ -117,6 +117,7 @@ HlVector hl_vector_null(HlArena *arena, const HlType *type);
 HlVector hl_vector_slice(const HlVector *source, HlSelection selection, HlArena *arena);
 /* The first `count` rows with the flat encoding. */
 HlVector hl_vector_flatten(const HlVector *source, size_t count, HlArena *arena);
+HlBatch hl_batch_flatten(const HlBatch *source, HlArena *arena);
 HlBatch hl_batch_slice(const HlBatch *source, HlSelection selection, HlArena *arena);
 
 /* ---- Writing, to vectors made here. One arena serves all the calls on a vector. ---- */

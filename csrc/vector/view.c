@@ -78,6 +78,14 @@ HlBatch hl_batch_slice(const HlBatch *source, HlSelection selection, HlArena *ar
     return slice;
 }
 
+HlBatch hl_batch_flatten(const HlBatch *source, HlArena *arena) {
+    HlBatch flat = hl_batch_new(arena, source->column_count, source->row_count);
+    for (size_t i = 0; i < flat.column_count; i++) {
+        flat.columns[i] = hl_vector_flatten(&source->columns[i], flat.row_count, arena);
+    }
+    return flat;
+}
+
 HL_INLINE void gather_fixed(const HlVector *source, size_t count, char *restrict out,
                             size_t width) {
     const char *values = source->values;
