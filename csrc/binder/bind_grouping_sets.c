@@ -1,6 +1,7 @@
 /* GROUPING SETS, ROLLUP and CUBE: each row is repeated for each set, with NULL for the keys that
  * the set lacks, and the set's number becomes one more key. */
 #include "binder/block.h"
+#include "functions/partial.h"
 
 enum { MAX_KEY_COUNT = 64, MAX_SET_COUNT = 1 << 16 };
 
@@ -130,11 +131,37 @@ static HlStatus keys_in(const HlBlock *block, const HlSymbolList *written, uint6
     return HL_OK;
 }
 
+/* Where it can, aggregates by all the keys first, so that groups are repeated in place of rows. */
+static void aggregate_in_two_steps(HlPlanner *planner, HlPlan *plain) {
+    const HlAggregateCallList *calls = &plain->aggregate.calls;
+    for (size_t i = 0; i < calls->count; i++) {
+        const HlBinding *binding = calls->items[i].binding;
+        if (calls->items[i].distinct || !binding->aggregate->is_summary ||
+            !hl_aggregate_can_split(binding)) {
+            return;
+        }
+    }
+    HlAggregateCallList partials = {0};
+    for (HlAggregateCall *call = calls->items; call < calls->items + calls->count; call++) {
+        HlAggregateSteps steps = hl_aggregate_split(planner->arena, call->binding);
+        const HlSymbol *state =
+            hl_symbol_new(planner, call->result->name, steps.partial->result_type);
+        HL_APPEND(planner->arena, &partials, {state, steps.partial, call->arguments});
+        *call = (HlAggregateCall){call->result, steps.final};
+        HL_APPEND(planner->arena, &call->arguments, state);
+    }
+    plain->inputs.items[0] =
+        hl_plan_aggregate(planner, hl_plan_input(plain), plain->aggregate.keys, partials);
+}
+
 HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err) {
     Sets sets = {0};
     HL_TRY(bind_sets(block, &sets, err));
     HlPlanner *planner = block->binder->planner;
-    const HlPlan *plain = block->plan;
+    HlPlan *plain = block->plan;
+    if (sets.count > 2 && planner->environment->options.optimize) {
+        aggregate_in_two_steps(planner, plain);
+    }
     const HlSymbolList *written = &plain->aggregate.keys;
     HlSymbolList keys = {0};
     for (size_t i = 0; i < written->count; i++) {

@@ -1,5 +1,5 @@
 /* Subqueries in expressions, each of which becomes a join. */
-#include "binder/scope.h"
+#include "binder/decorrelate.h"
 #include "eval/evaluator.h"
 
 static const HlExpression *negated(HlPlanner *planner, const HlExpression *condition) {
@@ -99,6 +99,10 @@ static HlStatus plan_subquery(HlBinder *binder, HlPendingSubqueryList *subquerie
     if (subquery->test) {
         HL_TRY(plan_those_read(binder, subqueries, subquery->test, plan, err));
     }
+    if (hl_join_grouped_subquery(planner, subquery, plan)) {
+        subquery->plan = NULL;
+        return HL_OK;
+    }
     HL_TRY(hl_decorrelate(binder, subquery, plan, &conditions, err));
     HlPlan *inner = subquery->plan;
     subquery->plan = NULL;
@@ -109,7 +113,15 @@ static HlStatus plan_subquery(HlBinder *binder, HlPendingSubqueryList *subquerie
     } else if (subquery->kind != HL_JOIN_MARK && subquery->test) {
         HL_APPEND(planner->arena, &conditions, subquery->test);
     }
-    *plan = hl_plan_join(planner, subquery->kind, *plan, inner, conditions);
+    /* Once it is exactly one row, it is a table like any other, and can be joined in any order. */
+    bool is_constant = subquery->kind == HL_JOIN_SINGLE &&
+                       subquery->correlation.parameters.count == 0;
+    if (is_constant && !hl_plan_gives_one_row(inner)) {
+        inner =
+            hl_plan_join(planner, HL_JOIN_SINGLE, hl_plan_single_row(planner), inner, conditions);
+    }
+    *plan = hl_plan_join(planner, is_constant ? HL_JOIN_INNER : subquery->kind, *plan, inner,
+                         conditions);
     if (subquery->kind == HL_JOIN_MARK) {
         (*plan)->join.mark = subquery->result;
         (*plan)->join.test = subquery->test;

@@ -4,7 +4,7 @@
  * Otherwise the subquery is computed for the *domain*, which is every distinct set of arguments:
  * each node gains *keys*, which say for which of those a row is (Neumann and Kemper, "Unnesting
  * Arbitrary Queries"). */
-#include "binder/scope.h"
+#include "binder/decorrelate.h"
 
 /* What is known of a shared plan, which must be rewritten only once. */
 typedef struct {
@@ -20,7 +20,6 @@ typedef struct {
     HlPlan *domain;
     bool is_domain_read;
     HL_LIST(Visit *) visits;
-    bool is_found;
 } Decorrelation;
 
 static bool is_correlated(Decorrelation *work, HlPlan *plan);
@@ -37,20 +36,18 @@ static Visit *visit_of(Decorrelation *work, const HlSharedPlan *source) {
     return visit;
 }
 
-static void look_for_parameters(void *context, const HlExpression **place) {
-    Decorrelation *work = context;
-    work->is_found |= hl_expression_reads_any(*place, work->parameters);
-}
-
 static bool is_correlated(Decorrelation *work, HlPlan *plan) {
-    work->is_found = false;
-    hl_plan_visit_expressions(plan, look_for_parameters, work);
-    bool found = work->is_found || (plan->kind == HL_PLAN_SHARED &&
-                                    visit_of(work, plan->shared.source)->is_correlated);
+    bool found =
+        hl_node_reads_any(plan, work->parameters) ||
+        (plan->kind == HL_PLAN_SHARED && visit_of(work, plan->shared.source)->is_correlated);
     for (size_t i = 0; !found && i < plan->inputs.count; i++) {
         found = is_correlated(work, plan->inputs.items[i]);
     }
     return found;
+}
+
+bool hl_plan_is_correlated(HlPlanner *planner, HlPlan *plan, const HlSymbolList *parameters) {
+    return is_correlated(&(Decorrelation){.planner = planner, .parameters = parameters}, plan);
 }
 
 /* ---- Lifting the filters ---- */

@@ -172,10 +172,6 @@ HlStatus hl_plan_conditions(HlBinder *binder, const HlExpressionList *conditions
 /* Joins those that are still pending. */
 HlStatus hl_plan_subqueries(HlBinder *binder, HlPendingSubqueryList *subqueries, HlPlan **plan,
                             HlError *err);
-/* Makes a subquery's plan independent of its parameters, and gives the conditions on which to join
- * it to `*outer`. */
-HlStatus hl_decorrelate(HlBinder *binder, HlPendingSubquery *subquery, HlPlan **outer,
-                        HlExpressionList *conditions, HlError *err);
 HlPlan *hl_plan_windows(HlPlanner *planner, const HlWindowing *windowing, HlPlan *input);
 /* Projects a pending call's arguments. */
 HlAggregateCall hl_plan_call(HlPlanner *planner, HlPlan *project,

@@ -4,7 +4,7 @@ static bool is_one_row(const HlPlan *plan) {
     while (plan->kind == HL_PLAN_PROJECT || plan->kind == HL_PLAN_FILTER) {
         plan = hl_plan_input(plan);
     }
-    return plan->kind == HL_PLAN_AGGREGATE && plan->aggregate.keys.count == 0;
+    return hl_plan_gives_one_row(plan);
 }
 
 static bool has_product(const HlPlan *plan) {

@@ -10,9 +10,37 @@ const HlExpression *hl_conditions_combine(HlPlanner *planner, HlForm form,
                                                    conditions.items, conditions.count);
 }
 
+const HlExpression *hl_condition_simplify(HlPlanner *planner, const HlExpression *condition) {
+    bool is_or = hl_expression_has_form(condition, HL_FORM_OR);
+    if ((!is_or && !hl_expression_has_form(condition, HL_FORM_AND)) ||
+        hl_expression_is_pinned(condition)) {
+        return hl_fold_expression(planner->arena, condition);
+    }
+    HlExpressionList kept = {0};
+    bool is_changed = false;
+    for (size_t i = 0; i < condition->arguments.count; i++) {
+        const HlExpression *operand = hl_condition_simplify(planner, condition->arguments.items[i]);
+        if (operand->kind != HL_EXPRESSION_CONSTANT) {
+            HL_APPEND(planner->arena, &kept, operand);
+        } else if (hl_expression_is_true(operand) == is_or) {
+            return hl_expression_boolean(planner->arena, is_or);
+        }
+        is_changed |= operand != condition->arguments.items[i];
+    }
+    if (kept.count == 0) {
+        return hl_expression_boolean(planner->arena, !is_or);
+    }
+    return is_changed || kept.count < condition->arguments.count
+               ? hl_conditions_combine(planner, is_or ? HL_FORM_OR : HL_FORM_AND, kept)
+               : condition;
+}
+
 void hl_condition_factor(HlPlanner *planner, const HlExpression *condition,
                          HlExpressionList *conjuncts) {
     HlArena *arena = planner->arena;
+    if (hl_expression_is_true(condition)) {
+        return;
+    }
     if (!hl_expression_has_form(condition, HL_FORM_OR) || hl_expression_is_pinned(condition)) {
         hl_expression_split_and(arena, condition, conjuncts);
         return;

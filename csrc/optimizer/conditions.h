@@ -3,6 +3,8 @@
 
 #include "plan/plan.h"
 
+/* Folds it, and drops the operands of AND and OR that cannot decide whether it is true. */
+const HlExpression *hl_condition_simplify(HlPlanner *planner, const HlExpression *condition);
 /* Appends a condition's conjuncts, after taking out of an OR those that all its operands have. */
 void hl_condition_factor(HlPlanner *planner, const HlExpression *condition,
                          HlExpressionList *conjuncts);

@@ -27,11 +27,11 @@ HlStatus hl_optimize(HlPlanner *planner, HlTransaction *transaction, HlPlanList 
                 hl_push_limits(planner, hl_fold_constants(planner, *roots.items[i].plan));
         }
         hl_prune_columns(planner, &roots);
+        for (size_t i = 0; i < roots.count; i++) {
+            hl_limit_rankings(*roots.items[i].plan);
+        }
     }
     HlPlanList all = {0};
-    for (size_t i = 0; rewrites && i < roots.count; i++) {
-        hl_limit_rankings(*roots.items[i].plan);
-    }
     for (size_t i = 0; i < roots.count; i++) {
         HL_APPEND(planner->arena, &all, *roots.items[i].plan);
     }

@@ -92,7 +92,7 @@ static void describe_conditions(Run *run) {
         }
         bool is_equality = expression->kind == HL_EXPRESSION_CALL &&
                            (expression->binding->flags & HL_FUNCTION_EQUALITY);
-        conditions[i].key_count = is_equality ? fmax(fewest, 1) : 0;
+        conditions[i].key_count = is_equality && fewest != 1 ? fmax(fewest, 1) : 0;
     }
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
@@ -113,16 +113,18 @@ static bool belongs_between(const Condition *condition, const Part *left, const 
     return !(condition->tables & ~(left->tables | right->tables));
 }
 
-/* What it costs to join two parts: the rows that result, and far more if there is nothing to hash.
- */
+/* What it costs to join two parts: the rows that result, and far more if there is nothing to hash,
+ * unless one is a single row that filters the other. */
 static double cost_of(const Run *run, const Part *left, const Part *right, double *rows) {
     double key_count = 0;
     double kept = 1;
+    bool is_linked = false;
     for (size_t i = 0; i < run->conditions.count; i++) {
         const Condition *condition = &run->conditions.items[i];
         if (!belongs_between(condition, left, right)) {
             continue;
         }
+        is_linked = true;
         if (condition->key_count > 0) {
             key_count = fmax(key_count, 1) * condition->key_count;
         } else {
@@ -131,7 +133,7 @@ static double cost_of(const Run *run, const Part *left, const Part *right, doubl
     }
     double most_keys = fmin(left->estimate.unfiltered_rows, right->estimate.unfiltered_rows);
     *rows = left->estimate.rows * right->estimate.rows * kept / fmax(fmin(key_count, most_keys), 1);
-    return fmax(*rows, 1) * (key_count > 0 ? 1 : 1e15);
+    return fmax(*rows, 1) * (key_count > 0 || (is_linked && most_keys <= 1) ? 1 : 1e15);
 }
 
 static void join_parts(HlPlanner *planner, Run *run, size_t first, size_t second) {
@@ -156,18 +158,15 @@ static void join_parts(HlPlanner *planner, Run *run, size_t first, size_t second
     memmove(right, right + 1, (--run->parts.count - second) * sizeof *right);
 }
 
-static Part order_run(Ordering *ordering, HlPlan *plan) {
-    Run run = {0};
-    gather(ordering, plan, &run);
-    describe_conditions(&run);
-    while (run.parts.count > 1) {
+static Part join_all(HlPlanner *planner, Run *run) {
+    describe_conditions(run);
+    while (run->parts.count > 1) {
         size_t best[2] = {0, 1};
         double least = INFINITY;
-        for (size_t i = 0; i < run.parts.count; i++) {
-            for (size_t j = i + 1; j < run.parts.count; j++) {
+        for (size_t i = 0; i < run->parts.count; i++) {
+            for (size_t j = i + 1; j < run->parts.count && least > SMALL_ROW_COUNT; j++) {
                 double rows = 0;
-                double cost = fmax(cost_of(&run, &run.parts.items[i], &run.parts.items[j], &rows),
-                                   SMALL_ROW_COUNT);
+                double cost = cost_of(run, &run->parts.items[i], &run->parts.items[j], &rows);
                 if (cost < least) {
                     least = cost;
                     best[0] = i;
@@ -175,24 +174,90 @@ static Part order_run(Ordering *ordering, HlPlan *plan) {
                 }
             }
         }
-        join_parts(ordering->planner, &run, best[0], best[1]);
+        join_parts(planner, run, best[0], best[1]);
     }
-    run.parts.items[0].plan->output = plan->output;
-    return run.parts.items[0];
+    return run->parts.items[0];
+}
+
+/* ---- The semi and anti joins that filter a run ---- */
+
+typedef struct {
+    const HlJoin *join;
+    Part right;
+} Sieve;
+
+typedef HL_LIST(Sieve) SieveList;
+
+static bool is_sieve(const HlPlan *plan) {
+    return plan->kind == HL_PLAN_JOIN && !hl_plan_flags(plan) &&
+           (plan->join.kind == HL_JOIN_SEMI || plan->join.kind == HL_JOIN_ANTI);
+}
+
+static void apply_sieve(HlPlanner *planner, const Sieve *sieve, Part *part) {
+    HlEstimate right = sieve->right.estimate;
+    part->plan = hl_plan_join(planner, sieve->join->kind, part->plan, sieve->right.plan,
+                              sieve->join->conditions);
+    hash_smaller_side(part->plan, part->estimate, right);
+    if (sieve->join->kind == HL_JOIN_SEMI) {
+        part->estimate.rows *= fmin(right.rows / fmax(right.unfiltered_rows, 1), 0.5);
+    }
+}
+
+/* A semi join goes to the one table that it concerns, if that is the bigger of the two. Otherwise
+ * it waits for the run's result, whose keys will then filter the subquery's scan. */
+static Part *early_place_for(HlArena *arena, const Sieve *sieve, const Run *run) {
+    const HlExpressionList *conditions = &sieve->join->conditions;
+    for (size_t i = 0; sieve->join->kind == HL_JOIN_SEMI && i < run->parts.count; i++) {
+        Part *part = &run->parts.items[i];
+        HlSymbolList available =
+            hl_symbols_join(arena, &part->plan->output, &sieve->right.plan->output);
+        bool fits = part->estimate.rows > sieve->right.estimate.rows;
+        for (size_t j = 0; fits && j < conditions->count; j++) {
+            fits = hl_expression_reads_only(conditions->items[j], &available);
+        }
+        if (fits) {
+            return part;
+        }
+    }
+    return NULL;
+}
+
+static Part order_run(Ordering *ordering, HlPlan *top) {
+    HlPlanner *planner = ordering->planner;
+    SieveList sieves = {0};
+    HlPlan *plan = top;
+    for (; is_sieve(plan); plan = hl_plan_input(plan)) {
+        HL_APPEND(planner->arena, &sieves, {&plan->join, order(ordering, plan->inputs.items[1])});
+    }
+    Run run = {0};
+    gather(ordering, plan, &run);
+    SieveList late = {0};
+    for (size_t i = sieves.count; i-- > 0;) {
+        Part *part = run.parts.count > 1 ? early_place_for(planner->arena, &sieves.items[i], &run)
+                                         : NULL;
+        if (part) {
+            apply_sieve(planner, &sieves.items[i], part);
+        } else {
+            HL_APPEND(planner->arena, &late, sieves.items[i]);
+        }
+    }
+    Part result = join_all(planner, &run);
+    for (size_t i = 0; i < late.count; i++) {
+        apply_sieve(planner, &late.items[i], &result);
+    }
+    result.plan->output = top->output;
+    return result;
 }
 
 /* ---- The walk ---- */
 
 static HlEstimate estimate_join(const HlJoin *join, HlEstimate left, HlEstimate right) {
-    if (join->kind == HL_JOIN_SEMI) {
-        left.rows *= fmin(right.rows / fmax(right.unfiltered_rows, 1), 0.5);
-    }
     bool gives_pairs = join->kind <= HL_JOIN_FULL;
     return gives_pairs && right.rows > left.rows ? right : left;
 }
 
 static Part order(Ordering *ordering, HlPlan *plan) {
-    if (is_movable(plan)) {
+    if (is_movable(plan) || is_sieve(plan)) {
         return order_run(ordering, plan);
     }
     if (plan->kind == HL_PLAN_SHARED) {

@@ -16,33 +16,80 @@ typedef struct {
 
 static HlPlan *push(Pushing *pushing, HlPlan *plan, HlExpressionList conditions);
 
-/* Only renamings and constants are substituted, so that nothing is computed twice. */
-static const HlExpression *below_projection(HlArena *arena, const HlSymbolList *output,
-                                            const HlExpressionList *values,
-                                            const HlExpression *condition) {
-    HlSymbolList read = {0};
-    hl_expression_collect_symbols(arena, condition, &read);
-    for (size_t i = 0; i < read.count; i++) {
-        if (values->items[hl_symbols_find(output, read.items[i])]->kind == HL_EXPRESSION_CALL) {
-            return NULL;
-        }
-    }
-    return hl_expression_substitute(arena, condition, output, values);
+static bool is_partition_column(const HlScan *scan, HlScanColumn column) {
+    return column.position - scan->table->columns.count < scan->table->partition_columns.count;
 }
 
-/* A condition's form below a node, or null if it must stay above. */
+/* Whether a symbol is a partition column, under whatever name. */
+static bool is_partitioning(const HlPlan *plan, const HlSymbol *symbol) {
+    size_t position = hl_symbols_find(&plan->output, symbol);
+    if (position == HL_NOT_FOUND) {
+        return false;
+    }
+    if (plan->kind == HL_PLAN_PROJECT) {
+        const HlExpression *value = plan->expressions.items[position];
+        return value->kind == HL_EXPRESSION_COLUMN &&
+               is_partitioning(hl_plan_input(plan), value->symbol);
+    }
+    bool found = false;
+    for (size_t i = 0; !found && plan->kind == HL_PLAN_SCAN && i < plan->scan.columns.count; i++) {
+        found = plan->scan.columns.items[i].symbol == symbol &&
+                is_partition_column(&plan->scan, plan->scan.columns.items[i]);
+    }
+    for (size_t i = 0; !found && i < plan->inputs.count; i++) {
+        found = is_partitioning(plan->inputs.items[i], symbol);
+    }
+    return found;
+}
+
+/* A condition below a projection computes a value a second time. That pays if it may spare reading
+ * a partition. */
+static bool is_worth_repeating(HlArena *arena, const HlPlan *project, const HlExpression *value) {
+    if (value->kind != HL_EXPRESSION_CALL) {
+        return true;
+    }
+    HlSymbolList read = {0};
+    hl_expression_collect_symbols(arena, value, &read);
+    bool is_worth = !hl_expression_is_pinned(value);
+    for (size_t i = 0; is_worth && i < read.count; i++) {
+        is_worth = is_partitioning(hl_plan_input(project), read.items[i]);
+    }
+    return is_worth;
+}
+
+static const HlExpression *below_projection(HlPlanner *planner, const HlPlan *project,
+                                            const HlExpression *condition) {
+    HlSymbolList read = {0};
+    HlSymbolList movable = {0};
+    hl_expression_collect_symbols(planner->arena, condition, &read);
+    for (size_t i = 0; i < read.count; i++) {
+        size_t position = hl_symbols_find(&project->output, read.items[i]);
+        if (is_worth_repeating(planner->arena, project, project->expressions.items[position])) {
+            HL_APPEND(planner->arena, &movable, read.items[i]);
+        }
+    }
+    return movable.count == read.count ? condition
+                                       : hl_condition_weaken(planner, condition, &movable);
+}
+
+static const HlExpression *over_keys(HlPlanner *planner, const HlExpression *condition,
+                                     const HlSymbolList *keys) {
+    return hl_expression_reads_only(condition, keys)
+               ? condition
+               : hl_condition_weaken(planner, condition, keys);
+}
+
+/* What can be asked below a node: the condition itself, a weaker one, or null. */
 static const HlExpression *lower(HlPlanner *planner, const HlPlan *plan,
                                  const HlExpression *condition) {
     switch (plan->kind) {
     case HL_PLAN_PROJECT:
-        return below_projection(planner->arena, &plan->output, &plan->expressions, condition);
+        return below_projection(planner, plan, condition);
     case HL_PLAN_AGGREGATE:
-        return plan->aggregate.keys.count > 0 &&
-                       hl_expression_reads_only(condition, &plan->aggregate.keys)
-                   ? condition
-                   : NULL;
+        return plan->aggregate.keys.count > 0 ? over_keys(planner, condition, &plan->aggregate.keys)
+                                              : NULL;
     case HL_PLAN_WINDOW:
-        return hl_expression_reads_only(condition, &plan->window.partition) ? condition : NULL;
+        return over_keys(planner, condition, &plan->window.partition);
     case HL_PLAN_UNNEST:
         return hl_expression_reads_any(condition, &plan->unnest.results) ||
                        plan->unnest.call->binding->function->close
@@ -65,8 +112,17 @@ static HlPlan *push_through(Pushing *pushing, HlPlan *plan, HlExpressionList con
     for (size_t i = 0; i < conditions.count; i++) {
         is_blocked |= hl_expression_is_pinned(conditions.items[i]);
         const HlExpression *lowered = is_blocked ? NULL : lower(planner, plan, conditions.items[i]);
-        HL_APPEND(planner->arena, lowered ? &below : &above,
-                  lowered ? lowered : conditions.items[i]);
+        if (lowered != conditions.items[i]) {
+            HL_APPEND(planner->arena, &above, conditions.items[i]);
+        }
+        if (lowered && plan->kind == HL_PLAN_PROJECT) {
+            lowered = hl_condition_simplify(
+                planner, hl_expression_substitute(planner->arena, lowered, &plan->output,
+                                                  &plan->expressions));
+        }
+        if (lowered) {
+            hl_condition_factor(planner, lowered, &below);
+        }
     }
     for (size_t i = 0; i < plan->inputs.count; i++) {
         plan->inputs.items[i] = push(pushing, plan->inputs.items[i], below);
@@ -80,8 +136,7 @@ static HlPlan *push_into_scan(HlPlanner *planner, HlPlan *plan, HlExpressionList
     HlSymbolList partitioning = {0};
     HlExpressionList above = {0};
     for (size_t i = 0; i < scan->columns.count; i++) {
-        if (scan->columns.items[i].position - scan->table->columns.count <
-            scan->table->partition_columns.count) {
+        if (is_partition_column(scan, scan->columns.items[i])) {
             HL_APPEND(planner->arena, &partitioning, scan->columns.items[i].symbol);
         }
     }
@@ -226,14 +281,29 @@ static HlPlan *push_into_join(Pushing *pushing, HlPlan *plan, HlExpressionList c
 
 /* ---- The walk ---- */
 
+static bool keeps_nothing(const HlExpressionList *conditions) {
+    bool found = false;
+    for (size_t i = 0;
+         !found && i < conditions->count && !hl_expression_is_pinned(conditions->items[i]); i++) {
+        found = conditions->items[i]->kind == HL_EXPRESSION_CONSTANT &&
+                !hl_expression_is_true(conditions->items[i]);
+    }
+    return found;
+}
+
 static HlPlan *push(Pushing *pushing, HlPlan *plan, HlExpressionList conditions) {
+    if (keeps_nothing(&conditions)) {
+        HlPlan *nothing = hl_plan_new(pushing->planner, HL_PLAN_VALUES, NULL);
+        nothing->output = plan->output;
+        return nothing;
+    }
     HlExpressionList all = {0};
     switch (plan->kind) {
     case HL_PLAN_FILTER:
         for (size_t i = 0; i < plan->conditions.count; i++) {
-            if (!hl_expression_is_true(plan->conditions.items[i])) {
-                hl_condition_factor(pushing->planner, plan->conditions.items[i], &all);
-            }
+            hl_condition_factor(pushing->planner,
+                                hl_condition_simplify(pushing->planner, plan->conditions.items[i]),
+                                &all);
         }
         for (size_t i = 0; i < conditions.count; i++) {
             HL_APPEND(pushing->planner->arena, &all, conditions.items[i]);
@@ -255,9 +325,13 @@ void hl_push_filters(HlPlanner *planner, const HlRoots *roots) {
     for (size_t i = 0; i < roots->count; i++) {
         HlExpressionList conditions = {0};
         if (roots->items[i].shared && !pushing.demands[i].is_everything) {
+            HL_APPEND(planner->arena, &pushing.demands[i].alternatives,
+                      hl_expression_boolean(planner->arena, false)); /* No reader may be left. */
             hl_condition_factor(
                 planner,
-                hl_conditions_combine(planner, HL_FORM_OR, pushing.demands[i].alternatives),
+                hl_condition_simplify(
+                    planner,
+                    hl_conditions_combine(planner, HL_FORM_OR, pushing.demands[i].alternatives)),
                 &conditions);
         }
         *roots->items[i].plan = push(&pushing, *roots->items[i].plan, conditions);

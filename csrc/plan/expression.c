@@ -3,8 +3,6 @@
 #include "base/words.h"
 #include "vector/compare.h"
 
-enum { INHERITED_FLAGS = HL_FUNCTION_VOLATILE | HL_FUNCTION_GUARDED | HL_FUNCTION_CALLING_THREAD };
-
 enum { MAX_SHORT_LIST = 16 }; /* Up to here, nothing beats looking at each item. */
 
 static size_t argument_count(const HlExpression *expression) {
@@ -78,7 +76,7 @@ const HlExpression *hl_expression_column(HlArena *arena, const HlSymbol *symbol,
 
 const HlExpression *hl_expression_call(HlArena *arena, const HlBinding *binding,
                                        HlExpressionList arguments, HlSpan span) {
-    unsigned flags = binding->flags & INHERITED_FLAGS;
+    unsigned flags = binding->flags & HL_PINNING_FLAGS;
     for (size_t i = 0; i < arguments.count; i++) {
         flags |= arguments.items[i]->flags;
     }

@@ -20,6 +20,8 @@ typedef enum HlExpressionKind {
     HL_EXPRESSION_CALL
 } HlExpressionKind;
 
+enum { HL_PINNING_FLAGS = HL_FUNCTION_VOLATILE | HL_FUNCTION_GUARDED | HL_FUNCTION_CALLING_THREAD };
+
 typedef struct HlExpression HlExpression;
 typedef HL_LIST(const HlExpression *) HlExpressionList;
 
@@ -28,7 +30,7 @@ struct HlExpression {
     const HlType *type;
     HlSpan span;
     uint64_t hash;  /* The same for equal expressions. */
-    unsigned flags; /* VOLATILE, GUARDED and CALLING_THREAD, from every function inside it. */
+    unsigned flags; /* The HL_PINNING_FLAGS of every function inside it. */
     union {
         HlVector constant;
         const HlSymbol *symbol;

@@ -178,6 +178,31 @@ void hl_plan_visit_expressions(HlPlan *plan,
     }
 }
 
+typedef struct {
+    const HlSymbolList *symbols;
+    bool is_found;
+} Search;
+
+static void look_for_symbols(void *context, const HlExpression **place) {
+    Search *search = context;
+    search->is_found |= hl_expression_reads_any(*place, search->symbols);
+}
+
+bool hl_node_reads_any(const HlPlan *plan, const HlSymbolList *symbols) {
+    Search search = {symbols};
+    hl_plan_visit_expressions((HlPlan *)plan, look_for_symbols, &search);
+    return search.is_found;
+}
+
+bool hl_plan_gives_one_row(const HlPlan *plan) {
+    while (plan->kind == HL_PLAN_PROJECT ||
+           (plan->kind == HL_PLAN_JOIN && plan->join.kind == HL_JOIN_SINGLE)) {
+        plan = hl_plan_input(plan);
+    }
+    return (plan->kind == HL_PLAN_AGGREGATE && plan->aggregate.keys.count == 0) ||
+           (plan->kind == HL_PLAN_VALUES && plan->rows.count == 1);
+}
+
 static void add_flags(void *flags, const HlExpression **place) {
     *(unsigned *)flags |= (*place)->flags;
 }

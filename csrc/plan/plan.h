@@ -193,6 +193,10 @@ bool hl_join_keeps_unmatched(HlJoinKind kind, size_t side);
 void hl_plan_visit_expressions(HlPlan *plan,
                                void (*visit)(void *context, const HlExpression **place),
                                void *context);
+/* Whether any of those expressions does. */
+bool hl_node_reads_any(const HlPlan *plan, const HlSymbolList *symbols);
+/* Whether it is sure to give exactly one row. */
+bool hl_plan_gives_one_row(const HlPlan *plan);
 /* The flags of all the functions that the node itself calls. */
 unsigned hl_plan_flags(const HlPlan *plan);
 
