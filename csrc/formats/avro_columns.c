@@ -1,7 +1,8 @@
-/* The columns of an Avro table, as AvroSerDe reports them. */
+/* Between the columns of an Avro table and its schema, as AvroSerDe has them. */
 #include "formats/host_file.h"
 #include "formats/hosted.h"
 #include "types/json.h"
+#include "vector/text.h"
 
 enum { READ_SIZE = 4096 };
 
@@ -64,23 +65,102 @@ static const HlType *as_avro_has_it(const HlType *type, HlArena *arena) {
                : hl_type_nested(arena, type->kind, children, type->names, type->child_count);
 }
 
+HlStatus hl_avro_check_columns(const HlColumnDefinitionList *given, HlArena *arena,
+                               HlColumnDefinitionList *columns, HlError *err) {
+    *columns = (HlColumnDefinitionList){0};
+    for (size_t i = 0; i < given->count; i++) {
+        HlColumnDefinition column = given->items[i];
+        column.type = as_avro_has_it(column.type, arena);
+        if (!column.type) {
+            return hl_fail(err, HL_ERROR_SEMANTIC,
+                           "Avro cannot hold column %s, of type %s: it has no intervals or time "
+                           "zones, and the key of a map can only be a string",
+                           column.name, hl_type_name(arena, given->items[i].type));
+        }
+        HL_APPEND(arena, columns, column);
+    }
+    return HL_OK;
+}
+
 HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns,
                         HlError *err) {
     if (!hl_text_equals(hl_schema_property(schema, "avro.schema.literal", "none"), "none") ||
         hl_schema_property(schema, HL_FETCHED_AVRO_SCHEMA, NULL)) {
         return columns_of_schema(schema, arena, columns, err);
     }
-    *columns = (HlColumnDefinitionList){0};
-    for (size_t i = 0; i < schema->columns.count; i++) {
-        HlColumnDefinition column = schema->columns.items[i];
-        column.type = as_avro_has_it(column.type, arena);
-        if (!column.type) {
-            return hl_fail(err, HL_ERROR_SEMANTIC,
-                           "Avro cannot hold column %s, of type %s: it has no intervals or time "
-                           "zones, and the key of a map can only be a string",
-                           column.name, hl_type_name(arena, schema->columns.items[i].type));
-        }
-        HL_APPEND(arena, columns, column);
+    return hl_avro_check_columns(&schema->columns, arena, columns, err);
+}
+
+/* ---- From columns to a schema ---- */
+
+static void write_nullable(const HlType *type, size_t *record_count, HlBuffer *out);
+
+static void write_record(const HlType *type, size_t *record_count, HlBuffer *out) {
+    hl_buffer_append_text(out, "{\"type\":\"record\",\"fields\":[");
+    for (size_t i = 0; i < type->child_count; i++) {
+        hl_buffer_printf(out, "%s{\"default\":null,\"name\":", i > 0 ? "," : "");
+        hl_json_write_string(hl_string(type->names[i]), out);
+        hl_buffer_append_text(out, ",\"type\":");
+        write_nullable(type->children[i], record_count, out);
+        hl_buffer_append_byte(out, '}');
     }
-    return HL_OK;
+    hl_buffer_printf(out, "],\"name\":\"record_%zu\"}", (*record_count)++);
+}
+
+static void write_schema(const HlType *type, size_t *record_count, HlBuffer *out) {
+    static const char *const plain[] = {
+        [HL_VOID] = "\"string\"",
+        [HL_BOOLEAN] = "\"boolean\"",
+        [HL_TINYINT] = "\"int\"",
+        [HL_SMALLINT] = "\"int\"",
+        [HL_INT] = "\"int\"",
+        [HL_BIGINT] = "\"long\"",
+        [HL_FLOAT] = "\"float\"",
+        [HL_DOUBLE] = "\"double\"",
+        [HL_STRING] = "\"string\"",
+        [HL_BINARY] = "\"bytes\"",
+        [HL_DATE] = "{\"type\":\"int\",\"logicalType\":\"date\"}",
+        [HL_TIMESTAMP] = "{\"type\":\"long\",\"logicalType\":\"timestamp-millis\"}"};
+    switch (type->kind) {
+    case HL_DECIMAL:
+        hl_buffer_printf(
+            out, "{\"type\":\"bytes\",\"logicalType\":\"decimal\",\"precision\":%d,\"scale\":%d}",
+            type->precision, type->scale);
+        break;
+    case HL_CHAR:
+    case HL_VARCHAR:
+        hl_buffer_printf(out, "{\"type\":\"string\",\"logicalType\":\"%s\",\"maxLength\":%d}",
+                         type->kind == HL_CHAR ? "char" : "varchar", type->precision);
+        break;
+    case HL_ARRAY:
+    case HL_MAP:
+        hl_buffer_append_text(out, type->kind == HL_ARRAY ? "{\"type\":\"array\",\"items\":"
+                                                          : "{\"type\":\"map\",\"values\":");
+        write_nullable(type->children[type->child_count - 1], record_count, out);
+        hl_buffer_append_byte(out, '}');
+        break;
+    case HL_STRUCT:
+        write_record(type, record_count, out);
+        break;
+    case HL_UNION:
+        for (size_t i = 0; i < type->child_count; i++) {
+            hl_buffer_append(out, ",", i > 0);
+            write_schema(type->children[i], record_count, out);
+        }
+        break;
+    default:
+        hl_buffer_append_text(out, plain[type->kind]);
+    }
+}
+
+static void write_nullable(const HlType *type, size_t *record_count, HlBuffer *out) {
+    hl_buffer_append_text(out, "[\"null\",");
+    write_schema(type, record_count, out);
+    hl_buffer_append_byte(out, ']');
+}
+
+const char *hl_avro_schema_of(const HlType *row, HlArena *arena) {
+    HlBuffer text = {.arena = arena};
+    write_record(row, &(size_t){0}, &text);
+    return hl_buffer_text(&text);
 }

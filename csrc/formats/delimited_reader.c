@@ -216,12 +216,13 @@ static HlStatus read_value(Reader *reader, HlVector *target, size_t slot, HlStri
 
 /* ---- Columns ---- */
 
-/* A short line is no surprise, unless it has only some other delimiter. */
+/* A short line is no surprise, unless it has only some other delimiter, or is blank. */
 __attribute__((noinline)) static void note_missing(Reader *reader, size_t line,
                                                    const HlType *type) {
     HlString text = hl_lines_whole(&reader->lines, line);
-    if (reader->lines.ends[line] == reader->lines.starts[line] + 1 && hl_likely_delimiter(text)) {
-        note_misread(reader, line, type, text);
+    if (reader->lines.ends[line] == reader->lines.starts[line] + 1 &&
+        (text.length == 0 || hl_likely_delimiter(text))) {
+        hl_misread_add(&reader->misread, (HlMisread){.line = line, .type = type, .text = text});
     }
 }
 

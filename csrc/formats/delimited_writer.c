@@ -121,7 +121,11 @@ static HlStatus write_value(const Encoding *encoding, HlCell value, size_t level
         return write_nested(encoding, value, level);
     }
     if (type->kind == HL_BINARY && encoding->encoder->options.has_base64 && !has_json) {
-        hl_base64_encode(hl_cell_string(value), encoding->out);
+        HlBuffer *out = encoding->out;
+        hl_base64_encode(hl_cell_string(value), out);
+        while (out->length > start && out->data[out->length - 1] == '=') {
+            out->length--; /* LazyUtils writes no padding. */
+        }
     } else {
         hl_cell_write_text(value, encoding->out);
     }

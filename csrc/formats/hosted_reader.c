@@ -65,7 +65,7 @@ static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, size_t pa
     const char *id = hl_properties_get(facts, "zone", "UTC");
     const HlTimeZone *zone = id[0] ? hl_zone_find_any(hl_string(id)) : environment->zone;
     if (!zone) {
-        return hl_fail(err, HL_ERROR_IO, "its writer's time zone, %s, is unknown", id);
+        return hl_fail(err, HL_ERROR_UNSUPPORTED, "its writer's time zone, %s, is unknown", id);
     }
     reader->times = (HlFileTimes){
         .zone = zone->period_count == 1 && zone->periods[0].offset == 0 ? NULL : zone,

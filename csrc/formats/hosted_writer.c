@@ -64,6 +64,13 @@ static HlStatus writer_open(void *state, const HlFileSchema *schema, const char 
         HL_APPEND(arena, &writer->types, schema->columns.items[i].type);
         HL_APPEND(arena, &writer->names, schema->columns.items[i].name);
     }
+    if (format.kind == HL_FILE_AVRO) {
+        HL_TRY(hl_avro_check_columns(&schema->columns, arena, &(HlColumnDefinitionList){0}, err));
+        writer->request.avro_schema =
+            hl_avro_schema_of(hl_type_nested(arena, HL_STRUCT, writer->types.items,
+                                             writer->names.items, writer->types.count),
+                              arena);
+    }
     hl_arena_defer(arena, discard_rows, writer);
     return choose_timestamps(schema, format, &writer->options.timestamps, err);
 }

@@ -42,6 +42,9 @@ typedef struct {
     const HlType *row_type;
     HlJsonParser parser;
     HlJsonRules rules;
+    const HlTimestampFormats *timestamp_formats;
+    size_t line; /* These two are being read. */
+    size_t column;
     bool allows_empty_lines;
     bool allows_malformed_lines;
     bool has_dots_in_keys; /* The member a.b is the column a_b. */
@@ -104,9 +107,11 @@ static HlStatus parse_line(void *state, size_t line, HlError *err) {
         return root && root->kind == HL_JSON_NULL ? HL_OK : reject_line(reader, line, root, err);
     }
     size_t column = HL_NOT_FOUND;
+    reader->line = line;
     for (const HlJsonValue *member = root + 1; member < hl_json_next(root);
          member = hl_json_next(member + 1)) {
         HL_TRY(find_column(reader, member, column + 1, &column, err));
+        reader->column = column;
         if (column != HL_NOT_FOUND && base->columns[column].type &&
             hl_vector_set_json(&base->columns[column], line, member + 1, &reader->rules,
                                base->scratch, err) != HL_OK) {
@@ -116,8 +121,21 @@ static HlStatus parse_line(void *state, size_t line, HlError *err) {
     return HL_OK;
 }
 
-static bool parse_timestamp(const void *formats, HlString text, HlTime *time) {
-    return hl_timestamp_formats_parse(formats, text, time);
+static bool parse_timestamp(void *state, HlString text, HlTime *time) {
+    const Reader *reader = state;
+    return hl_timestamp_formats_parse(reader->timestamp_formats, text, time);
+}
+
+static void note_misread(void *state, const HlType *type, HlString text) {
+    Reader *reader = state;
+    hl_misread_add(
+        &reader->base.misread,
+        (HlMisread){.line = reader->line,
+                    reader->column,
+                    type,
+                    text,
+                    "The JSON string is no number: declare the column STRING and CAST it",
+                    .is_zero = type->kind != HL_DECIMAL});
 }
 
 static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection wanted,
@@ -135,7 +153,9 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
                   .reads_positions = !is_openx(schema),
                   .has_raw_binary = has_raw_binary(schema),
                   .parse_timestamp = formats ? parse_timestamp : NULL,
-                  .context = formats},
+                  .note_misread = note_misread,
+                  .context = reader},
+        .timestamp_formats = formats,
         .allows_empty_lines = hl_schema_flag(schema, "text.null.empty.line", is_openx(schema)),
         .allows_malformed_lines = is_openx(schema) &&
                                   hl_schema_flag(schema, "ignore.malformed.json", false),
@@ -163,6 +183,10 @@ static void write_primitive(const Encoder *encoder, HlCell value, bool is_name, 
     hl_buffer_append_text(out, quote);
     if (type->kind == HL_BINARY) {
         hl_base64_encode(hl_cell_string(value), out);
+    } else if (type->kind == HL_DECIMAL) {
+        char digits[HL_SCALAR_TEXT_SIZE];
+        hl_buffer_append(out, digits,
+                         hl_format_decimal(hl_decimal_normalize(hl_cell_decimal(value)), digits));
     } else {
         hl_cell_write_json(value, out);
     }

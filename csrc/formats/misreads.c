@@ -17,6 +17,7 @@ struct HlMisreads {
     uint64_t offset;
     size_t column;
     const char *description;
+    bool is_zero;
 };
 
 HlMisreads *hl_misreads_new(HlArena *arena) {
@@ -52,8 +53,20 @@ static bool is_null_word(HlString text) {
     return is_found;
 }
 
+static bool has_digit(HlString text) {
+    bool is_found = false;
+    for (size_t i = 0; i < text.length; i++) {
+        is_found |= hl_is_digit(text.data[i]);
+    }
+    return is_found;
+}
+
 static const char *spelling_advice(const HlType *type, HlString text) {
     double number = 0;
+    if (type->kind != HL_BOOLEAN && !has_digit(text)) {
+        return "It has no digit. If the line is a total or the like, SET TBLPROPERTIES "
+               "('skip.footer.line.count'='1'); otherwise check the order of the columns";
+    }
     if (type->kind == HL_BOOLEAN) {
         return "A BOOLEAN must be spelled true or false: declare the column STRING and compare it";
     }
@@ -77,8 +90,11 @@ static const char *guess_cause(const HlFileSchema *schema, const HlLines *lines,
     HlString text = misread->text;
     HlString trimmed = hl_string_trim(text);
     const char *delimiter = hl_likely_delimiter(line);
-    if (lines->ends[misread->line] == lines->starts[misread->line] + 1 &&
-        schema->columns.count > 1 && delimiter) {
+    size_t field_count = lines->ends[misread->line] - lines->starts[misread->line];
+    if (hl_string_trim(line).length == 0) {
+        return "The line is blank, and each line is a row: remove it, or filter the row out";
+    }
+    if (field_count == 1 && schema->columns.count > 1 && delimiter) {
         return hl_arena_printf(arena,
                                "The line has none of the table's delimiter: declare ROW FORMAT "
                                "DELIMITED FIELDS TERMINATED BY '%s'",
@@ -92,12 +108,8 @@ static const char *guess_cause(const HlFileSchema *schema, const HlLines *lines,
     size_t footer = 0;
     HlError err;
     (void)hl_text_skipped_lines(schema, &header, &footer, &err);
-    bool has_digit = false;
-    for (size_t i = 0; i < line.length; i++) {
-        has_digit |= hl_is_digit(line.data[i]);
-    }
     if (hl_string_equals_ignoring_case(trimmed, schema->columns.items[misread->column].name) ||
-        (number == header + 1 && !has_digit)) {
+        (number == header + 1 && !has_digit(line))) {
         return hl_arena_printf(
             arena,
             "The line looks like a header: SET TBLPROPERTIES ('skip.header.line.count'='%zu')",
@@ -110,9 +122,16 @@ static const char *guess_cause(const HlFileSchema *schema, const HlLines *lines,
         }
     }
     HlVector value = hl_vector_new(arena, misread->type, 1);
-    return trimmed.length == 0 || hl_vector_parse_slot(&value, 0, trimmed, HL_TEXT_FIELD)
-               ? "The value is padded with spaces: declare the column STRING and CAST it"
-               : spelling_advice(misread->type, trimmed);
+    if (trimmed.length == 0 || hl_vector_parse_slot(&value, 0, trimmed, HL_TEXT_FIELD)) {
+        return "The value is padded with spaces: declare the column STRING and CAST it";
+    }
+    const char *advice = spelling_advice(misread->type, trimmed);
+    return field_count == schema->columns.count
+               ? advice
+               : hl_arena_printf(arena,
+                                 "The line has %zu fields for %zu columns, so a value may hold a "
+                                 "delimiter or a line break, or be missing. %s",
+                                 field_count, schema->columns.count, advice);
 }
 
 /* ---- Gathering ---- */
@@ -155,6 +174,7 @@ HlStatus hl_misreads_record(const HlFileSchema *schema, HlLineReader *reader, co
         misreads->path = hl_string_to_text(misreads->arena, hl_string(place.path));
         misreads->offset = place.offset;
         misreads->column = misread->column;
+        misreads->is_zero = misread->is_zero;
         misreads->description = hl_arena_printf(
             misreads->arena, "line %zu, column %s (%s): '%.*s%s'. %s", number,
             schema->columns.items[misread->column].name, hl_type_name(scratch, misread->type),
@@ -171,9 +191,9 @@ void hl_misreads_report(const HlEnvironment *environment) {
     bool has_any = misreads->count > 0 && misreads->path;
     if (has_any) {
         (void)snprintf(message, sizeof message,
-                       "%zu %s read as NULL, as in Hive. The first is in %s, %s", misreads->count,
-                       misreads->count == 1 ? "value was" : "values were", misreads->path,
-                       misreads->description);
+                       "%zu %s read as %s, as in Hive. The first is in %s, %s", misreads->count,
+                       misreads->count == 1 ? "value was" : "values were",
+                       misreads->is_zero ? "0" : "NULL", misreads->path, misreads->description);
         misreads->count = 0;
     }
     hl_monitor_unlock(misreads->monitor);

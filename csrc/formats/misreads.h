@@ -15,6 +15,7 @@ typedef struct HlMisread {
     const HlType *type; /* Of the value, which may be inside the column's. */
     HlString text;
     const char *cause; /* Null to have it guessed, as for delimited text. */
+    bool is_zero;      /* It was read as 0, and not as NULL. */
 } HlMisread;
 
 static inline void hl_misread_add(HlMisread *misread, HlMisread another) {

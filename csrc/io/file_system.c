@@ -187,3 +187,13 @@ HlStatus hl_paths_sync(HlArena *arena, const HlNameList *paths, HlError *err) {
     }
     return HL_OK;
 }
+
+HlStatus hl_path_read(HlArena *arena, const char *path, HlString *contents, HlError *err) {
+    HlFileInfo info;
+    HlFile *file = NULL;
+    HL_TRY(hl_path_inspect(path, &info, err));
+    HL_TRY(hl_file_open(arena, path, HL_OPEN_READ, &file, err));
+    char *bytes = hl_arena_try_allocate(arena, info.size, err);
+    *contents = (HlString){bytes, info.size};
+    return bytes ? hl_file_read(file, 0, bytes, info.size, err) : HL_FAILED;
+}

@@ -58,3 +58,6 @@ HlStatus hl_path_remove(const char *path, HlError *err);
 HlStatus hl_path_sync(HlArena *arena, const char *path, HlError *err);
 /* The same for those of some paths that exist. */
 HlStatus hl_paths_sync(HlArena *arena, const HlNameList *paths, HlError *err);
+
+/* The whole of a small file. */
+HlStatus hl_path_read(HlArena *arena, const char *path, HlString *contents, HlError *err);

@@ -71,6 +71,10 @@ static HlStatus convert_primitive(Conversion conversion, HlVector *target, size_
         HL_TRY(hl_json_to_string(value, HL_JSON_AS_BIG_DECIMAL, conversion.arena, &text,
                                  conversion.err));
     }
+    if (value->kind == HL_JSON_STRING && rules->note_misread && hl_type_is_numeric(type) &&
+        !hl_parse_double(text, false, &(double){0})) {
+        rules->note_misread(rules->context, type, text);
+    }
     HlBuffer decoded = {.arena = conversion.arena};
     if (hl_type_is_integer(type)) {
         target->integers[slot] = hl_integer_wrap(to_integer(value, text, type->kind), type->kind);

@@ -10,8 +10,10 @@ typedef struct HlJsonRules {
     bool reads_positions; /* _col0 names a struct's first field. */
     bool has_raw_binary;  /* Otherwise it is in base64. */
                           /* Optional: tried before the usual forms of a timestamp. */
-    bool (*parse_timestamp)(const void *context, HlString text, HlTime *time);
-    const void *context;
+    bool (*parse_timestamp)(void *context, HlString text, HlTime *time);
+    /* Optional: told of each string that is read as a number, and is none. */
+    void (*note_misread)(void *context, const HlType *type, HlString text);
+    void *context;
 } HlJsonRules;
 
 /* Strings stay borrowed from the JSON text. A value of the wrong shape is an error. */

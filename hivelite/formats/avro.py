@@ -156,37 +156,6 @@ def _decode(blocks: Any, as_array: Any) -> Iterator[list[Any]]:
     yield records
 
 
-def _schema_of(kind: pa.DataType, names: Iterator[int]) -> list[Any]:
-    """As TypeInfoToSchema makes it: anything may be null."""
-    schema: Any
-    if pa.types.is_struct(kind):
-        fields: list[Any] = [
-            {"name": each.name, "type": _schema_of(each.type, names), "default": None}
-            for each in kind
-        ]
-        if [each.name for each in kind][:2] == ["tag", "field0"]:
-            return ["null", *(field["type"][1] for field in fields[1:])]
-        schema = {"type": "record", "name": f"record_{next(names)}", "fields": fields}
-    elif pa.types.is_map(kind):
-        schema = {"type": "map", "values": _schema_of(kind.item_type, names)}
-    elif pa.types.is_list(kind):
-        schema = {"type": "array", "items": _schema_of(kind.value_type, names)}
-    elif pa.types.is_decimal(kind):
-        schema = {
-            "type": "bytes",
-            "logicalType": "decimal",
-            "precision": kind.precision,
-            "scale": kind.scale,
-        }
-    elif pa.types.is_timestamp(kind):
-        schema = {"type": "long", "logicalType": "timestamp-millis"}
-    elif pa.types.is_date(kind):
-        schema = {"type": "int", "logicalType": "date"}
-    else:
-        schema = next((name for name, plain in _PLAIN_TYPES.items() if plain == kind), "int")
-    return ["null", schema]
-
-
 def _as_stored(leaf: pa.Array) -> pa.Array:
     """Python's own dates and strings would refuse some values."""
     plain = {pa.date32(): pa.int32(), pa.timestamp("us"): pa.int64(), pa.string(): pa.binary()}
@@ -241,28 +210,18 @@ def _plan_writing(schema: Schema) -> Callable[[Any], Any]:
 
 class Writer(RowWriter):
     def __init__(self, request: Request) -> None:
-        self._request = request
-        self._sink = pa.OSFile(request.path, "wb")
-        self._writer: Any = None
-
-    def _start(self, row_type: pa.StructType) -> None:
-        text = table_schema_text(self._request) or json.dumps(_schema_of(row_type, count())[1])
-        is_compressed = self._request.flag("hive.exec.compress.output")
-        codec = (
-            self._request.choice("avro.output.codec", "deflate", _CODECS)
-            if is_compressed
-            else "null"
-        )
+        text = table_schema_text(request) or request.avro_schema
+        codec = "null"
+        if request.flag("hive.exec.compress.output"):
+            codec = request.choice("avro.output.codec", "deflate", _CODECS)
         self._convert = _plan_writing(resolve(text))
+        sink: Any = pa.OSFile(request.path, "wb")
         self._writer = fastavro.write.Writer(
-            self._sink, json.loads(text), codec, metadata=dict(_HIVE_NOTES)
+            sink, json.loads(text), codec, metadata=dict(_HIVE_NOTES)
         )
 
     def write(self, batch: pa.RecordBatch) -> None:
-        rows = batch.to_struct_array()
-        if self._writer is None:
-            self._start(rows.type)
-        stored = map_leaves(_as_stored, rows)
+        stored = map_leaves(_as_stored, batch.to_struct_array())
         for start in range(0, len(stored), _BATCH_ROWS):
             for row in stored.slice(start, _BATCH_ROWS).to_pylist():
                 self._writer.write(self._convert(row))

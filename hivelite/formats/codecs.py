@@ -46,7 +46,7 @@ def _read_blocks(file: pa.OSFile, codec: str) -> Iterator[bytes]:
 
     def take(size: int) -> bytes:
         if size > file.size() - file.tell():
-            raise ValueError("it ends too soon; it may have been cut short")
+            raise ValueError("it ends in the middle of a block")
         return bytes(file.read(size))
 
     while file.tell() < file.size():

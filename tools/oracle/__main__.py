@@ -8,6 +8,7 @@ from pathlib import Path
 from . import scripts
 from .engines import open_hive
 from .expressions import compare_expressions
+from .interop import exchange_files
 from .queries import compare_queries
 from .replay import replay_cases
 
@@ -36,6 +37,8 @@ def parse_arguments():
         subparser.add_argument("--count", type=int, default=1000)
         subparser.add_argument("--matching", default="", help="only forms that match this regex")
         subparser.add_argument("--depth", type=int, default=2, help="of nesting")
+    interop = command("interop", exchange_files, "have each engine read the other's files")
+    interop.add_argument("--keep", type=Path, help="the folder for Hive's files and rows")
     replay = command("replay", replay_cases, "run cases of Hive's query tests on both engines")
     replay.add_argument("cases", nargs="+", metavar="GROUP/NAME")
     replay.add_argument(

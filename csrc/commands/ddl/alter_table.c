@@ -157,7 +157,7 @@ static HlStatus touch(HlStatement *statement, const HlAstAlterTable *alter, HlTa
     HlPartitionList partitions = {0};
     return alter->partition.count > 0
                ? hl_partitions_get(statement, table, &alter->partition, &partitions, err)
-               : hl_table_store(statement, table, err);
+               : settle_and_store(statement, table, err);
 }
 
 static HlStatus truncate_table(HlStatement *statement, const HlAstAlterTable *alter, HlTable *table,

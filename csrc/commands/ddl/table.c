@@ -202,7 +202,31 @@ static HlStatus check_transactional(const HlTable *table, HlError *err) {
                    "'transactional_properties'='insert_only'");
 }
 
+/* Keeps a copy of what avro.schema.url names, since the columns must go on matching it. */
+static HlStatus fetch_avro_schema(HlStatement *statement, HlTable *table, HlError *err) {
+    HlArena *arena = statement->arena;
+    HlFileSchema schema = {.storage = &table->format, .properties = &table->properties};
+    const char *url = hl_schema_property(&schema, "avro.schema.url", "none");
+    hl_properties_remove(&table->properties, HL_FETCHED_AVRO_SCHEMA);
+    if (hl_format_kind(&table->format) != HL_FILE_AVRO || hl_text_equals(url, "none") ||
+        !hl_text_equals(hl_schema_property(&schema, "avro.schema.literal", "none"), "none")) {
+        return HL_OK;
+    }
+    const char *path = NULL;
+    HlString text;
+    HL_TRY(hl_location_resolve(statement, url, &path, err));
+    HL_TRY(hl_warehouse_fetch(statement->session->warehouse, arena,
+                              url[0] == '/' ? hl_location_uri(statement, path) : url, &path, err));
+    if (hl_path_read(arena, path, &text, err) != HL_OK) {
+        return hl_error_append(err, ", for avro.schema.url");
+    }
+    hl_properties_set(&table->properties, arena, HL_FETCHED_AVRO_SCHEMA,
+                      hl_string_to_text(arena, text));
+    return HL_OK;
+}
+
 HlStatus hl_table_settle(HlStatement *statement, HlTable *table, HlError *err) {
+    HL_TRY(fetch_avro_schema(statement, table, err));
     HlTableLayout layout = hl_table_layout(table);
     HL_TRY(hl_table_settle_layout(statement, table, &layout, err));
     table->columns = layout.columns;

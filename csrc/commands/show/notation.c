@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "commands/show/show.h"
+#include "formats/format.h"
 
 void hl_add_row(HlArena *arena, HlNameList *cells, const char *first, const char *second,
                 const char *third) {
@@ -16,6 +17,7 @@ static int compare_keys(const void *left, const void *right) {
 HlProperties hl_sorted_properties(HlArena *arena, const HlProperties *properties) {
     HlProperties sorted = {0};
     hl_properties_set_all(&sorted, arena, properties);
+    hl_properties_remove(&sorted, HL_FETCHED_AVRO_SCHEMA);
     if (sorted.count > 1) {
         qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_keys);
     }

@@ -2,24 +2,14 @@
 #include "functions/row.h"
 #include "io/file_system.h"
 
-static HlStatus read_whole(HlArena *arena, const char *path, HlString *contents, HlError *err) {
-    HlFileInfo info;
-    HlFile *file = NULL;
-    HL_TRY(hl_path_inspect(path, &info, err));
-    HL_TRY(hl_file_open(arena, path, HL_OPEN_READ, &file, err));
-    char *bytes = hl_arena_try_allocate(arena, info.size, err);
-    *contents = (HlString){bytes, info.size};
-    return bytes ? hl_file_read(file, 0, bytes, info.size, err) : HL_FAILED;
-}
-
 static HlStatus bind_in_file(HlBinding *binding, HlError *err) {
     HlCell constant;
     if (!hl_binding_constant(binding, 1, &constant)) {
         return hl_binding_fail(binding, err, "the path may not be NULL");
     }
     HlString text;
-    HL_TRY(read_whole(binding->arena, hl_string_to_text(binding->arena, hl_cell_string(constant)),
-                      &text, err));
+    HL_TRY(hl_path_read(binding->arena, hl_string_to_text(binding->arena, hl_cell_string(constant)),
+                        &text, err));
     HlMap *lines = HL_NEW(binding->arena, HlMap);
     for (size_t start = 0, end = 0; start < text.length; start = ++end) {
         while (end < text.length && text.data[end] != '\n' && text.data[end] != '\r') {

@@ -1,0 +1,165 @@
+"""Parquet, ORC and Avro files from other writers, and what is skipped in them."""
+
+import io
+from datetime import date, datetime, timedelta, timezone
+from decimal import Decimal
+
+import fastavro
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from pyarrow import orc
+
+from hivelite import exc
+
+
+def parquet_file(columns, **options):
+    pq.write_table(pa.table(columns), contents := io.BytesIO(), **options)
+    return contents.getvalue()
+
+
+def orc_file(columns, **options):
+    orc.write_table(pa.table(columns), contents := io.BytesIO(), **options)
+    return contents.getvalue()
+
+
+def avro_file(fields, records, **options):
+    schema = {"type": "record", "name": "r", "fields": [{"name": n, "type": t} for n, t in fields]}
+    fastavro.writer(contents := io.BytesIO(), schema, records, **options)
+    return contents.getvalue()
+
+
+def test_parquet_s_columns_go_by_name_unless_a_property_says_not(sql, read):
+    contents = parquet_file({"B": [1], "a": [2]})
+    assert read(contents, "(a INT, b INT, c INT) STORED AS PARQUET") == [(2, 1, None)]
+    sql("ALTER TABLE t SET TBLPROPERTIES ('parquet.column.index.access' = 'true')")
+    assert sql("SELECT * FROM t") == [(1, 2, None)]
+
+
+def test_orc_s_columns_go_by_position_unless_a_setting_says_not(sql, read):
+    contents = orc_file({"B": [1], "a": [2]})
+    assert read(contents, "(a INT, b INT, c INT) STORED AS ORC") == [(1, 2, None)]
+    assert sql("SET orc.force.positional.evolution=false", "SELECT * FROM t") == [(2, 1, None)]
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "expected"),
+    [
+        (pa.array([200], pa.uint8()), "INT", ["200"]),
+        (pa.array([2**31 - 1, 2**31], pa.uint32()), "BIGINT", ["2147483647", None]),
+        (pa.array([[2**63, 1]], pa.list_(pa.uint64())), "ARRAY<BIGINT>", ["[null,1]"]),
+        (pa.array(["a", None, "a"]).dictionary_encode(), "STRING", ["a", None, "a"]),
+        (pa.array(["abc"], pa.large_string()), "VARCHAR(2)", ["ab"]),
+        (pa.array([None], pa.null()), "DATE", [None]),
+        (pa.array([b"text"]), "STRING", ["text"]),
+        (pa.array([1500], pa.timestamp("ms")), "TIMESTAMP", ["1970-01-01 00:00:01.5"]),
+        (pa.array([1], pa.timestamp("ns", "UTC")), "TIMESTAMP", ["1970-01-01 00:00:00.000000001"]),
+        (pa.array([[{"k": 1, "v": 2}, {"k": 1, "v": 3}]]), "MAP<INT,INT>", ["{1:3}"]),
+    ],
+)
+def test_types_that_data_frames_write(read, sql, values, kind, expected):
+    read(parquet_file({"x": values}), f"(x {kind}) STORED AS PARQUET")
+    query = "SELECT x FROM t" if "<" in kind else "SELECT CAST(x AS STRING) FROM t"
+    assert [x for (x,) in sql(query)] == expected
+
+
+def test_a_column_of_another_type_is_an_error(read):
+    with pytest.raises(exc.OperationalError, match=r"string cannot be read as int, in column x of"):
+        read(parquet_file({"x": ["1"]}), "(x INT) STORED AS PARQUET")
+
+
+def test_timestamps_can_be_written_to_parquet_as_numbers(sql, folder):
+    sql(
+        "SET hive.parquet.write.int64.timestamp=true",
+        f"CREATE TABLE t STORED AS PARQUET LOCATION '{folder}'"
+        " AS SELECT TIMESTAMP '2024-01-05 10:20:30.123456789' AS t",
+    )
+    assert pq.read_table(folder).to_pydict() == {"t": [datetime(2024, 1, 5, 10, 20, 30, 123456)]}
+
+
+def test_avro_s_timestamps_are_in_the_writer_s_zone(sql, read):
+    kind = {"type": "long", "logicalType": "timestamp-millis"}
+    records = [{"t": datetime(2024, 1, 5, 12, tzinfo=timezone.utc)}]
+    query = "SELECT hour(t) FROM t"
+    sql("SET hive.local.time.zone=America/New_York")
+    assert read(avro_file([("t", kind)], records), "(t TIMESTAMP) STORED AS AVRO", query=query) == [
+        (7,)
+    ]
+    contents = avro_file([("t", kind)], records, metadata={"writer.time.zone": "Asia/Tokyo"})
+    assert read(contents, "(t TIMESTAMP) STORED AS AVRO", query=query) == [(21,)]
+
+
+def test_a_schema_s_file_is_read_again_on_request(sql, read, tmp_path):
+    schema = tmp_path / "r.avsc"
+    schema.write_text('{"type": "record", "name": "r", "fields": [{"name": "a", "type": "int"}]}')
+    contents = avro_file([("a", "int"), ("b", "int")], [{"a": 1, "b": 2}])
+    assert read(contents, f"STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='{schema}')") == [(1,)]
+    assert "hivelite" not in str(sql("SHOW TBLPROPERTIES t")).replace(str(schema), "")
+    schema.write_text(schema.read_text().replace('"a"', '"b"'))
+    assert sql("ALTER TABLE t UPDATE COLUMNS", "SELECT b FROM t") == [(2,)]
+
+
+@pytest.mark.parametrize("zone", [b"GMT+08:00", b"US/Hawaii", b"Etc/GMT-8"])
+def test_orc_s_timestamps_keep_their_writer_s_clock(read, zone):
+    """Such a writer stores what one in UTC does, but for rounding those before 1970 there."""
+    times = [datetime(2024, 1, 5, 10, 20, 30, 500000), datetime(1969, 12, 31, 22)]
+    contents = orc_file({"t": pa.array(times, pa.timestamp("ns"))})
+    assert read(with_zone(contents, zone), "(t TIMESTAMP) STORED AS ORC") == [(t,) for t in times]
+
+
+def with_zone(contents, zone):
+    from hivelite.formats.orc_layout import Layout, encode
+
+    layout = Layout(pa.BufferReader(contents))
+    stripe = layout.stripe(0)
+    body = contents[: stripe[1][0] + stripe[2][0] + stripe[3][0]]
+    footer = encode(layout.stripe_footer(0) | {3: [zone]})
+    changed = {2: [len(body) + len(footer)], 3: [encode(stripe | {4: [len(footer)]})]}
+    return body + footer + layout.tail(layout.footer | changed, layout.stripe_statistics)
+
+
+COUNT = 4000
+COLUMNS = {
+    "n BIGINT": (list(range(COUNT)), "3500"),
+    "s STRING": ([f"{n:05}" for n in range(COUNT)], "'03500'"),
+    "d DOUBLE": ([n / 2 for n in range(COUNT)], "1750D"),
+    "m DECIMAL(6,2)": ([Decimal(n).scaleb(-2) for n in range(COUNT)], "35.00"),
+    "day DATE": ([date(2000, 1, 1) + timedelta(n) for n in range(COUNT)], "DATE '2009-08-01'"),
+    "t TIMESTAMP": (
+        [datetime(2000, 1, 1) + timedelta(n) for n in range(COUNT)],
+        "TIMESTAMP '2009-08-01 00:00:00'",
+    ),
+}
+
+
+@pytest.mark.parametrize("column", COLUMNS)
+@pytest.mark.parametrize("stored_as", ["PARQUET", "ORC"])
+def test_row_groups_that_cannot_match_are_not_read(sql, read, monkeypatch, stored_as, column):
+    from hivelite.formats.batches import RowReader
+
+    name, (values, literal) = column.split()[0], COLUMNS[column]
+    if stored_as == "PARQUET":
+        contents = parquet_file({name: values}, row_group_size=1000)
+    else:
+        contents = orc_file({name: values}, stripe_size=1, batch_size=1000)
+    counts = []
+
+    def seek(self, start, end):
+        batches = list(self.read(start, end))
+        counts.extend(rows.count for rows in batches)
+        self._rows = iter(batches)
+
+    monkeypatch.setattr(RowReader, "seek", seek)
+    query = f"SELECT count(*) FROM t WHERE {name} {{}} {literal}"
+    assert read(contents, f"({column}) STORED AS {stored_as}", query=query.format("=")) == [(1,)]
+    assert sum(counts) == 1000
+    for comparison, count in {"<": 3500, "<=": 3501, ">": 499, ">=": 500, "<>": 3999}.items():
+        assert sql(query.format(comparison)) == [(count,)]
+
+
+@pytest.mark.parametrize("stored_as", ["PARQUET", "ORC", "AVRO", "SEQUENCEFILE", "RCFILE"])
+def test_many_rows_come_back_in_order(sql, numbers, stored_as):
+    numbers(30_000)
+    values = "n, IF(n % 7 = 0, NULL, to_utc_timestamp(n * 1000000001, 'UTC')) AS t, array(n) AS a"
+    sql(f"CREATE TABLE t STORED AS {stored_as} AS SELECT {values} FROM numbers")
+    assert sql("SELECT * FROM t") == sql(f"SELECT {values} FROM numbers")
