@@ -1,4 +1,4 @@
-"""``hivelite udf new`` and ``hivelite udf build``."""
+"""``hivelite udf``: ``new`` and ``build`` for C, and ``export`` for Python."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from string import Template
 
 import hivelite
-from hivelite.cli import CommandError
+from hivelite.cli import CommandError, udf_export
 
 _SOURCE = Template("""\
 #include <hivelite_udf.h>
@@ -101,7 +101,7 @@ def _build(given: list[Path], output: Path | None, flags: list[str]) -> None:
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
-        prog="hivelite udf", description="Start and build C functions."
+        prog="hivelite udf", description="Start and build C functions; export Python ones."
     )
     actions = parser.add_subparsers(dest="action", required=True)
     new = actions.add_parser("new", help="write NAME.c and a test of it in the current folder")
@@ -114,10 +114,16 @@ def main(arguments: list[str]) -> int:
     build.add_argument("sources", nargs="*", type=Path, help="files or folders; by default *.c")
     build.add_argument("-o", "--output", type=Path, help="link all sources into this one library")
 
+    udf_export.add_arguments(
+        actions.add_parser("export", help="write a TRANSFORM script, and print the query for it")
+    )
+
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_args(arguments[:split])
     if options.action == "new":
         _new(options.name)
+    elif options.action == "export":
+        udf_export.run(options)
     else:
         _build(options.sources, options.output, arguments[split + 1 :])
     return 0
