@@ -86,13 +86,38 @@ static HlStatus conform_interval(const Conforming *work, const HlVector *source,
     return HL_OK;
 }
 
+/* A float or a decimal may be rounded. Any other value must come back as it was. */
+static HlStatus check_nothing_lost(const Conforming *work, const HlVector *source, size_t count,
+                                   const HlVector *result) {
+    const HlType *to = result->type;
+    bool may_round = hl_type_is_floating(to) || to->kind == HL_DECIMAL;
+    HlVector back = *source;
+    if (!may_round) {
+        HL_TRY(hl_cast_vector(result, count, source->type, HL_CAST_EXPLICIT,
+                              work->rules->environment, work->arena, &back, work->err));
+    }
+    for (size_t i = 0; i < count; i++) {
+        HlCell given = {source, i};
+        if (!hl_cell_is_null(given) && (!hl_bit_get(result->validity, i) ||
+                                        hl_cell_compare(given, hl_vector_cell(&back, i)) != 0)) {
+            HlBuffer text = {.arena = work->arena};
+            hl_cell_write_text(given, &text);
+            return hl_fail(work->err, HL_ERROR_RUNTIME, "%.100s does not fit the type %s",
+                           hl_buffer_text(&text), hl_type_name(work->arena, to));
+        }
+    }
+    return HL_OK;
+}
+
 static HlStatus conform_primitive(const Conforming *work, const HlVector *source, size_t count,
                                   const HlType *to, HlVector *result) {
     const HlType *from = source->type;
     if (hl_type_is_numeric(from) && to->kind >= HL_INTERVAL_MONTHS) {
         return conform_interval(work, source, count, to, result);
     }
-    if (!hl_cast_exists(from, to) ||
+    bool changes_sort = hl_type_is_numeric(from) != hl_type_is_numeric(to) ||
+                        hl_type_is_text(from) != hl_type_is_text(to);
+    if (!hl_cast_exists(from, to) || (work->rules->is_strict && changes_sort) ||
         (from->layout == HL_LAYOUT_STRING && to->layout != HL_LAYOUT_STRING &&
          !work->rules->parses_text)) {
         return refuse(work, from, to);
@@ -114,15 +139,7 @@ static HlStatus conform_primitive(const Conforming *work, const HlVector *source
     }
     HL_TRY(hl_cast_vector(&kept, count, to, HL_CAST_EXPLICIT, work->rules->environment, work->arena,
                           result, work->err));
-    for (size_t i = 0; work->rules->is_strict && i < count; i++) {
-        if (hl_bit_get(source->validity, i) && !hl_bit_get(result->validity, i)) {
-            HlBuffer text = {.arena = work->arena};
-            hl_cell_write_text((HlCell){source, i}, &text);
-            return hl_fail(work->err, HL_ERROR_RUNTIME, "%.100s does not fit %s",
-                           hl_buffer_text(&text), hl_type_name(work->arena, to));
-        }
-    }
-    return HL_OK;
+    return work->rules->is_strict ? check_nothing_lost(work, source, count, result) : HL_OK;
 }
 
 /* ---- Nested values ---- */

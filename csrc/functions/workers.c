@@ -9,12 +9,12 @@
 
 enum {
     MAX_PROCESSES = 64,
-    CHUNKS_PER_PROCESS = 12,
+    CHUNKS_PER_PROCESS = 8,
     MIN_ROWS = 4,
     RECORD_SPACE = 64 << 20,
     BATCHES_BETWEEN_TRIALS = 64,
     /* In nanoseconds. Below the first two, handing rows over costs more than it saves. */
-    MIN_ROW_TIME = 120,
+    MIN_ROW_TIME = 180,
     MIN_BATCH_TIME = 100 * 1000,
     TIME_BEFORE_FORK = 40 * 1000 * 1000,
     MIN_PATIENCE = 2000 * 1000 * 1000,
@@ -24,7 +24,6 @@ typedef enum { CHUNK_PENDING, CHUNK_DONE, CHUNK_FAILED } ChunkState;
 
 /* The batch in hand. It is at one address in every process, so it can hold pointers into itself. */
 typedef struct {
-    size_t first_row; /* Of the first chunk. */
     size_t row_count;
     size_t chunk_rows;
     size_t chunk_count;
@@ -43,6 +42,7 @@ struct HlWorkers {
     const HlRecordLayout *result_layout;
     int64_t total_time; /* That this process has spent in the function. */
     size_t total_rows;
+    size_t most_rows; /* In one call. */
     size_t batches_to_skip;
 
     HlArena *arena; /* Emptying it kills the workers. */
@@ -50,6 +50,11 @@ struct HlWorkers {
     HlSemaphore *work;
     HlSemaphore *progress;
     HL_LIST(HlProcess *) processes;
+
+    /* Of the batch on the board: */
+    size_t next_chunk; /* To be handed over. */
+    HlArena *batch_arena;
+    HlVector *own_results; /* For each chunk. One that this process did not compute has no type. */
 };
 
 HlWorkers *hl_workers_new(const HlCall *call, int (*fork_host)(HlCall *call)) {
@@ -65,6 +70,7 @@ HlWorkers *hl_workers_new(const HlCall *call, int (*fork_host)(HlCall *call)) {
         .result_layout = hl_record_layout_new(
             arena, (HlTypeList){(const HlType **)&binding->result_type, 1, 1}, false),
         .arena = hl_arena_new_child(arena),
+        .batch_arena = hl_arena_new_child(arena),
     };
     return hl_arena_copy(arena, &workers, sizeof workers);
 }
@@ -83,59 +89,58 @@ typedef struct {
     size_t count;
 } Chunk;
 
+static Chunk chunk_at(const Board *board, size_t index) {
+    size_t start = index * board->chunk_rows;
+    return (Chunk){index, start, hl_min(board->chunk_rows, board->row_count - start)};
+}
+
 static bool claim_chunk(Board *board, Chunk *chunk) {
     size_t unclaimed = board->unclaimed;
     while (unclaimed > 0 &&
            !atomic_compare_exchange_weak(&board->unclaimed, &unclaimed, unclaimed - 1)) {
     }
-    if (unclaimed == 0) {
-        return false;
+    if (unclaimed > 0) {
+        *chunk = chunk_at(board, board->chunk_count - unclaimed);
     }
-    size_t index = board->chunk_count - unclaimed;
-    size_t start = board->first_row + (index * board->chunk_rows);
-    *chunk = (Chunk){index, start, hl_min(board->chunk_rows, board->row_count - start)};
-    return true;
+    return unclaimed > 0;
 }
 
-/* Moves records that lie end to end onto the board. False if it has no room for them. */
-static bool post_records(Board *board, const char **records, size_t count) {
+/* Encodes rows onto the board. False if it has no room for them. */
+static bool post_rows(Board *board, const HlRecordLayout *layout, HlBatch rows, HlArena *scratch,
+                      const char **records) {
+    HlError ignored;
+    if (hl_records_encode(layout, rows.columns, rows.row_count, scratch, records, &ignored) !=
+        HL_OK) {
+        return false;
+    }
     const char *first = records[0];
-    size_t size = (size_t)(records[count - 1] - first) + hl_record_size(records[count - 1]);
+    const char *last = records[rows.row_count - 1];
+    size_t size = (size_t)(last - first) + hl_record_size(last);
     size_t offset = atomic_fetch_add(&board->space_used, size);
     if (offset + size > RECORD_SPACE) {
         return false;
     }
     memcpy(board->space + offset, first, size);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < rows.row_count; i++) {
         records[i] = board->space + offset + (records[i] - first);
     }
     return true;
 }
 
-/* `*is_whole` is false if a table function had too many rows to give at once. */
-static HlStatus compute(const HlWorkers *workers, const HlCall *call, HlKernel kernel,
-                        HlSelection rows, const char **results, bool *is_whole) {
-    HlCall part = *call;
-    HlVector values;
-    HL_TRY(hl_call_run_rows(&part, kernel, rows, &values));
-    *is_whole = part.rows_done == rows.count;
-    return *is_whole ? hl_records_encode(workers->result_layout, &values, rows.count, call->arena,
-                                         results, call->err)
-                     : HL_OK;
-}
-
 /* ---- A worker ---- */
 
+/* A table function may have too many rows to give at once, which counts as a failure. */
 static bool serve_chunk(const HlWorkers *workers, HlCall *call, HlKernel kernel, Chunk chunk) {
     Board *board = workers->board;
     HlBatch arguments = hl_batch_new(call->arena, call->argument_count, chunk.count);
-    bool is_whole = false;
+    HlVector values;
     call->arguments = arguments.columns;
     return hl_records_decode(workers->argument_layout, board->arguments + chunk.start, chunk.count,
                              call->arena, arguments.columns, call->err) == HL_OK &&
-           compute(workers, call, kernel, hl_select_all(chunk.count), board->results + chunk.start,
-                   &is_whole) == HL_OK &&
-           is_whole && post_records(board, board->results + chunk.start, chunk.count);
+           hl_call_run_rows(call, kernel, hl_select_all(chunk.count), &values) == HL_OK &&
+           call->rows_done == chunk.count &&
+           post_rows(board, workers->result_layout, (HlBatch){&values, 1, chunk.count}, call->arena,
+                     board->results + chunk.start);
 }
 
 static _Noreturn void serve(const HlWorkers *workers, HlCall call, HlKernel kernel) {
@@ -175,39 +180,57 @@ static void start(HlWorkers *workers, HlCall *call, HlKernel kernel) {
     }
 }
 
-static HlStatus compute_here(HlWorkers *workers, const HlCall *call, HlKernel kernel, Chunk chunk,
-                             const char **results, bool *is_whole) {
+/* The results for some of a call's rows. With no `count`, the caller must do without workers. */
+typedef struct {
+    HlVector values;
+    size_t count;
+} Part;
+
+static HlStatus compute_here(HlWorkers *workers, HlCall call, HlKernel kernel, size_t first_row,
+                             size_t count, Part *part) {
     int64_t started = hl_monotonic_nanoseconds();
-    HL_TRY(compute(workers, call, kernel, hl_select_range(chunk.start, chunk.count, call->arena),
-                   results + chunk.start, is_whole));
+    HL_TRY(hl_call_run_rows(&call, kernel, hl_select_range(first_row, count, call.arena),
+                            &part->values));
     workers->total_time += hl_monotonic_nanoseconds() - started;
-    workers->total_rows += chunk.count;
+    workers->total_rows += count;
+    part->count = call.rows_done == count ? count : 0;
     return HL_OK;
 }
 
-static size_t chunk_rows(const HlWorkers *workers, const HlCall *call) {
-    return 1 + ((call->row_count - 1) / (CHUNKS_PER_PROCESS * workers->process_count));
+static size_t chunk_rows(const HlWorkers *workers, size_t row_count) {
+    return 1 + ((row_count - 1) / (CHUNKS_PER_PROCESS * workers->process_count));
 }
 
-static HlStatus post_batch(HlWorkers *workers, const HlCall *call, size_t first_row,
-                           bool *is_posted) {
+static bool is_mid_batch(const HlWorkers *workers) {
+    return workers->board && workers->next_chunk < workers->board->chunk_count;
+}
+
+/* Offers the workers the call's rows from `first_row` on. False if they are too large. */
+static bool post_batch(HlWorkers *workers, const HlCall *call, size_t first_row) {
     Board *board = workers->board;
-    HL_TRY(hl_records_encode(workers->argument_layout, call->arguments, call->row_count,
-                             call->arena, board->arguments, call->err));
+    size_t count = call->row_count - first_row;
+    HlBatch all = {(HlVector *)call->arguments, call->argument_count, call->row_count};
     board->space_used = 0;
-    *is_posted = post_records(board, board->arguments, call->row_count);
-    board->first_row = first_row;
-    board->row_count = call->row_count;
-    board->chunk_rows = chunk_rows(workers, call);
-    board->chunk_count = 1 + ((call->row_count - first_row - 1) / board->chunk_rows);
+    if (!post_rows(
+            board, workers->argument_layout,
+            hl_batch_slice(&all, hl_select_range(first_row, count, call->arena), call->arena),
+            call->arena, board->arguments)) {
+        return false;
+    }
+    board->row_count = count;
+    board->chunk_rows = chunk_rows(workers, count);
+    board->chunk_count = 1 + ((count - 1) / board->chunk_rows);
     for (size_t i = 0; i < board->chunk_count; i++) {
         board->chunks[i] = CHUNK_PENDING;
     }
-    board->unclaimed = *is_posted ? board->chunk_count : 0;
+    board->unclaimed = board->chunk_count;
     for (size_t i = 0; i < workers->processes.count; i++) {
         hl_semaphore_post(workers->work);
     }
-    return HL_OK;
+    hl_arena_reset(workers->batch_arena);
+    workers->own_results = HL_NEW_ARRAY(workers->batch_arena, HlVector, board->chunk_count);
+    workers->next_chunk = 0;
+    return true;
 }
 
 static bool has_lost_worker(const HlWorkers *workers) {
@@ -224,9 +247,10 @@ static HlStatus await_chunks(const HlWorkers *workers, const HlCall *call, size_
                              bool *are_done) {
     const HlHost *host = call->binding->environment->host;
     int64_t batch_time = workers->total_time / (int64_t)workers->total_rows *
-                         (int64_t)call->row_count;
+                         (int64_t)workers->board->row_count;
     int64_t deadline = hl_monotonic_nanoseconds() + MIN_PATIENCE + (2 * batch_time);
-    for (size_t i = 0; i < count && *are_done; i++) {
+    *are_done = true;
+    for (size_t i = workers->next_chunk; i < count && *are_done; i++) {
         while (workers->board->chunks[i] == CHUNK_PENDING) {
             if (hl_semaphore_wait_briefly(workers->progress)) {
                 continue;
@@ -241,63 +265,109 @@ static HlStatus await_chunks(const HlWorkers *workers, const HlCall *call, size_
     return HL_OK;
 }
 
-static HlStatus share(HlWorkers *workers, const HlCall *call, HlKernel kernel, size_t first_row,
-                      const char **results, bool *is_done) {
+/* Takes the next chunk, which starts at `first_row` of the call. Until a worker has finished it,
+ * this process computes later ones. */
+static HlStatus take_chunk(HlWorkers *workers, const HlCall *call, HlKernel kernel,
+                           size_t first_row, Part *part) {
     Board *board = workers->board;
-    HL_TRY(post_batch(workers, call, first_row, is_done));
-    for (Chunk chunk; *is_done && claim_chunk(board, &chunk);) {
-        if (compute_here(workers, call, kernel, chunk, board->results, is_done) != HL_OK) {
+    Chunk wanted = chunk_at(board, workers->next_chunk);
+    HlCall kept = *call;
+    kept.arena = workers->batch_arena;
+    bool is_done = false;
+    for (Chunk chunk; board->chunks[wanted.index] == CHUNK_PENDING && claim_chunk(board, &chunk);) {
+        Part own;
+        if (compute_here(workers, kept, kernel, first_row + chunk.start - wanted.start, chunk.count,
+                         &own) != HL_OK) {
             /* It is the statement's error unless an earlier row has one. */
             board->unclaimed = 0;
-            HL_TRY(await_chunks(workers, call, chunk.index, is_done));
-            return *is_done ? HL_FAILED : HL_OK;
+            HL_TRY(await_chunks(workers, call, chunk.index, &is_done));
+            return is_done ? HL_FAILED : HL_OK;
         }
-        board->chunks[chunk.index] = CHUNK_DONE;
+        workers->own_results[chunk.index] = own.values;
+        board->chunks[chunk.index] = own.count > 0 ? CHUNK_DONE : CHUNK_FAILED;
     }
-    HL_TRY(await_chunks(workers, call, board->chunk_count, is_done));
-    memcpy(results + first_row, board->results + first_row,
-           (call->row_count - first_row) * sizeof *results);
-    return HL_OK;
+    HL_TRY(await_chunks(workers, call, wanted.index + 1, &is_done));
+    *part = (Part){workers->own_results[workers->next_chunk++], is_done ? wanted.count : 0};
+    return part->values.type || !is_done
+               ? HL_OK
+               : hl_records_decode(workers->result_layout, board->results + wanted.start,
+                                   wanted.count, call->arena, &part->values, call->err);
 }
 
 /* A chunk at a time even before there are workers, so that they can start within a slow batch. */
-static HlStatus run_batch(HlWorkers *workers, HlCall *call, HlKernel kernel, const char **results,
-                          bool *is_done) {
-    for (size_t row = 0; row < call->row_count && *is_done;) {
-        if (!workers->board && workers->batches_to_skip == 0 &&
-            workers->total_time > TIME_BEFORE_FORK) {
-            start(workers, call, kernel);
+static HlStatus take_part(HlWorkers *workers, HlCall *call, HlKernel kernel, size_t first_row,
+                          Part *part) {
+    *part = (Part){0};
+    if (!workers->board && workers->batches_to_skip == 0 &&
+        workers->total_time > TIME_BEFORE_FORK) {
+        start(workers, call, kernel);
+    }
+    if (!workers->board) {
+        size_t count = hl_min(chunk_rows(workers, workers->most_rows), call->row_count - first_row);
+        return compute_here(workers, *call, kernel, first_row, count, part);
+    }
+    return is_mid_batch(workers) || post_batch(workers, call, first_row)
+               ? take_chunk(workers, call, kernel, first_row, part)
+               : HL_OK;
+}
+
+static HlStatus run_scalar(HlWorkers *workers, HlCall *call, HlKernel kernel, bool *is_done) {
+    HlVector values = hl_vector_new(call->arena, call->result->type, call->row_count);
+    Part part;
+    for (size_t row = 0; row < call->row_count; row += part.count) {
+        HL_TRY(take_part(workers, call, kernel, row, &part));
+        if (part.count == 0) {
+            return HL_OK;
         }
-        if (workers->board) {
-            return share(workers, call, kernel, row, results, is_done);
+        HL_TRY(hl_vector_scatter(&values, hl_select_range(row, part.count, call->arena),
+                                 &part.values, call->arena, call->err));
+    }
+    *call->result = values;
+    *is_done = true;
+    return HL_OK;
+}
+
+/* Hands over one chunk's rows as they are, so the workers go on while the statement uses them. */
+static HlStatus run_table(HlWorkers *workers, HlCall *call, HlKernel kernel, bool *is_done) {
+    Part part;
+    HL_TRY(take_part(workers, call, kernel, 0, &part));
+    *is_done = part.count > 0;
+    if (*is_done) {
+        HlVector *lists = call->result;
+        for (size_t row = 0; row < hl_min(part.count + 1, call->row_count); row++) {
+            bool has_rows = row < part.count && hl_bit_get(part.values.validity, row);
+            lists->ranges[row] = has_rows ? part.values.ranges[row] : (HlRange){0};
         }
-        Chunk chunk = {.start = row,
-                       .count = hl_min(chunk_rows(workers, call), call->row_count - row)};
-        HL_TRY(compute_here(workers, call, kernel, chunk, results, is_done));
-        row += chunk.count;
+        lists->children = part.values.children;
+        lists->child_length = part.values.child_length;
+        call->rows_done = part.count;
     }
     return HL_OK;
 }
 
-HlStatus hl_workers_try(HlWorkers *workers, HlCall *call, HlKernel kernel, bool *is_done) {
-    *is_done = workers->batches_to_skip == 0 && call->row_count >= MIN_ROWS;
-    if (!*is_done) {
-        workers->batches_to_skip -= workers->batches_to_skip > 0;
-        return HL_OK;
-    }
-    const char *results[HL_BATCH_ROWS];
-    HL_TRY(run_batch(workers, call, kernel, results, is_done));
-    if (!*is_done) {
-        stop_for_good(workers);
-        return HL_OK;
-    }
+/* A function that is too quick is left alone for a while, and then timed afresh. */
+static void judge(HlWorkers *workers) {
     size_t row_time = (size_t)workers->total_time / workers->total_rows;
-    if (!workers->board && workers->batches_to_skip == 0 &&
-        (row_time < MIN_ROW_TIME || row_time * call->row_count < MIN_BATCH_TIME)) {
+    if (row_time < MIN_ROW_TIME || row_time * workers->most_rows < MIN_BATCH_TIME) {
         workers->batches_to_skip = BATCHES_BETWEEN_TRIALS;
         workers->total_time = 0;
         workers->total_rows = 0;
     }
-    return hl_records_decode(workers->result_layout, results, call->row_count, call->arena,
-                             call->result, call->err);
+}
+
+HlStatus hl_workers_try(HlWorkers *workers, HlCall *call, HlKernel kernel, bool *is_done) {
+    *is_done = false;
+    if (!is_mid_batch(workers) && (workers->batches_to_skip > 0 || call->row_count < MIN_ROWS)) {
+        workers->batches_to_skip -= workers->batches_to_skip > 0;
+        return HL_OK;
+    }
+    workers->most_rows = hl_max(workers->most_rows, call->row_count);
+    bool is_table = call->binding->flags & HL_FUNCTION_TABLE;
+    HL_TRY((is_table ? run_table : run_scalar)(workers, call, kernel, is_done));
+    if (!*is_done) {
+        stop_for_good(workers);
+    } else if (!workers->board && workers->batches_to_skip == 0) {
+        judge(workers);
+    }
+    return HL_OK;
 }

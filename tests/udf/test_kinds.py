@@ -321,6 +321,8 @@ def test_a_vectorized_function_sees_only_the_rows_that_reach_it(define, sql, num
     [
         (lambda values: [1], "gave 1 values for 3 rows"),
         (lambda values: ["a", "b", "c"], "string"),
+        (lambda values: [0.5, 1, 2], "0.5 does not fit"),
+        (lambda values: [True, True, False], "boolean"),
         (lambda values: [1, 2, 2**40], "1099511627776"),
         (lambda values: values.missing, "AttributeError"),
     ],

@@ -51,16 +51,10 @@ static bool store_text(HlUdfCall *call, PyObject *text, HlColumn *column, size_t
            !hl_udf_is_null(column, row);
 }
 
-static bool store_bytes(HlUdfCall *call, const void *data, size_t size, HlColumn *column,
-                        size_t row) {
-    char *copy = hl_udf_new_string(call, column, row, size);
-    return succeeded(copy ? HL_UDF_OK : HL_UDF_ERROR) && memcpy(copy, data, size);
-}
-
 static bool to_string(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
     Py_ssize_t length = 0;
     const char *utf8 = PyUnicode_Check(value) ? PyUnicode_AsUTF8AndSize(value, &length) : NULL;
-    return utf8 && store_bytes(call, utf8, (size_t)length, column, row);
+    return utf8 && hl_python_store_bytes(call, utf8, (size_t)length, column, row);
 }
 
 static bool to_text(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
@@ -82,7 +76,7 @@ static bool to_binary(HlUdfCall *call, PyObject *value, HlColumn *column, size_t
     if (PyObject_GetBuffer(value, &view, PyBUF_SIMPLE) < 0) {
         return false;
     }
-    bool fits = store_bytes(call, view.buf, (size_t)view.len, column, row);
+    bool fits = hl_python_store_bytes(call, view.buf, (size_t)view.len, column, row);
     PyBuffer_Release(&view);
     return fits;
 }

@@ -32,7 +32,8 @@ static bool store_row(HlUdfCall *call, PyObject *value, size_t out) {
 }
 
 /* On HL_UDF_ERROR an exception is set, and `*outcome` says where it came from. */
-static int take_row(HlUdfCall *call, HlPythonCall *state, size_t out, const char **outcome) {
+static inline __attribute__((always_inline)) int take_row(HlUdfCall *call, HlPythonCall *state,
+                                                          size_t out, const char **outcome) {
     PyObject *value = state->rows ? PyIter_Next(state->rows) : NULL;
     if (!value) {
         *outcome = HL_PYTHON_RAISED;
@@ -59,16 +60,11 @@ static bool has_rows_to_learn_from(const HlPythonCall *state) {
     return state->results && PyList_GET_SIZE(state->results) > 0;
 }
 
-static int next_row(HlUdfCall *call, size_t row, size_t out) {
-    HlPythonCall *state = hl_python_enter(call);
-    bool is_new = call->position++ == 0;
-    if (is_new && row == 0 && hl_python_start_batch(call) != HL_UDF_OK) {
-        return HL_UDF_ERROR;
-    }
+/* Goes on through the batch, unless it gives no rows at all to learn from. */
+static int learn_from_rows(HlUdfCall *call, HlPythonCall *state, size_t row) {
     for (;; row++) {
         const char *outcome = HL_PYTHON_RAISED;
-        int code = !is_new || start_row(call, state, row) ? take_rows(call, state, out, &outcome)
-                                                          : HL_UDF_ERROR;
+        int code = start_row(call, state, row) ? take_rows(call, state, 0, &outcome) : HL_UDF_ERROR;
         if (code == HL_UDF_ERROR) {
             return hl_python_fail_on_row(call, row, outcome);
         }
@@ -79,6 +75,24 @@ static int next_row(HlUdfCall *call, size_t row, size_t out) {
             return hl_python_learn(call);
         }
     }
+}
+
+static int next_row(HlUdfCall *call, size_t row, size_t out) {
+    HlPythonCall *state = hl_python_enter(call);
+    if (call->position++ == 0) {
+        if (row == 0 && hl_python_start_batch(call) != HL_UDF_OK) {
+            return HL_UDF_ERROR;
+        }
+        if (state->results) {
+            return learn_from_rows(call, state, row);
+        }
+        if (!start_row(call, state, row)) {
+            return hl_python_fail_on_row(call, row, HL_PYTHON_RAISED);
+        }
+    }
+    const char *outcome = NULL;
+    int code = take_row(call, state, out, &outcome);
+    return code == HL_UDF_ERROR ? hl_python_fail_on_row(call, row, outcome) : code;
 }
 
 static int next_closing_row(HlUdfCall *call, size_t out) {

@@ -12,9 +12,12 @@ PyObject *hl_python_from_other(HlUdfCall *call, const HlColumn *column, size_t r
 /* Most text is ASCII, and copying it beats the decoder, whose own short cut needs aligned bytes. */
 static inline PyObject *hl_python_from_string(HlString text) {
     uint64_t bits = 0;
-    for (size_t i = 0; text.length >= sizeof bits && i < text.length; i += sizeof bits) {
+    if (text.length >= sizeof bits) {
+        memcpy(&bits, text.data + text.length - sizeof bits, sizeof bits);
+    }
+    for (size_t i = 0; i + sizeof bits < text.length; i += sizeof bits) {
         uint64_t word = 0;
-        memcpy(&word, text.data + Py_MIN(i, text.length - sizeof word), sizeof word);
+        memcpy(&word, text.data + i, sizeof word);
         bits |= word;
     }
     if (text.length < sizeof bits || (bits & 0x8080808080808080U)) {
@@ -48,6 +51,12 @@ static inline PyObject *hl_python_from_value(HlUdfCall *call, const HlColumn *co
 
 bool hl_python_to_other(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row);
 
+static inline bool hl_python_store_bytes(HlUdfCall *call, const void *data, size_t size,
+                                         HlColumn *column, size_t row) {
+    char *copy = hl_udf_new_string(call, column, row, size);
+    return (copy ? memcpy(copy, data, size) : PyErr_NoMemory()) != NULL;
+}
+
 /* False if the value does not fit the column's type exactly. */
 static inline bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn *column,
                                       size_t row) {
@@ -61,6 +70,10 @@ static inline bool hl_python_to_value(HlUdfCall *call, PyObject *value, HlColumn
         if (!overflow) {
             return true;
         }
+    }
+    if (kind == HL_STRING && PyUnicode_CheckExact(value) && PyUnicode_IS_COMPACT_ASCII(value)) {
+        return hl_python_store_bytes(call, PyUnicode_1BYTE_DATA(value),
+                                     (size_t)PyUnicode_GET_LENGTH(value), column, row);
     }
     return hl_python_to_other(call, value, column, row);
 }
