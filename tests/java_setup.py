@@ -1,4 +1,4 @@
-"""Fetches Hive's jars into build/java, and builds the UDFs of tests/java/udfs there."""
+"""Fetches Hive's jars and its JDBC driver into build/java, and builds tests/java/udfs there."""
 
 import fcntl
 import os
@@ -7,9 +7,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from hivelite.java.jars import fetch
+
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "build" / "java"
 UDF_JAR = FOLDER / "udfs.jar"
+JDBC_FOLDER = FOLDER / "jdbc"
 ENVIRONMENT = {"XDG_DATA_HOME": str(FOLDER), "XDG_CACHE_HOME": str(FOLDER), "HIVE_HOME": ""}
 
 
@@ -31,6 +34,8 @@ def prepare():
     with open(FOLDER / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         run_hivelite_java("install")
+        if not JDBC_FOLDER.exists():
+            fetch(["org.apache.hive:hive-jdbc:4.1.0:standalone"], str(JDBC_FOLDER))
         sources = sorted((ROOT / "tests" / "java" / "udfs").rglob("*.java"))
         newest = max(source.stat().st_mtime for source in sources)
         if not UDF_JAR.exists() or UDF_JAR.stat().st_mtime < newest:

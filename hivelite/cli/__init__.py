@@ -5,7 +5,11 @@ from __future__ import annotations
 import sys
 from importlib import import_module
 
-SUBCOMMANDS = {"udf": "start and build C functions", "java": "fetch Hive's jars, for Java UDFs"}
+SUBCOMMANDS = {
+    "udf": "start and build C functions",
+    "java": "fetch Hive's jars, for Java UDFs",
+    "serve": "serve a warehouse to HiveServer2's clients",
+}
 
 
 class CommandError(Exception):

@@ -38,10 +38,7 @@ _POM = """<project><modelVersion>4.0.0</modelVersion>
 <build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version>
 <configuration><artifactItems>{}</artifactItems></configuration>
 </plugin></plugins></build></project>"""
-_POM_ITEM = (
-    "<artifactItem><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
-    "</artifactItem>"
-)
+_COORDINATES = ("groupId", "artifactId", "version", "classifier")
 _HADOOP_FOLDERS = ("common", "common/lib", "mapreduce")
 # These would have Log4j set itself up, which is slow, and writes where the cluster's logs go.
 _LOG_BINDING = re.compile(r"log4j-slf4j|slf4j-(log4j|reload4j)")
@@ -96,6 +93,13 @@ def find_hive_jars(classpath: str | None = None) -> tuple[str, ...]:
     return tuple(jars)
 
 
+def _pom_item(artifact: str) -> str:
+    parts = zip(_COORDINATES, artifact.split(":"), strict=False)
+    return (
+        f"<artifactItem>{''.join(f'<{tag}>{part}</{tag}>' for tag, part in parts)}</artifactItem>"
+    )
+
+
 def fetch(artifacts: Iterable[str], folder: str) -> None:
     """Makes `folder` hold just the jars named as group:artifact:version, or leaves it as it was."""
     maven = shutil.which("mvn")
@@ -106,7 +110,7 @@ def fetch(artifacts: Iterable[str], folder: str) -> None:
     os.makedirs(os.path.dirname(folder), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(folder)) as work:
         with open(f"{work}/pom.xml", "w") as pom:
-            pom.write(_POM.format("".join(_POM_ITEM.format(*one.split(":")) for one in artifacts)))
+            pom.write(_POM.format("".join(map(_pom_item, artifacts))))
         command = [maven, "--batch-mode", "--quiet", "dependency:copy", "-DoutputDirectory=jars"]
         done = subprocess.run(command, cwd=work, capture_output=True, text=True)
         if done.returncode:

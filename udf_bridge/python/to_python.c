@@ -104,11 +104,13 @@ static PyObject *as_dict(HlUdfCall *call, const HlColumn *column, size_t row) {
 
 PyObject *hl_python_from_other(HlUdfCall *call, const HlColumn *column, size_t row,
                                HlPythonStyle style) {
-    if (style == HL_PYTHON_TEXT) {
+    HlTypeKind kind = column->type->kind;
+    if (style == HL_PYTHON_TEXT ||
+        (style == HL_PYTHON_THRIFT && (kind == HL_DECIMAL || kind == HL_TIMESTAMP))) {
         return as_text(call, column, row);
     }
     bool is_native = style == HL_PYTHON_NATIVE;
-    switch (column->type->kind) {
+    switch (kind) {
     case HL_BOOLEAN:
         return PyBool_FromLong(hl_udf_boolean(column, row));
     case HL_TINYINT:

@@ -3,8 +3,14 @@
 
 #include "python/interpreter.h"
 
-/* PyHive shows dates, intervals and nested values as text, and Hive's command line shows all so. */
-typedef enum HlPythonStyle { HL_PYTHON_NATIVE, HL_PYTHON_PYHIVE, HL_PYTHON_TEXT } HlPythonStyle;
+/* PyHive shows dates, intervals and nested values as text, and Hive's command line shows all so.
+ * HiveServer2's Thrift sends decimals and timestamps as text too. */
+typedef enum HlPythonStyle {
+    HL_PYTHON_NATIVE,
+    HL_PYTHON_PYHIVE,
+    HL_PYTHON_TEXT,
+    HL_PYTHON_THRIFT
+} HlPythonStyle;
 
 PyObject *hl_python_from_other(HlUdfCall *call, const HlColumn *column, size_t row,
                                HlPythonStyle style);
