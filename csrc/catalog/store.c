@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include "base/fork.h"
 #include "base/map.h"
 
 enum { BUSY_MILLISECONDS = 60 * 1000 };
@@ -28,30 +29,60 @@ static HlStatus fail(const HlStore *store, HlError *err) {
                    sqlite3_errmsg(store->database), is_in_doubt ? HL_OUTCOME_IN_DOUBT : "");
 }
 
-static void close_database(void *database) { sqlite3_close(database); }
+/* SQLite has global locks, so no fork may come in the middle of a call. */
+static void close_database(void *database) {
+    hl_forks_delay();
+    for (sqlite3_stmt *statement = NULL; (statement = sqlite3_next_stmt(database, NULL));) {
+        sqlite3_finalize(statement);
+    }
+    sqlite3_close(database);
+    hl_forks_allow();
+}
 
-static void finalize_statement(void *statement) { sqlite3_finalize(statement); }
+/* SQLite notes the process's file locks in memory. A child has the notes but not the locks, and
+ * its own connections would wait for those forever. */
+static void forget_locks(void *database) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+    if (file && file->pMethods) {
+        file->pMethods->xUnlock(file, SQLITE_LOCK_NONE);
+    }
+}
+
+/* SQLite's own pauses grow so long that a busy writer would starve everyone else. */
+static int wait_for_turn(void *, int attempts) {
+    return attempts < BUSY_MILLISECONDS && sqlite3_sleep(1) > 0;
+}
 
 HlStatus hl_store_open(HlArena *arena, const char *path, bool is_durable, HlStore **opened,
                        HlError *err) {
     HlStore *store = *opened = HL_NEW(arena, HlStore);
     *store = (HlStore){.arena = arena, .path = path ? path : ":memory:"};
+    hl_forks_delay();
     int code = sqlite3_open_v2(store->path, &store->database,
                                SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                                NULL);
+    hl_forks_allow();
     hl_arena_defer(arena, close_database, store->database);
     if (code != SQLITE_OK) {
         return fail(store, err);
     }
-    sqlite3_busy_timeout(store->database, BUSY_MILLISECONDS);
+    sqlite3_busy_handler(store->database, wait_for_turn, NULL);
+    hl_forks_disown(arena, forget_locks, store->database);
+    /* A spill would shut readers out until the commit, and so make them delay forks. */
+    HL_TRY(hl_store_run_script(store, "PRAGMA cache_spill = OFF", err));
     /* A journal that stays in place commits durably with no change to the folder. */
     return hl_store_run_script(
         store, is_durable ? "PRAGMA journal_mode = PERSIST" : "PRAGMA journal_mode = MEMORY", err);
 }
 
 HlStatus hl_store_run_script(HlStore *store, const char *script, HlError *err) {
-    return sqlite3_exec(store->database, script, NULL, NULL, NULL) == SQLITE_OK ? HL_OK
-                                                                                : fail(store, err);
+    hl_forks_delay();
+    HlStatus status = sqlite3_exec(store->database, script, NULL, NULL, NULL) == SQLITE_OK
+                          ? HL_OK
+                          : fail(store, err);
+    hl_forks_allow();
+    return status;
 }
 
 static HlStatus compile(HlStore *store, const char *sql, sqlite3_stmt **statement, HlError *err) {
@@ -62,7 +93,6 @@ static HlStatus compile(HlStore *store, const char *sql, sqlite3_stmt **statemen
     if (sqlite3_prepare_v2(store->database, sql, -1, statement, NULL) != SQLITE_OK) {
         return fail(store, err);
     }
-    hl_arena_defer(store->arena, finalize_statement, *statement);
     hl_map_put(&store->statements, store->arena, hl_string(sql), *statement);
     return HL_OK;
 }
@@ -96,8 +126,8 @@ static HlStatus replay_rows(const HlStore *store, sqlite3_stmt *statement, HlSto
     return HL_OK;
 }
 
-HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *parameters,
-                        HlStoreVisitor visit, void *context, HlError *err) {
+static HlStatus query(HlStore *store, const char *sql, const HlStoreValue *parameters,
+                      HlStoreVisitor visit, void *context, HlError *err) {
     sqlite3_stmt *statement = NULL;
     HL_TRY(compile(store, sql, &statement, err));
     for (int i = 0; parameters && i < sqlite3_bind_parameter_count(statement); i++) {
@@ -127,6 +157,14 @@ HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *par
         hl_recording_put(recording, question_of(store, statement), &cells);
     }
     sqlite3_reset(statement);
+    return status;
+}
+
+HlStatus hl_store_query(HlStore *store, const char *sql, const HlStoreValue *parameters,
+                        HlStoreVisitor visit, void *context, HlError *err) {
+    hl_forks_delay();
+    HlStatus status = query(store, sql, parameters, visit, context, err);
+    hl_forks_allow();
     return status;
 }
 

@@ -7,11 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/fork.h"
 #include "io/file_system.h"
 
 static void close_file(void *resource) {
-    const HlFile *file = resource;
+    HlFile *file = resource;
     close(file->descriptor);
+    file->descriptor = -1;
 }
 
 static HlFile *adopt_descriptor(HlArena *arena, const char *path, int descriptor) {
@@ -88,7 +90,17 @@ HlStatus hl_file_sync_file_system(HlFile *file, HlError *err) {
 #endif
 }
 
-/* A forked child shares the descriptor, so closing ours would not be enough. */
+HlStatus hl_file_open_lock(HlArena *arena, const char *path, HlFile **file, HlError *err) {
+    hl_forks_delay();
+    HlStatus status = hl_file_open(arena, path, HL_OPEN_READ, file, err);
+    if (status == HL_OK) {
+        hl_forks_disown(arena, close_file, *file);
+    }
+    hl_forks_allow();
+    return status;
+}
+
+/* A child that is being spawned shares the descriptor, so closing ours would not be enough. */
 static void unlock_file(void *resource) {
     const HlFile *file = resource;
     flock(file->descriptor, LOCK_UN);

@@ -19,7 +19,7 @@ typedef struct HlFile {
 } HlFile;
 
 typedef enum HlOpenMode {
-    HL_OPEN_READ,        /* Folders too, to sync or lock them. */
+    HL_OPEN_READ,        /* Folders too, to sync them. */
     HL_OPEN_NEW,         /* For writing; fails if the file exists. */
     HL_OPEN_NEW_PROGRAM, /* The same, and it can be executed. */
 } HlOpenMode;
@@ -37,6 +37,9 @@ HlStatus hl_file_sync(HlFile *file, HlError *err);
 /* Syncs every file on the file system that it is on. */
 HlStatus hl_file_sync_file_system(HlFile *file, HlError *err);
 
+/* Opens a file or a folder so that no forked child shares its locks, and keeps them after a crash.
+ */
+HlStatus hl_file_open_lock(HlArena *arena, const char *path, HlFile **file, HlError *err);
 /* An advisory lock, held until `arena` is rewound or freed. It works between threads and between
  * processes, and a process that dies lets go of it. */
 HlStatus hl_file_try_lock(HlFile *file, bool exclusive, HlArena *arena, bool *is_locked,

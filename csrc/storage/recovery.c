@@ -16,8 +16,8 @@ enum { FIRST_PAUSE_MICROSECONDS = 50, LONGEST_PAUSE_MICROSECONDS = 2000 };
 /* The locks are on folders, which a reader can open without the right to write. */
 static HlStatus open_activity_lock(const HlWarehouse *warehouse, HlArena *arena, HlFile **lock,
                                    HlError *err) {
-    return hl_file_open(arena, hl_warehouse_own_path(warehouse, arena, HL_WORK_FOLDER),
-                        HL_OPEN_READ, lock, err);
+    return hl_file_open_lock(arena, hl_warehouse_own_path(warehouse, arena, HL_WORK_FOLDER), lock,
+                             err);
 }
 
 static HlStatus wait_for_lock(const HlWarehouse *warehouse, HlFile *lock, bool exclusive,
@@ -42,7 +42,7 @@ HlStatus hl_lock_activity(HlWarehouse *warehouse, HlArena *arena, HlError *err) 
 
 HlStatus hl_lock_commits(HlWarehouse *warehouse, HlArena *arena, bool exclusive, HlError *err) {
     HlFile *lock = NULL;
-    HL_TRY(hl_file_open(arena, warehouse->own_folder, HL_OPEN_READ, &lock, err));
+    HL_TRY(hl_file_open_lock(arena, warehouse->own_folder, &lock, err));
     HlArenaMark unlocked = hl_arena_mark(arena);
     HL_TRY(wait_for_lock(warehouse, lock, exclusive, arena, err));
     HlFileInfo intent;

@@ -68,7 +68,7 @@ static HlStatus remove_abandoned(HlArena *arena, const char *parent, HlError *er
         HlFile *folder = NULL;
         HlError ignored;
         bool is_abandoned = false;
-        if (hl_file_open(arena, path, HL_OPEN_READ, &folder, &ignored) == HL_OK) {
+        if (hl_file_open_lock(arena, path, &folder, &ignored) == HL_OK) {
             HL_TRY(hl_file_try_lock(folder, true, arena, &is_abandoned, err));
         }
         if (is_abandoned) {
@@ -88,7 +88,7 @@ static HlStatus create_session_folder(HlSession *session, HlArena *scratch, HlEr
     HL_TRY(hl_folder_create(scratch, parent, true, err));
     HL_TRY(remove_abandoned(scratch, parent, err));
     HL_TRY(hl_folder_create_unique(session->arena, hl_path_join(scratch, parent, ""), &path, err));
-    HL_TRY(hl_file_open(session->arena, path, HL_OPEN_READ, &folder, err));
+    HL_TRY(hl_file_open_lock(session->arena, path, &folder, err));
     HL_TRY(hl_file_try_lock(folder, false, session->arena, &is_locked, err));
     hl_arena_defer(session->arena, remove_folder, (void *)path);
     session->temporary_folder = path;
