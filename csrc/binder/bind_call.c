@@ -1,4 +1,5 @@
 /* Calls and conversions, once their arguments are bound. */
+#include "binder/size_limits.h"
 #include "binder/untyped.h"
 #include "eval/evaluator.h"
 
@@ -52,6 +53,7 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
     if (binding->function->bind) {
         HL_TRY(binding->function->bind(binding, err));
     }
+    HL_TRY(hl_check_type_size(binding->result_type, err));
     binding->result_type =
         hl_type_in_zone(binding->arena, binding->result_type, binding->environment->zone);
     HlCastRules rules = binding->flags & HL_FUNCTION_CASTS ? HL_CAST_EXPLICIT : HL_CAST_IMPLICIT;

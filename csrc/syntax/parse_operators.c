@@ -250,6 +250,7 @@ HlAstExpression *hl_parse_expression(HlParser *parser) {
                        "the expression nests more deeply than the limit of %d levels",
                        HL_MAX_DEPTH);
     }
+    hl_parser_check_stack(parser, expression->height);
     return expression;
 }
 

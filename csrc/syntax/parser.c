@@ -1,8 +1,9 @@
 #include "syntax/parser.h"
 
+#include "base/stack.h"
 #include "types/number.h"
 
-enum { MAX_SHOWN_LENGTH = 60 };
+enum { MAX_SHOWN_LENGTH = 60, STACK_PER_LEVEL = 1024 };
 
 static void give_up(HlParser *parser) {
     parser->failed = true;
@@ -137,11 +138,18 @@ void hl_parser_unsupported(HlParser *parser, const char *feature) {
                    "hivelite does not support %s", feature);
 }
 
+void hl_parser_check_stack(HlParser *parser, size_t levels) {
+    if (!parser->failed && hl_stack_check(levels * STACK_PER_LEVEL, parser->err) != HL_OK) {
+        give_up(parser);
+    }
+}
+
 bool hl_parser_enter(HlParser *parser) {
     if (parser->depth >= HL_MAX_DEPTH) {
         hl_parser_fail(parser, HL_ERROR_SYNTAX, hl_peek(parser, 0).span,
                        "the statement nests more deeply than the limit of %d levels", HL_MAX_DEPTH);
     }
+    hl_parser_check_stack(parser, 0);
     parser->depth += !parser->failed;
     return !parser->failed;
 }

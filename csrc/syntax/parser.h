@@ -48,6 +48,8 @@ void hl_parser_unsupported(HlParser *parser, const char *feature);
  */
 bool hl_parser_enter(HlParser *parser);
 void hl_parser_leave(HlParser *parser);
+/* Fails unless the thread's stack would let the binder recurse so many levels from here. */
+void hl_parser_check_stack(HlParser *parser, size_t levels);
 
 /* ---- Rules that several files share ---- */
 
