@@ -12,7 +12,7 @@ enum { MAX_MORSEL_COUNT = 1 << 18 };
 
 /* The texts of each answer. */
 enum { DATABASE, ROOT, REAL_ROOT, SANDBOX, SECONDS, NANOSECONDS };
-enum { RESOURCE_KIND, RESOURCE_URI, RESOURCE_PATH, RESOURCE_FIELD_COUNT };
+enum { RESOURCE_KIND, RESOURCE_URI, RESOURCE_PATH, RESOURCE_NAME, RESOURCE_FIELD_COUNT };
 enum { FUNCTION_ORIGIN, FUNCTION_DATABASE, FUNCTION_NAME, FUNCTION_CLASS, FIRST_FUNCTION_PATH };
 
 enum { TABLE_NAME, TABLE_ROW_COUNT, FIRST_TABLE_COLUMN };
@@ -66,6 +66,7 @@ static void record_resources(const HlStatement *statement, HlRecording *recordin
         hl_names_append_number(arena, &texts, resources->items[i].kind);
         HL_APPEND(arena, &texts, resources->items[i].uri);
         HL_APPEND(arena, &texts, resources->items[i].path);
+        HL_APPEND(arena, &texts, resources->items[i].name);
         HL_APPEND(arena, paths, resources->items[i].path);
     }
     hl_recording_put(recording, "resources", &texts);
@@ -157,7 +158,8 @@ static HlStatus locate(HlSession *session, const char *path, const char **copy, 
 static HlStatus replay_resources(HlSession *session, HlNameList texts, HlError *err) {
     for (size_t i = 0; i < texts.count; i += RESOURCE_FIELD_COUNT) {
         HlResource resource = {(HlResourceKind)hl_recorded_number(texts.items[i + RESOURCE_KIND]),
-                               texts.items[i + RESOURCE_URI]};
+                               texts.items[i + RESOURCE_URI],
+                               .name = texts.items[i + RESOURCE_NAME]};
         HL_TRY(locate(session, texts.items[i + RESOURCE_PATH], &resource.path, err));
         HL_APPEND(session->arena, &session->resources, resource);
     }

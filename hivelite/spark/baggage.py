@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import io
+import marshal
 import os
 import pickle
 import sys
@@ -12,7 +13,7 @@ import sysconfig
 import tarfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -127,6 +128,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, paths: set[str]) -> None:
         super().__init__(file)
         self._paths = paths
+
+    def reducer_override(self, value: object) -> object:
+        if isinstance(value, CodeType):  # cloudpickle would drop its file's name from tracebacks.
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
 
     def persistent_id(self, value: Any) -> tuple[str, str | int, str] | None:
         if not callable(value) or not is_cffi(value):

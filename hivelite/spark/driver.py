@@ -42,7 +42,7 @@ class Report(NamedTuple):
     task_count: int
     is_shuffled: bool
     size: int  # Of the rows that it sent on, before Spark's compression.
-    task_seconds: float  # In all of its tasks.
+    processor_seconds: float  # In all of its tasks.
     seconds: float
 
 
@@ -144,7 +144,10 @@ class Driver:
         receipts = [stage.receipts[index] for index in range(stage.task_count)]
         self._host.warnings += next((one.warnings for one in receipts if one.warnings), [])
         size = sum(one.size for one in receipts)
-        busy, elapsed = sum(one.seconds for one in receipts), time.perf_counter() - stage.started
+        busy, elapsed = (
+            sum(one.processor_seconds for one in receipts),
+            time.perf_counter() - stage.started,
+        )
         self.reports.append(
             Report(stage.number, stage.task_count, stage.bucket_count > 0, size, busy, elapsed)
         )

@@ -158,7 +158,7 @@ class SparkScheduler:
             self._cleanups.callback(output.persist(StorageLevel.DISK_ONLY).unpersist)
         self._outputs[stage.number] = output
         self._failure = None
-        self._thread = InheritableThread(self._compute, (stage, order, output), daemon=True)
+        self._thread = InheritableThread(self._compute, args=(stage, order, output), daemon=True)
         self._thread.start()
 
     def _compute(self, stage: Stage, order: Order, output: Any) -> None:

@@ -86,7 +86,7 @@ class Receipt:
 
     size: int = 0
     digest: int = 0
-    seconds: float = 0
+    processor_seconds: float = 0
     blocks: list[bytes] | None = None
     warnings: list[str] = field(default_factory=list)
     types: dict[object, str] = field(default_factory=dict)
@@ -165,7 +165,7 @@ def run_task(
     order: Order, baggage: Baggage, index: int, *inputs: Iterable[bytes]
 ) -> tuple[Receipt, Iterable[Pair]]:
     """A task that has failed gives no blocks."""
-    started = time.perf_counter()
+    started = time.thread_time()
     receipt, outbox = Receipt(), Outbox()
     with tempfile.TemporaryDirectory(prefix="hivelite-") as folder:
         host = _Task(Unpacked(baggage, folder), itertools.chain(*inputs), outbox)
@@ -175,7 +175,7 @@ def run_task(
         outbox.close()
         return receipt, ()
     receipt.size, receipt.digest = outbox.size, outbox.digest
-    receipt.seconds = time.perf_counter() - started
+    receipt.processor_seconds = time.thread_time() - started
     if outbox.size <= order.inline_size:
         receipt.blocks = [block for _, block in outbox]
     return receipt, _drain(outbox)
