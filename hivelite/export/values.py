@@ -16,6 +16,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from hivelite.functions.annotations import fields_of
+from hivelite.functions.inference import is_collection
 from hivelite.sql_text import quote_name, unquote_name
 
 _TOKEN = re.compile(r"`(?:[^`]|``)*`|\w+|\S")
@@ -177,7 +178,7 @@ def to_json(value: Any, hive_type: HiveType) -> Any:
         return None
     if kind == "struct":
         written = _write_struct(value, hive_type)
-    elif kind == "array" and isinstance(value, (list, tuple, set, frozenset)):
+    elif kind == "array" and is_collection(value):
         written = [to_json(item, children[0]) for item in value]
     elif kind == "map" and isinstance(value, dict):
         written = {to_json(k, children[0]): to_json(v, children[1]) for k, v in value.items()}

@@ -134,9 +134,9 @@ class Annotation:
         parts = [part.pattern() for part in self.parts()]
         if self.fields() is not None:
             return "struct"
-        if self.is_array and len(parts) == 1:
-            return f"array<{parts[0]}>"
-        if self.is_map and len(parts) == 2:
+        if self.is_array and (parts or self.origin is not tuple):  # A bare tuple may be a struct.
+            return f"array<{parts[0] if parts else 'any'}>"
+        if self.is_map and len(parts) == 2 and parts != ["string", "any"]:  # Or it may be a struct.
             return f"map<{parts[0]},{parts[1]}>"
         return primitive_type(self.origin) or "any"
 
@@ -172,12 +172,37 @@ def struct_type(fields: Iterable[tuple[str, str]]) -> str:
     return f"struct<{','.join(quoted)}>"
 
 
+def _split_columns(text: str) -> list[str]:
+    columns, depth = [""], 0
+    for character in text:
+        depth += (character in "<(") - (character in ">)")
+        if character == "," and depth == 0:
+            columns.append("")
+        else:
+            columns[-1] += character
+    return columns
+
+
+def _name_column(column: object) -> tuple[str | None, object]:
+    """Of ``int``, ``"int"`` or ``"total int"``."""
+    name, _, rest = column.strip().partition(" ") if isinstance(column, str) else ("", "", "")
+    rest = rest.strip()
+    is_named = name.strip("`").isidentifier() and rest[:1].isalpha()
+    if is_named and rest.lower().partition(" ")[0] not in ("with", "precision"):
+        return name.strip("`"), rest
+    return None, column
+
+
 def declared_type(given: Any) -> str | None:
     """The type that ``returns`` means: a Hive type's name, an annotation, or a struct's fields."""
+    if isinstance(given, str) and ("," in given or " " in given):
+        columns = _split_columns(given)
+        given = columns if len(columns) > 1 or _name_column(given)[0] else given
     if given is None or isinstance(given, str):
         return given
     if isinstance(given, (list, tuple)):
-        given = {f"col{i}": one for i, one in enumerate(given, 1)}
+        named = map(_name_column, given)
+        given = {name or f"col{i}": kind for i, (name, kind) in enumerate(named, 1)}
     if isinstance(given, dict):
         return struct_type((name, str(declared_type(one))) for name, one in given.items())
     found = Annotation(given).result_type()

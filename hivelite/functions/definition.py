@@ -30,6 +30,8 @@ def define(
     """Of a callable, a class or a CFFI function, or of a list of them."""
     from hivelite.functions.overload import Overload
 
+    if not name or "." in name or "\0" in name:
+        raise ValueError(f"{name!r} is not a function's name; a temporary one has no database")
     targets = list(target) if isinstance(target, (list, tuple)) else [target]
     if not targets:
         raise TypeError(f"function {name} has an empty list of overloads")

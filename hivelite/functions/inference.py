@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _NUMBERS = ("bigint", "decimal", "double")
 
 
-class _MixedError(TypeError):
+class ResultTypeError(TypeError):
     """Values that no one type holds."""
 
 
@@ -33,7 +33,7 @@ def _common_primitive_type(values: list[Any]) -> str:
     kind = next(iter(kinds))
     if kind is None or len(kinds) > 1:
         shown = " and ".join(f"{value!r:.100}" for value in kinds.values())
-        raise _MixedError(f"no Hive type holds {shown}; annotate the result or pass returns=")
+        raise ResultTypeError(f"no Hive type holds {shown}; annotate the result or pass returns=")
     return "decimal(38,18)" if kind == "decimal" else kind
 
 
@@ -65,6 +65,12 @@ def _part_type(values: Iterable[Any], depth: int) -> str:
     return "string" if found == "void" else found
 
 
+def is_collection(value: object) -> bool:
+    """Whether it can stand for an array, as a list, a range or NumPy's array can."""
+    is_other = isinstance(value, (str, bytes, bytearray, memoryview)) or hasattr(value, "keys")
+    return hasattr(value, "__len__") and hasattr(value, "__iter__") and not is_other
+
+
 def _all_are(values: list[Any], *classes: type) -> bool:
     return all(isinstance(value, classes) for value in values)
 
@@ -83,9 +89,9 @@ def type_of_values(values: Iterable[Any], depth: int = 0) -> str:
             keys = _part_type((key for one in present for key in one), depth)
             items = _part_type((item for one in present for item in one.values()), depth)
             return f"map<{keys},{items}>"
-        if _all_are(present, list, tuple, set, frozenset):
+        if all(map(is_collection, present)):
             return f"array<{_part_type((item for one in present for item in one), depth)}>"
-    except _MixedError:
+    except ResultTypeError:
         if not (_all_are(present, tuple) or (_all_are(present, dict) and keys_are_names(present))):
             raise
         return _struct_type_of(present, depth)

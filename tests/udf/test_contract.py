@@ -184,6 +184,12 @@ def test_what_cannot_be_a_function_is_refused(connection, function, options, mes
         connection.create_function("f", function, **options)
 
 
+@pytest.mark.parametrize("name", ["", "shop.f"])
+def test_a_name_that_sql_could_not_call_is_refused(connection, name):
+    with pytest.raises(ValueError, match="is not a function's name"):
+        connection.create_function(name, add)
+
+
 def test_a_temporary_function_shadows_a_built_in_until_it_is_dropped(connection, sql):
     connection.create_function("LOWER", lambda text: "mine")
     assert sql("SELECT lower('A'), lcase('A')") == [("mine", "a")]

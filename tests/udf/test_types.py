@@ -1,5 +1,6 @@
 """Every Hive type, into a Python function and out of it."""
 
+import array
 import enum
 from dataclasses import dataclass, field
 from datetime import date, datetime, timezone
@@ -84,6 +85,40 @@ def test_sets_and_tuples(define, sql):
     assert sql("SELECT kinds(array(1, 1), array(2), struct(3, 'x'))", native=True) == [
         ({"col1": "({1}, (2,), (3, 'x'))", "col2": [1]},)
     ]
+
+
+@pytest.mark.parametrize("returns", [None, "array<bigint>"])
+@pytest.mark.parametrize("value", [range(2), {0: 0, 1: 0}.keys(), array.array("q", [0, 1])])
+def test_any_collection_is_an_array(connection, sql, value, returns):
+    connection.create_function("f", lambda: value, returns=returns)
+    assert sql("SELECT f()") == [("[0,1]",)]
+
+
+def test_a_dict_of_anything_takes_a_struct_or_a_map(define, sql):
+    @define
+    def names(fields: dict[str, object]) -> list[str]:
+        return list(fields)
+
+    assert sql("SELECT names(named_struct('a', 1)), names(map('b', 1))") == [('["a"]', '["b"]')]
+
+
+@pytest.mark.parametrize(
+    ("returns", "names"),
+    [
+        ("word string, price decimal(5, 2)", ["word", "price"]),
+        (["word string", "price double precision"], ["word", "price"]),
+        ({"word": str, "price": "int"}, ["word", "price"]),
+        ("struct<word: string, price: int>", ["word", "price"]),
+        ("string, double precision", ["col1", "col2"]),
+        ([str, int], ["col1", "col2"]),
+    ],
+)
+def test_ways_to_declare_columns(connection, returns, names):
+    connection.create_function("f", lambda: (yield "a", 1), returns=returns)
+    cursor = connection.cursor()
+    cursor.execute("SELECT f()")
+    assert [column[0] for column in cursor.description] == names
+    assert cursor.fetchall() == [("a", 1)]
 
 
 class Colour(str, enum.Enum):

@@ -128,12 +128,21 @@ static bool to_time(PyObject *value, HlColumn *column, size_t row) {
 
 /* ---- Nested values, whose misfits are reported where they are found ---- */
 
+static bool is_collection(PyObject *value) {
+    static PyObject *test;
+    if (PyList_Check(value) || PyTuple_Check(value)) {
+        return true;
+    }
+    PyObject *answer = hl_python_import(&test, "hivelite.functions.inference", "is_collection")
+                           ? PyObject_CallOneArg(test, value)
+                           : NULL;
+    Py_XDECREF(answer);
+    return answer == Py_True;
+}
+
 static bool to_list(HlUdfCall *call, PyObject *value, HlColumn *column, size_t row) {
     bool is_map = column->type->kind == HL_MAP;
-    bool is_collection = is_map
-                             ? PyDict_Check(value)
-                             : PyList_Check(value) || PyTuple_Check(value) || PyAnySet_Check(value);
-    if (!is_collection) {
+    if (is_map ? !PyDict_Check(value) : !is_collection(value)) {
         return refuse(call, value, column);
     }
     PyObject *entries = is_map ? PyMapping_Items(value) : PySequence_List(value);
