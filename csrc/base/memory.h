@@ -1,5 +1,5 @@
-/* The system's memory, for arenas. What is big gets a mapping of its own with huge pages: touching
- * those costs a tenth as much, hash tables miss the TLB less, and freeing returns them at once. */
+/* The system's memory, for arenas. What is big is mapped with huge pages: touching those costs a
+ * tenth as much, and hash tables miss the TLB less. */
 #pragma once
 
 #include <stddef.h>
@@ -9,3 +9,5 @@ enum { HL_HUGE_PAGE_SIZE = 2 << 20 };
 /* As realloc. `old_size` is zero if `memory` is null. */
 void *hl_memory_resize(void *memory, size_t old_size, size_t size);
 void hl_memory_free(void *memory, size_t size);
+/* Gives back the freed pages that are kept for reuse, which are at most 512 MB. */
+void hl_memory_trim(void);

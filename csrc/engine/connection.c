@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/utf8.h"
 #include "commands/distribute.h"
 #include "commands/resource.h"
@@ -33,7 +34,10 @@ HlStatus hl_connection_open(const char *warehouse, const HlHost *host, HlConnect
     return HL_OK;
 }
 
-void hl_connection_close(HlConnection *connection) { hl_arena_free(connection->session.arena); }
+void hl_connection_close(HlConnection *connection) {
+    hl_arena_free(connection->session.arena);
+    hl_memory_trim();
+}
 
 const char *hl_connection_warehouse(const HlConnection *connection) {
     return connection->session.warehouse->root;
