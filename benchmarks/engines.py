@@ -59,6 +59,15 @@ def table_statement(table: Table) -> str:
     )
 
 
+def duckdb_view_statement(table: Table) -> str:
+    columns = {name: TYPES[kind].duckdb for name, kind in table.columns.items()}
+    return (
+        f"CREATE VIEW {table.name} AS FROM read_csv('{table.folder}/*{table.suffix}', "
+        f"columns={columns}, delim='\t', quote='', escape='', header=false, nullstr='\\N', "
+        "auto_detect=false)"
+    )
+
+
 def rows_of(table: pa.Table) -> Rows:
     return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
 
@@ -81,11 +90,7 @@ class Engines:
 
     def _add_to_peers(self, table: Table, types: dict[str, Spelling]) -> None:
         files = f"{table.folder}/*{table.suffix}"
-        columns = {name: kind.duckdb for name, kind in types.items()}
-        self.duckdb.execute(
-            f"CREATE VIEW {table.name} AS FROM read_csv('{files}', columns={columns}, delim='\t', "
-            "quote='', escape='', header=false, nullstr='\\N', auto_detect=false)"
-        )
+        self.duckdb.execute(duckdb_view_statement(table))
         self.frames[table.name] = pl.scan_csv(
             files,
             has_header=False,

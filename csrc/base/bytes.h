@@ -45,3 +45,18 @@ HL_INLINE uint64_t hl_bytes_match(const char *data, size_t size, char byte) {
     }
     return mask;
 }
+
+/* As memchr, whose call costs more than searching a short text does. */
+HL_INLINE const char *hl_bytes_find(HlString text, char byte) {
+    if (text.length < HL_BYTES_SIZE) {
+        return memchr(text.data, byte, text.length);
+    }
+    for (size_t start = 0; start < text.length; start += HL_BYTES_SIZE) {
+        const char *block = text.data + hl_min(start, text.length - HL_BYTES_SIZE);
+        unsigned mask = hl_bytes_mask(hl_bytes_load(block) == (signed char)byte);
+        if (mask) {
+            return block + __builtin_ctz(mask);
+        }
+    }
+    return NULL;
+}

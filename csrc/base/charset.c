@@ -17,6 +17,7 @@ struct HlCharset {
     bool has_mark;
     iconv_t little_endian_decoder;
     size_t unit_size;
+    bool is_utf8;
 };
 
 static void close_converter(void *converter) { iconv_close(converter); }
@@ -59,6 +60,7 @@ HlStatus hl_charset_open(HlArena *arena, HlString name, HlCharset **opened, HlEr
     HlCharset *charset = *opened = HL_NEW(arena, HlCharset);
     if (is_plain_name(name)) {
         const char *system = system_name(hl_string_to_lower_text(arena, name));
+        charset->is_utf8 = hl_text_equals(system, "utf-8") || hl_text_equals(system, "utf8");
         charset->has_mark = hl_text_equals(system, "utf-16");
         charset->unit_size = hl_string_starts_with(hl_string(system), HL_LITERAL("utf-16")) ? 2 : 1;
         system = charset->has_mark ? "utf-16be" : system;
@@ -89,6 +91,10 @@ static void convert(iconv_t converter, HlString *rest, HlBuffer *out) {
                      errno == E2BIG;
         out->length = (size_t)(room - out->data);
     }
+}
+
+bool hl_charset_keeps(const HlCharset *charset, HlString text) {
+    return charset->is_utf8 && (hl_utf8_is_ascii(text) || hl_utf8_is_valid(text));
 }
 
 bool hl_charset_encode(HlCharset *charset, HlString text, HlBuffer *out) {

@@ -8,10 +8,9 @@ HlStatus hl_random_bytes(void *bytes, size_t size, HlError *err) {
     return getentropy(bytes, size) == 0 ? HL_OK : hl_fail_errno(err, "cannot get random bytes");
 }
 
-HlStatus hl_random_uuid(char *text, HlError *err) {
+void hl_random_write_uuid(HlUint128 bits, char *text) {
     static const char form[] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
-    HlUint128 bits = 0;
-    HL_TRY(hl_random_bytes(&bits, sizeof bits, err));
+#pragma GCC unroll 36
     for (size_t i = 0; i < HL_UUID_LENGTH; i++) {
         text[i] = form[i];
         if (form[i] >= 'x') {
@@ -19,5 +18,4 @@ HlStatus hl_random_uuid(char *text, HlError *err) {
             bits >>= 4;
         }
     }
-    return HL_OK;
 }

@@ -31,5 +31,5 @@ HlStatus hl_random_bytes(void *bytes, size_t size, HlError *err);
 
 enum { HL_UUID_LENGTH = 36 };
 
-/* Writes a new UUID of version 4, without a terminator. */
-HlStatus hl_random_uuid(char *text, HlError *err);
+/* Writes the UUID of version 4 that some random bits make, without a terminator. */
+void hl_random_write_uuid(HlUint128 bits, char *text);

@@ -2,6 +2,7 @@
 
 #include <unicode/ucasemap.h>
 #include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include "base/library.h"
 #include "base/string.h"
@@ -38,6 +39,37 @@ HlStatus hl_unicode_map_case(HlString *text, HlLetterCase letter_case, HlArena *
                                  (int32_t)text->length, &(UErrorCode){0});
     }
     return hl_buffer_finish(&out, text, err);
+}
+
+/* Covers the characters that Unicode's SpecialCasing.txt lists for no language in particular. */
+static bool has_special_case(UChar32 character, HlLetterCase letter_case) {
+    if (letter_case == HL_LOWER_CASE) {
+        return character == 0x130 || character == 0x3A3;
+    }
+    return character == 0xDF || character == 0x149 || character == 0x1F0 || character == 0x390 ||
+           character == 0x3B0 || character == 0x587 ||
+           (character >= 0x1E96 && character <= 0x1E9A) ||
+           (character >= 0x1F50 && character <= 0x1FFC) ||
+           (character >= 0xFB00 && character <= 0xFB17);
+}
+
+bool hl_unicode_map_case_in_place(char *text, size_t length, HlLetterCase letter_case) {
+    __typeof__(&u_tolower) map = letter_case == HL_LOWER_CASE ? ICU(u_tolower) : ICU(u_toupper);
+    uint8_t *bytes = (uint8_t *)text;
+    for (size_t end = 0; (end = hl_utf8_skip_ascii((HlString){text, length}, end)) < length;) {
+        size_t start = end;
+        UChar32 character = 0;
+        U8_NEXT(bytes, end, length, character);
+        if (character < 0 || has_special_case(character, letter_case)) {
+            return false;
+        }
+        character = map(character);
+        if ((size_t)U8_LENGTH(character) != end - start) {
+            return false;
+        }
+        U8_APPEND_UNSAFE(bytes, start, character);
+    }
+    return true;
 }
 
 uint32_t hl_unicode_to_title_case(uint32_t character) {

@@ -11,6 +11,9 @@ typedef enum HlLetterCase { HL_LOWER_CASE, HL_UPPER_CASE } HlLetterCase;
 /* Copies text in another case, by the rules of no language in particular. It loads ICU itself. */
 HlStatus hl_unicode_map_case(HlString *text, HlLetterCase letter_case, HlArena *arena,
                              HlError *err);
+/* Much quicker: maps just the characters beyond ASCII. Gives up, with the text spoiled, if one is
+ * malformed, changes its length or depends on its neighbours. */
+bool hl_unicode_map_case_in_place(char *text, size_t length, HlLetterCase letter_case);
 uint32_t hl_unicode_to_title_case(uint32_t character);
 
 typedef enum HlCharacterKind {

@@ -32,11 +32,8 @@ size_t hl_utf8_offset(HlString text, size_t count) {
 
 bool hl_utf8_is_valid(HlString text) {
     UChar32 code_point = 0;
-    for (size_t position = 0; position < text.length && code_point >= 0;) {
-        if (position + HL_BYTES_SIZE <= text.length) {
-            unsigned others = hl_bytes_mask(hl_bytes_load(text.data + position));
-            position += others ? (size_t)__builtin_ctz(others) : HL_BYTES_SIZE - 1;
-        }
+    for (size_t position = 0;
+         code_point >= 0 && (position = hl_utf8_skip_ascii(text, position)) < text.length;) {
         U8_NEXT((const uint8_t *)text.data, position, text.length, code_point);
     }
     return code_point >= 0;

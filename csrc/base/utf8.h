@@ -26,6 +26,20 @@ HL_INLINE bool hl_utf8_is_ascii(HlString text) {
     return !hl_bytes_mask(seen);
 }
 
+/* The first byte from `position` on that is not ASCII, or the text's length. */
+HL_INLINE size_t hl_utf8_skip_ascii(HlString text, size_t position) {
+    for (; position + sizeof(uint64_t) <= text.length; position += sizeof(uint64_t)) {
+        uint64_t high_bits = hl_load_word(text.data + position) & 0x8080808080808080;
+        if (high_bits) {
+            return position + ((size_t)__builtin_ctzll(high_bits) / 8);
+        }
+    }
+    while (position < text.length && (uint8_t)text.data[position] < 0x80) {
+        position++;
+    }
+    return position;
+}
+
 /* Where the character before `position` starts. */
 HL_INLINE size_t hl_utf8_previous(HlString text, size_t position) {
     while (--position > 0 && hl_utf8_is_continuation(text.data[position])) {

@@ -93,7 +93,7 @@ static HlStatus to_integer_row(HlRow *row) {
     }
     HlDecimal value = exact_value(row);
     HlInt128 whole = hl_type_is_datetime(from) ? instant_of(row).seconds
-                                               : value.unscaled / hl_power_of_ten(value.scale);
+                                               : hl_decimal_round(value, 0, HL_ROUND_DOWN).unscaled;
     return whole == hl_integer_wrap((int64_t)whole, to) ? hl_return_integer(row, (int64_t)whole)
                                                         : hl_return_null(row);
 }
@@ -111,7 +111,7 @@ static HlStatus to_floating_row(HlRow *row) {
     return hl_return_double(row, hl_decimal_to_double(exact_value(row), as_float));
 }
 
-static bool to_decimal(const HlRow *row, const HlType *to, HlInt128 *unscaled) {
+HL_INLINE bool to_decimal(const HlRow *row, const HlType *to, HlInt128 *unscaled) {
     const HlType *from = hl_arg_type(row, 0);
     return hl_type_is_floating(from)
                ? hl_decimal_from_double(hl_arg_double(row, 0), from->kind == HL_FLOAT, to, unscaled)
@@ -168,6 +168,20 @@ static HlStatus to_text_row(HlRow *row) {
         row, hl_text_fit(row->call->result->strings[row->index], hl_result_type(row)));
 }
 
+static HlStatus scalar_to_string_row(HlRow *row) {
+    char *room = NULL;
+    HL_TRY(hl_row_reserve(row, HL_SCALAR_TEXT_SIZE, &room));
+    return hl_return_written(row, hl_cell_format_scalar(hl_arg(row, 0), room));
+}
+
+static HlStatus cast_to_text(HlCall *call) {
+    const HlType *from = call->arguments[0].type;
+    return call->result->type->kind == HL_STRING && from->kind != HL_BOOLEAN &&
+                   !hl_type_is_nested(from)
+               ? hl_each_row(call, scalar_to_string_row)
+               : hl_each_row(call, to_text_row);
+}
+
 static HlStatus cast_primitive(HlCall *call) {
     const HlVector *source = &call->arguments[0];
     const HlType *to = call->result->type;
@@ -202,7 +216,7 @@ static HlStatus cast_primitive(HlCall *call) {
     case HL_TIMESTAMP:
         return cast_to_timestamp(call);
     default:
-        return hl_each_row(call, to_text_row);
+        return cast_to_text(call);
     }
 }
 

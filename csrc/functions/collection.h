@@ -6,8 +6,7 @@
 
 /* Stores a value at `slot` of one of the result's children. */
 HL_INLINE HlStatus hl_return_child(HlRow *row, size_t child, size_t slot, HlCell value) {
-    return hl_vector_set(&row->call->result->children[child], slot, value, row->call->arena,
-                         row->call->err);
+    return hl_call_store(row->call, &row->call->result->children[child], slot, value);
 }
 
 /* Adds an element to the array that this row is returning. */
@@ -49,14 +48,20 @@ HL_INLINE int hl_element_compare(HlCell left, HlCell right) {
                : hl_cell_compare(left, right);
 }
 
+HL_INLINE bool hl_element_equals(HlCell left, HlCell right) {
+    if (left.vector->type->layout != HL_LAYOUT_STRING || hl_cell_is_null(left) ||
+        hl_cell_is_null(right)) {
+        return hl_element_compare(left, right) == 0;
+    }
+    HlString first = hl_cell_string(left);
+    HlString second = hl_cell_string(right);
+    return first.length == second.length && hl_bytes_equal(first.data, second.data, first.length);
+}
+
 /* The index of an array's element or a map's key, or HL_NOT_FOUND. */
 HL_INLINE size_t hl_list_find(HlCell list, HlCell value) {
-    bool is_string = value.vector->type->layout == HL_LAYOUT_STRING && !hl_cell_is_null(value);
     for (size_t i = 0; i < hl_cell_length(list); i++) {
-        HlCell element = hl_cell_element(list, i);
-        if (is_string ? !hl_cell_is_null(element) &&
-                            hl_string_equals(hl_cell_string(element), hl_cell_string(value))
-                      : hl_element_compare(element, value) == 0) {
+        if (hl_element_equals(value, hl_cell_element(list, i))) {
             return i;
         }
     }

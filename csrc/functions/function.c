@@ -106,6 +106,18 @@ bool hl_binding_constant(const HlBinding *binding, size_t argument, HlCell *valu
     return value->vector && !hl_cell_is_null(*value);
 }
 
+HlString hl_call_allocate_strings(HlCall *call, size_t length, size_t count) {
+    enum { MAX_SHARED_SIZE = 4096 };
+    if (length > HL_MAX_VALUE_SIZE) {
+        (void)hl_call_fail(call, "the result would be longer than the limit of 2 GB");
+        return (HlString){0};
+    }
+    size_t size = length > MAX_SHARED_SIZE / 8 ? length
+                                               : hl_min((length + 1) * count, MAX_SHARED_SIZE);
+    char *bytes = hl_arena_try_allocate(call->arena, size, call->err);
+    return (HlString){bytes, bytes ? size : 0};
+}
+
 HlStatus hl_call_store_copy(HlCall *call, HlVector *target, size_t slot, HlString text) {
     char *copy = hl_arena_try_allocate(call->arena, text.length, call->err);
     if (!copy) {
@@ -113,10 +125,4 @@ HlStatus hl_call_store_copy(HlCall *call, HlVector *target, size_t slot, HlStrin
     }
     target->strings[slot] = (HlString){memcpy(copy, text.data, text.length), text.length};
     return HL_OK;
-}
-
-HlStatus hl_call_store_buffer(HlCall *call, HlVector *target, size_t slot) {
-    HlString text;
-    HL_TRY(hl_buffer_finish(&call->buffer, &text, call->err));
-    return hl_call_store_copy(call, target, slot, text);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "functions/function.h"
+#include "rows/words.h"
 
 enum { HL_ROW_CACHED_ARGUMENTS = 3 };
 
@@ -11,6 +12,8 @@ typedef struct HlRow {
     /* Copies that the compiler can keep in registers, since no store can alias them. */
     const void *cached[HL_ROW_CACHED_ARGUMENTS];
     void *out;
+    char *spare; /* Bytes for the strings that it returns. */
+    size_t spare_size;
 } HlRow;
 
 HL_INLINE HlStatus hl_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
@@ -32,9 +35,10 @@ HL_INLINE HlStatus hl_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
 
 /* A run-time error that names the function. */
 HlStatus hl_call_fail(const HlCall *call, const char *format, ...) HL_PRINTF(2);
-/* For the strings inside a nested result: stores a copy of `text`, or of the call's buffer. */
+/* Bytes for one string of that length, and if it is short for more like it. Null on failure. */
+HlString hl_call_allocate_strings(HlCall *call, size_t length, size_t count);
+/* For the strings inside a nested result: stores a copy of `text`. */
 HlStatus hl_call_store_copy(HlCall *call, HlVector *target, size_t slot, HlString text);
-HlStatus hl_call_store_buffer(HlCall *call, HlVector *target, size_t slot);
 
 /* ---- Arguments ---- */
 
@@ -125,18 +129,37 @@ HL_INLINE HlStatus hl_return_optional_string(HlRow *row, HlString value) {
     return value.data ? hl_return_string(row, value) : hl_return_null(row);
 }
 
+/* Room for a string of at most that length, which the caller writes and gives to hl_return_written.
+ */
+HL_INLINE HlStatus hl_row_reserve(HlRow *row, size_t most, char **room) {
+    if (HL_UNLIKELY(most >= row->spare_size)) {
+        HlString spare =
+            hl_call_allocate_strings(row->call, most, row->call->row_count - row->index);
+        row->spare = (char *)spare.data;
+        row->spare_size = spare.length;
+    }
+    *room = row->spare;
+    return *room ? HL_OK : HL_FAILED;
+}
+
+HL_INLINE HlStatus hl_return_written(HlRow *row, size_t length) {
+    HlString written = {row->spare, length};
+    row->spare += length;
+    row->spare_size -= length;
+    return hl_return_string(row, written);
+}
+
 /* A string of known length, whose bytes the caller then writes. */
 HL_INLINE HlStatus hl_return_room(HlRow *row, size_t length, char **room) {
-    if (HL_UNLIKELY(length > HL_MAX_VALUE_SIZE)) {
-        (void)hl_call_fail(row->call, "the result would be longer than the limit of 2 GB");
-        return HL_FAILED;
-    }
-    *room = hl_arena_try_allocate(row->call->arena, length, row->call->err);
-    return *room ? hl_return_string(row, (HlString){*room, length}) : HL_FAILED;
+    HL_TRY(hl_row_reserve(row, length, room));
+    return hl_return_written(row, length);
 }
 
 HL_INLINE HlStatus hl_return_copy(HlRow *row, HlString value) {
-    return hl_call_store_copy(row->call, row->call->result, row->index, value);
+    char *room = NULL;
+    HL_TRY(hl_return_room(row, value.length, &room));
+    hl_copy_bytes(room, value.data, value.length);
+    return HL_OK;
 }
 
 /* An empty buffer to build a string in, for hl_return_buffer. */
@@ -146,12 +169,29 @@ HL_INLINE HlBuffer *hl_row_buffer(HlRow *row) {
 }
 
 HL_INLINE HlStatus hl_return_buffer(HlRow *row) {
-    return hl_call_store_buffer(row->call, row->call->result, row->index);
+    HlString text;
+    HL_TRY(hl_buffer_finish(&row->call->buffer, &text, row->call->err));
+    return hl_return_copy(row, text);
+}
+
+/* As hl_vector_set, with the commonest layouts inline. */
+HL_INLINE HlStatus hl_call_store(HlCall *call, HlVector *target, size_t slot, HlCell value) {
+    HlLayout layout = target->type->layout;
+    if (hl_cell_is_null(value) || (layout != HL_LAYOUT_INT64 && layout != HL_LAYOUT_STRING)) {
+        return hl_vector_set(target, slot, value, call->arena, call->err);
+    }
+    hl_bit_set(target->validity, slot);
+    if (layout == HL_LAYOUT_INT64) {
+        target->integers[slot] = hl_cell_integer(value);
+    } else {
+        target->strings[slot] = hl_cell_string(value);
+    }
+    return HL_OK;
 }
 
 /* Any value of the result's type, or NULL. */
 HL_INLINE HlStatus hl_return_cell(HlRow *row, HlCell value) {
-    return hl_vector_set(row->call->result, row->index, value, row->call->arena, row->call->err);
+    return hl_call_store(row->call, row->call->result, row->index, value);
 }
 
 /* An array or map whose entries the caller sets, in the result's children from slot `*first`. */

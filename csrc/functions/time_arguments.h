@@ -10,8 +10,9 @@ HlStatus hl_bind_times(HlBinding *binding, HlError *err);
 HlStatus hl_bind_times_strictly(HlBinding *binding, HlError *err);
 
 HL_INLINE HlStatus hl_return_date_text(HlRow *row, int64_t days) {
-    char text[HL_SCALAR_TEXT_SIZE];
-    return hl_return_copy(row, (HlString){text, hl_format_date(days, text)});
+    char *room = NULL;
+    HL_TRY(hl_row_reserve(row, HL_SCALAR_TEXT_SIZE, &room));
+    return hl_return_written(row, hl_format_date(days, room));
 }
 
 /* The first day of the month, quarter or year, by how many months it has. */

@@ -2,6 +2,8 @@
 
 #include "base/string.h"
 
+enum { BLOCK_LENGTH = 16 };
+
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 void hl_base64_encode(HlString bytes, HlBuffer *out) {
@@ -23,15 +25,30 @@ void hl_base64_encode(HlString bytes, HlBuffer *out) {
     out->length += size;
 }
 
-/* Or -1. */
+/* Or -1. It has no branch, since the digits of any text look random. */
 HL_INLINE int digit_value(char digit) {
-    if (hl_is_letter(digit)) {
-        return digit >= 'a' ? digit - 'a' + 26 : digit - 'A';
+    uint8_t byte = (uint8_t)digit;
+    return (((uint8_t)(byte - 'A') < 26) * (byte - 'A' + 1)) +
+           (((uint8_t)(byte - 'a') < 26) * (byte - 'a' + 27)) +
+           (hl_is_digit(digit) * (byte - '0' + 53)) + ((byte == '+') * 63) + ((byte == '/') * 64) -
+           1;
+}
+
+/* Sixteen digits make twelve bytes. False if there is anything else among them. */
+HL_INLINE bool decode_block(const char *text, char *restrict out) {
+    int8_t values[BLOCK_LENGTH];
+    int8_t seen = 0;
+    for (size_t i = 0; i < BLOCK_LENGTH; i++) {
+        values[i] = (int8_t)digit_value(text[i]);
+        seen |= values[i];
     }
-    if (hl_is_digit(digit)) {
-        return digit - '0' + 52;
+    for (const int8_t *four = values; seen >= 0 && four < values + BLOCK_LENGTH; four += 4) {
+        int bits = (four[0] << 18) | (four[1] << 12) | (four[2] << 6) | four[3];
+        *out++ = (char)(bits >> 16);
+        *out++ = (char)(bits >> 8);
+        *out++ = (char)bits;
     }
-    return digit == '+' || digit == '/' ? 62 + (digit == '/') : -1;
+    return seen >= 0;
 }
 
 bool hl_base64_decode(HlString text, HlBuffer *out) {
@@ -53,7 +70,11 @@ void hl_base64_decode_leniently(HlString text, HlBuffer *out) {
     char *restrict room = hl_buffer_reserve(out, text.length * 3 / 4);
     uint32_t bits = 0;
     size_t count = 0;
-    for (size_t i = 0; room && i < text.length && text.data[i] != '='; i++) {
+    for (; room && count + BLOCK_LENGTH <= text.length && decode_block(text.data + count, room);
+         count += BLOCK_LENGTH) {
+        room += BLOCK_LENGTH / 4 * 3;
+    }
+    for (size_t i = count; room && i < text.length && text.data[i] != '='; i++) {
         char digit = text.data[i];
         int value = digit == '-' || digit == '_' ? 62 + (digit == '_') : digit_value(digit);
         if (value >= 0) {

@@ -5,7 +5,7 @@
 
 #define E19 ((HlInt128)10000000000000000000ULL)
 
-static const uint64_t small_powers[] = {
+const HlInt128 hl_powers_of_ten[] = {
     1ULL,
     10ULL,
     100ULL,
@@ -26,11 +26,28 @@ static const uint64_t small_powers[] = {
     100000000000000000ULL,
     1000000000000000000ULL,
     10000000000000000000ULL,
+    E19 * 10ULL,
+    E19 * 100ULL,
+    E19 * 1000ULL,
+    E19 * 10000ULL,
+    E19 * 100000ULL,
+    E19 * 1000000ULL,
+    E19 * 10000000ULL,
+    E19 * 100000000ULL,
+    E19 * 1000000000ULL,
+    E19 * 10000000000ULL,
+    E19 * 100000000000ULL,
+    E19 * 1000000000000ULL,
+    E19 * 10000000000000ULL,
+    E19 * 100000000000000ULL,
+    E19 * 1000000000000000ULL,
+    E19 * 10000000000000000ULL,
+    E19 * 100000000000000000ULL,
+    E19 * 1000000000000000000ULL,
+    E19 * 10000000000000000000ULL,
 };
 
-HlInt128 hl_power_of_ten(int exponent) {
-    return exponent <= 19 ? small_powers[exponent] : E19 * small_powers[exponent - 19];
-}
+HL_INLINE uint64_t small_power(int64_t exponent) { return (uint64_t)hl_powers_of_ten[exponent]; }
 
 static HlUint128 magnitude(HlInt128 value) {
     return value < 0 ? 0 - (HlUint128)value : (HlUint128)value;
@@ -53,12 +70,12 @@ HL_INLINE HlUint128 divide(HlUint128 dividend, HlUint128 divisor) {
     return (dividend | divisor) >> 64 ? dividend / divisor : (uint64_t)dividend / (uint64_t)divisor;
 }
 
-static HlInt128 divide_rounding(HlInt128 dividend, HlInt128 divisor) {
+HL_INLINE HlInt128 divide_rounding(HlInt128 dividend, HlInt128 divisor) {
     HlUint128 quotient = divide(magnitude(dividend) + (magnitude(divisor) / 2), magnitude(divisor));
     return (HlInt128)((dividend < 0) != (divisor < 0) ? 0 - quotient : quotient);
 }
 
-static bool scale_up(HlInt128 value, int digits, HlInt128 *result) {
+HL_INLINE bool scale_up(HlInt128 value, int digits, HlInt128 *result) {
     if (digits == 0 || value == 0) {
         *result = value;
         return true;
@@ -67,34 +84,21 @@ static bool scale_up(HlInt128 value, int digits, HlInt128 *result) {
            !__builtin_mul_overflow(value, hl_power_of_ten(digits), result);
 }
 
-bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result) {
-    int dropped = value.scale - to->scale;
-    if (dropped > 0) {
-        *result = dropped > HL_MAX_DECIMAL_PRECISION
-                      ? 0
-                      : divide_rounding(value.unscaled, hl_power_of_ten(dropped));
-    } else if (!scale_up(value.unscaled, -dropped, result)) {
-        return false;
-    }
-    return fits(*result, to->precision);
+/* The value has been rounded already. */
+bool hl_decimal_convert_any(HlDecimal value, const HlType *to, HlInt128 *result) {
+    return scale_up(value.unscaled, to->scale - value.scale, result) &&
+           fits(*result, to->precision);
 }
 
-HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode) {
-    if (places >= value.scale) {
-        return value;
-    }
+HlDecimal hl_decimal_round_any(HlDecimal value, int64_t places, HlRounding mode) {
     /* Any unit beyond all the digits rounds them alike. */
     bool drops_all = places < value.scale - HL_MAX_DECIMAL_PRECISION;
     HlUint128 unit = drops_all ? ~(HlUint128)1
                                : (HlUint128)hl_power_of_ten(value.scale - (int)places);
     HlUint128 kept = divide(magnitude(value.unscaled), unit);
     HlUint128 dropped = magnitude(value.unscaled) - (kept * unit);
-    if (mode == HL_ROUND_HALF_UP || mode == HL_ROUND_HALF_EVEN) {
-        kept += dropped > unit / 2 ||
-                (dropped == unit / 2 && (mode == HL_ROUND_HALF_UP || kept % 2));
-    } else if (mode == (value.unscaled < 0 ? HL_ROUND_FLOOR : HL_ROUND_CEILING)) {
-        kept += dropped > 0;
-    }
+    kept += hl_rounds_up(mode, value.unscaled < 0, kept % 2, dropped == 0,
+                         (dropped > unit / 2) - (dropped < unit / 2));
     return (HlDecimal){value.unscaled < 0 ? -(HlInt128)kept : (HlInt128)kept,
                        kept ? (int)places : 0};
 }
@@ -105,7 +109,7 @@ typedef enum { ADD, MULTIPLY, DIVIDE, REMAINDER, MODULO } Operation;
 
 static void wide_scale_up(mpz_t value, int digits) {
     for (; digits > 0; digits -= 19) {
-        mpz_mul_ui(value, value, small_powers[digits < 19 ? digits : 19]);
+        mpz_mul_ui(value, value, small_power(digits < 19 ? digits : 19));
     }
 }
 
@@ -342,7 +346,7 @@ static bool parse_plain(HlString text, const HlType *to, HlInt128 *result) {
     if (missing < 0 || missing > HL_MAX_NARROW_PRECISION) {
         return false;
     }
-    *result = (HlInt128)((HlUint128)unscaled * small_powers[missing]);
+    *result = (HlInt128)((HlUint128)unscaled * small_power(missing));
     return *result < hl_power_of_ten(to->precision);
 }
 
@@ -366,6 +370,15 @@ bool hl_parse_exact_decimal(HlString text, HlDecimal *value) {
 }
 
 size_t hl_format_decimal(HlDecimal value, char *out) {
+    int64_t narrow = (int64_t)value.unscaled;
+    if (narrow == value.unscaled && narrow > 0 && value.scale > 0 &&
+        value.scale <= HL_MAX_NARROW_PRECISION) {
+        int64_t unit = (int64_t)small_power(value.scale);
+        size_t whole = hl_format_integer(narrow / unit, out);
+        size_t length = whole + hl_format_integer(unit + (narrow % unit), out + whole);
+        out[whole] = '.'; /* In place of the unit's 1, which kept the fraction's zeros. */
+        return length;
+    }
     char digits[HL_SCALAR_TEXT_SIZE];
     char *first = digits + sizeof digits;
     HlUint128 rest = magnitude(value.unscaled);
@@ -394,16 +407,36 @@ static HlDecimal decimal_of(double value, bool as_float) {
     return (HlDecimal){value < 0 ? -unscaled : unscaled, (int)digits.count - digits.point};
 }
 
+/* A halfway point of at most 15 digits prints as itself, so a double can be compared with it. False
+ * if the value would need more. */
+HL_INLINE bool round_without_printing(double value, int64_t places, HlRounding mode,
+                                      int64_t *unscaled) {
+    if (places < 0 || places > HL_MAX_NARROW_PRECISION ||
+        (mode != HL_ROUND_HALF_UP && mode != HL_ROUND_HALF_EVEN)) {
+        return false;
+    }
+    double factor = (double)(int64_t)small_power(places);
+    double size = fabs(value);
+    if (!(size * factor < 1e14)) {
+        return false;
+    }
+    int64_t whole = (int64_t)(size * factor);
+    double halfway = ((double)whole + 0.5) / factor;
+    whole += hl_rounds_up(mode, value < 0, whole % 2, false, (size > halfway) - (size < halfway));
+    *unscaled = value < 0 ? -whole : whole;
+    return true;
+}
+
 bool hl_decimal_from_double(double value, bool as_float, const HlType *to, HlInt128 *result) {
+    int64_t unscaled = 0;
+    if (!as_float && round_without_printing(value, to->scale, HL_ROUND_HALF_UP, &unscaled)) {
+        *result = unscaled;
+        return fits(unscaled, to->precision);
+    }
     return isfinite(value) && hl_decimal_convert(decimal_of(value, as_float), to, result);
 }
 
-double hl_decimal_to_double(HlDecimal value, bool as_float) {
-    /* Both operands are exact, so their quotient is correctly rounded. */
-    if (!as_float && magnitude(value.unscaled) < (1ULL << 53) && value.scale >= 0 &&
-        value.scale <= 19) {
-        return (double)(int64_t)value.unscaled / (double)small_powers[value.scale];
-    }
+double hl_decimal_any_to_double(HlDecimal value, bool as_float) {
     char text[HL_SCALAR_TEXT_SIZE];
     size_t length = hl_format_decimal((HlDecimal){value.unscaled, 0}, text);
     text[length++] = 'e';
@@ -414,16 +447,9 @@ double hl_decimal_to_double(HlDecimal value, bool as_float) {
 }
 
 double hl_double_round(double value, int64_t places, HlRounding mode) {
-    /* A halfway point of at most 15 digits prints as itself, so a double can be compared with it.
-     */
-    double factor = places >= 0 && places <= 19 ? (double)small_powers[places] : NAN;
-    double scaled = fabs(value) * factor;
-    if (scaled < 1e14 && (mode == HL_ROUND_HALF_UP || mode == HL_ROUND_HALF_EVEN)) {
-        int64_t whole = (int64_t)scaled;
-        double halfway = ((double)whole + 0.5) / factor;
-        whole += fabs(value) > halfway ||
-                 (fabs(value) == halfway && (mode == HL_ROUND_HALF_UP || whole % 2));
-        return (double)(value < 0 ? -whole : whole) / factor;
+    int64_t unscaled = 0;
+    if (round_without_printing(value, places, mode, &unscaled)) {
+        return (double)unscaled / (double)(int64_t)small_power(places);
     }
     return isfinite(value) ? hl_decimal_to_double(
                                  hl_decimal_round(decimal_of(value, false), places, mode), false)

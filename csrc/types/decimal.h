@@ -9,12 +9,13 @@ typedef struct HlDecimal {
     int scale;
 } HlDecimal;
 
-/* For exponents from 0 to 38. */
-HlInt128 hl_power_of_ten(int exponent);
+extern const HlInt128 hl_powers_of_ten[HL_MAX_DECIMAL_PRECISION + 1];
+
+HL_INLINE HlInt128 hl_power_of_ten(int exponent) { return hl_powers_of_ten[exponent]; }
 int hl_decimal_digit_count(HlInt128 unscaled);
 
 /* Each of these gives an unscaled value of the DECIMAL type `to`. */
-bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result);
+HL_INLINE bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result);
 bool hl_decimal_add(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
 bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
 bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
@@ -34,7 +35,7 @@ typedef enum HlRounding {
 
 /* Keeps at most so many places after the point. Both they and the result's scale may be negative.
  */
-HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode);
+HL_INLINE HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode);
 /* The same for the decimal that a double prints as. */
 double hl_double_round(double value, int64_t places, HlRounding mode);
 /* The whole part of steps * (value - start) / (end - start), for a value between those two. */
@@ -44,5 +45,57 @@ int64_t hl_decimal_interpolate(HlInt128 value, HlInt128 start, HlInt128 end, int
 bool hl_parse_exact_decimal(HlString text, HlDecimal *value);
 /* Without the zeros that end its fraction. */
 HlDecimal hl_decimal_normalize(HlDecimal value);
-double hl_decimal_to_double(HlDecimal value, bool as_float);
+HL_INLINE double hl_decimal_to_double(HlDecimal value, bool as_float);
 size_t hl_format_decimal(HlDecimal value, char *out);
+
+/* ---- The usual value fits 64 bits, and takes less time to work on than a call would ---- */
+
+HlDecimal hl_decimal_round_any(HlDecimal value, int64_t places, HlRounding mode);
+bool hl_decimal_convert_any(HlDecimal value, const HlType *to, HlInt128 *result);
+double hl_decimal_any_to_double(HlDecimal value, bool as_float);
+
+/* Whether a magnitude goes up by one. `order` compares what is dropped from it with a half. */
+HL_INLINE bool hl_rounds_up(HlRounding mode, bool is_negative, bool is_odd, bool is_exact,
+                            int order) {
+    if (mode == HL_ROUND_HALF_UP || mode == HL_ROUND_HALF_EVEN) {
+        return order + (mode == HL_ROUND_HALF_UP || is_odd) > 0;
+    }
+    return !is_exact & (mode == (is_negative ? HL_ROUND_FLOOR : HL_ROUND_CEILING));
+}
+
+HL_INLINE HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode) {
+    if (places >= value.scale) {
+        return value;
+    }
+    int64_t narrow = (int64_t)value.unscaled;
+    if (HL_UNLIKELY(narrow != value.unscaled || places < value.scale - HL_MAX_NARROW_PRECISION)) {
+        return hl_decimal_round_any(value, places, mode);
+    }
+    uint64_t unit = (uint64_t)hl_power_of_ten(value.scale - (int)places);
+    uint64_t size = narrow < 0 ? 0 - (uint64_t)narrow : (uint64_t)narrow;
+    int64_t kept = (int64_t)(size / unit);
+    uint64_t dropped = size % unit;
+    kept += hl_rounds_up(mode, narrow < 0, kept % 2, dropped == 0,
+                         (dropped > unit / 2) - (dropped < unit / 2));
+    return (HlDecimal){narrow < 0 ? -kept : kept, kept ? (int)places : 0};
+}
+
+HL_INLINE bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result) {
+    value = hl_decimal_round(value, to->scale, HL_ROUND_HALF_UP);
+    int missing = to->scale - value.scale;
+    if (HL_UNLIKELY((int64_t)value.unscaled != value.unscaled ||
+                    missing > HL_MAX_NARROW_PRECISION)) {
+        return hl_decimal_convert_any(value, to, result);
+    }
+    *result = (HlInt128)(int64_t)value.unscaled * (int64_t)hl_power_of_ten(missing);
+    return *result < hl_power_of_ten(to->precision) && *result > -hl_power_of_ten(to->precision);
+}
+
+HL_INLINE double hl_decimal_to_double(HlDecimal value, bool as_float) {
+    /* Both operands are exact, so their quotient is correctly rounded. */
+    bool is_exact = !as_float && value.unscaled < (1LL << 53) && value.unscaled > -(1LL << 53) &&
+                    value.scale >= 0 && value.scale <= HL_MAX_NARROW_PRECISION;
+    return is_exact
+               ? (double)(int64_t)value.unscaled / (double)(int64_t)hl_power_of_ten(value.scale)
+               : hl_decimal_any_to_double(value, as_float);
+}

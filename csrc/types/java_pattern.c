@@ -217,6 +217,9 @@ static void add_step(Compiler *compiler, HlJavaStep step) {
     step.padding = compiler->padding;
     compiler->padding = 0;
     share_digits(compiler, &step);
+    compiler->pattern->reads_clock |=
+        step.field >= HL_FIELD_HALF_DAY ||
+        (step.kind >= HL_JAVA_DAY_PERIOD && step.kind <= HL_JAVA_ZONE_NAME);
     compiler->pattern->max_length += step.padding + (step.kind == HL_JAVA_LITERAL
                                                          ? step.text.length
                                                          : step.least + HL_SCALAR_TEXT_SIZE);

@@ -47,6 +47,7 @@ typedef struct HlJavaPattern {
     HlJavaDialect dialect;
     HL_LIST(HlJavaStep) steps;
     size_t max_length;    /* Of what it writes. */
+    bool reads_clock;     /* Or else all that it writes is the same throughout a local day. */
     bool is_hybrid;       /* Dates before 1582-10-15 are written by the Julian calendar. */
     int first_short_year; /* Years of two digits are in the century that begins here. */
 } HlJavaPattern;

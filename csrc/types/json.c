@@ -30,11 +30,15 @@ HL_INLINE const char *skip_space(Scan scan, const char *at) {
     return at;
 }
 
+HL_INLINE unsigned find_stops(const char *block) {
+    HlBytes bytes = hl_bytes_load(block);
+    return hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0));
+}
+
 /* The first quote, backslash or control character, or the end. */
 HL_INLINE const char *skip_plain_characters(Scan scan, const char *at) {
     for (; scan.end - at >= HL_BYTES_SIZE; at += HL_BYTES_SIZE) {
-        HlBytes bytes = hl_bytes_load(at);
-        unsigned stops = hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0));
+        unsigned stops = find_stops(at);
         if (stops) {
             return at + __builtin_ctz(stops);
         }

@@ -168,13 +168,3 @@ bool hl_parse_double(HlString text, bool as_float, double *value) {
     *value = negative ? -*value : *value;
     return true;
 }
-
-int64_t hl_double_to_integer(double value, HlTypeKind kind) {
-    if (isnan(value)) {
-        return 0;
-    }
-    if (kind != HL_BIGINT) {
-        return hl_integer_wrap((int64_t)fmax(INT32_MIN, fmin(INT32_MAX, value)), kind);
-    }
-    return value >= 0x1p63 ? INT64_MAX : (int64_t)fmax(-0x1p63, value);
-}

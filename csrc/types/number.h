@@ -42,7 +42,13 @@ HL_INLINE bool hl_parse_integer(HlString text, int64_t *value) {
 bool hl_parse_double(HlString text, bool as_float, double *value);
 
 /* Java's casts: NaN is 0, and the rest saturates. Types narrower than INT then wrap. */
-int64_t hl_double_to_integer(double value, HlTypeKind kind);
+HL_INLINE int64_t hl_double_to_integer(double value, HlTypeKind kind) {
+    int64_t most = kind == HL_BIGINT ? INT64_MAX : INT32_MAX;
+    if (HL_UNLIKELY(!(__builtin_fabs(value) < (double)most + 1))) {
+        return __builtin_isnan(value) ? 0 : hl_integer_wrap(value > 0 ? most : ~most, kind);
+    }
+    return hl_integer_wrap((int64_t)value, kind);
+}
 
 /* A total order in which NaN is greatest and equal to itself, and the two zeros are equal. */
 HL_INLINE int hl_double_compare(double left, double right) {

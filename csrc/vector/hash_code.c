@@ -24,8 +24,15 @@ static uint64_t double_bits(double value) {
 /* ---- Version 1: each Java class's hashCode ---- */
 
 static uint32_t polynomial(uint32_t code, HlString bytes) {
-    for (size_t i = 0; i < bytes.length; i++) {
-        code = (31 * code) + (uint32_t)(int8_t)bytes.data[i];
+    const int8_t *next = (const int8_t *)bytes.data;
+    const int8_t *end = next + bytes.length;
+    for (; end - next >= 4; next += 4) { /* Only one product waits for the code so far. */
+        code =
+            (31 * 31 * 31 * 31 * code) +
+            (uint32_t)((31 * 31 * 31 * next[0]) + (31 * 31 * next[1]) + (31 * next[2]) + next[3]);
+    }
+    for (; next < end; next++) {
+        code = (31 * code) + (uint32_t)*next;
     }
     return code;
 }
@@ -64,8 +71,10 @@ HL_INLINE uint32_t java_code(HlCell cell, HlTypeKind kind) {
     case HL_CHAR:
     case HL_BINARY:
         return polynomial(1, hl_cell_string(cell));
-    case HL_TIMESTAMP:
-    case HL_TIMESTAMP_LOCAL: {
+    case HL_TIMESTAMP_LOCAL:
+        return fold((uint64_t)hl_cell_time(cell).seconds) +
+               (51 * (uint32_t)hl_cell_time(cell).nanoseconds);
+    case HL_TIMESTAMP: {
         HlTime time = hl_cell_time(cell);
         return fold(((uint64_t)time.seconds << 30) | (uint64_t)time.nanoseconds);
     }

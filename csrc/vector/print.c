@@ -1,7 +1,7 @@
 #include "base/utf8.h"
 #include "vector/text.h"
 
-static size_t format_scalar(HlCell cell, char *out) {
+size_t hl_cell_format_scalar(HlCell cell, char *out) {
     const HlType *type = cell.vector->type;
     switch (type->kind) {
     case HL_DECIMAL:
@@ -44,7 +44,7 @@ void hl_cell_write_text(HlCell cell, HlBuffer *out) {
         write_padding(cell, out);
     } else {
         char *room = hl_buffer_reserve(out, HL_SCALAR_TEXT_SIZE);
-        out->length += room ? format_scalar(cell, room) : 0;
+        out->length += room ? hl_cell_format_scalar(cell, room) : 0;
     }
 }
 
@@ -127,7 +127,7 @@ void hl_cell_write_json(HlCell cell, HlBuffer *out) {
     case HL_DATE:
     case HL_TIMESTAMP:
     case HL_TIMESTAMP_LOCAL:
-        hl_json_write_string((HlString){text, format_scalar(cell, text)}, out);
+        hl_json_write_string((HlString){text, hl_cell_format_scalar(cell, text)}, out);
         break;
     case HL_ARRAY:
     case HL_MAP:

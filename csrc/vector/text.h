@@ -19,6 +19,8 @@ size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, s
 /* What a text type keeps of a string. */
 HlString hl_text_fit(HlString text, const HlType *type);
 
+/* A number or a time that is not NULL, in at most HL_SCALAR_TEXT_SIZE bytes. Returns the length. */
+size_t hl_cell_format_scalar(HlCell cell, char *out);
 /* As the Hive CLI prints a value: CHAR padded, nested values as JSON, NULL as a word. */
 void hl_cell_write_text(HlCell cell, HlBuffer *out);
 /* As a value stands inside a nested one. Map keys are not always quoted, so it is not quite JSON.

@@ -29,10 +29,9 @@ def parse_arguments():
         command("record", scripts.record_answers, "write Hive's rows into .test files"),
     ):
         subparser.add_argument("paths", nargs="+", type=Path)
-    for subparser in (
-        command("expressions", compare_expressions, "compare random expressions"),
-        command("queries", compare_queries, "compare random queries"),
-    ):
+    expressions = command("expressions", compare_expressions, "compare random expressions")
+    expressions.add_argument("--keep", default=os.devnull, help="a file to add Hive's answers to")
+    for subparser in (expressions, command("queries", compare_queries, "compare random queries")):
         subparser.add_argument("--seed", type=int, default=1)
         subparser.add_argument("--count", type=int, default=1000)
         subparser.add_argument("--matching", default="", help="only forms that match this regex")

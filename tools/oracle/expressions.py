@@ -1,5 +1,6 @@
 """Seeded random expressions over awkward values, whose types and values must be Hive's."""
 
+import json
 import random
 import re
 import tempfile
@@ -11,6 +12,14 @@ from .engines import HERE, Answer, open_hivelite, run_all
 from .values import COLUMNS, KINDS, UNIONS, create_table
 
 BATCH = 50  # Expressions to a SELECT, since Hive spends longer on a statement than on its rows.
+
+# Many of Hive's functions fail on the lazy objects of a text table, which tells us nothing.
+AS_BINARY_COLUMNS = [
+    "ALTER TABLE awkward RENAME TO awkward_text",
+    "CREATE TABLE awkward ROW FORMAT SERDE "
+    "'org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe' "
+    "STORED AS SEQUENCEFILE AS SELECT * FROM awkward_text",
+]
 
 
 def read_templates(name):
@@ -74,17 +83,32 @@ def describe_difference(wanted, got):
     return None if hive_type == our_type else f"hive {hive_type}; hivelite {our_type}"
 
 
-def answer_all(hive, hivelite, expressions):
-    """Yields each expression with both answers. Those that hivelite refuses go to Hive alone."""
-    ours = {expression: evaluate_here(hivelite, expression) for expression in expressions}
+def ask_all(hive, ours):
+    """Yields each expression with Hive's answer. Those that hivelite refuses go to Hive alone."""
     accepted = [expression for expression in ours if not ours[expression].error]
     batches = [accepted[start : start + BATCH] for start in range(0, len(accepted), BATCH)]
     for batch in batches + [[expression] for expression in ours if ours[expression].error]:
-        for expression, wanted in zip(batch, evaluate(hive, batch), strict=True):
-            yield expression, wanted, ours[expression]
+        yield from zip(batch, evaluate(hive, batch), strict=True)
 
 
-def compare_expressions(hive, seed, count, matching, depth):
+def write_answer(expression, answer, file):
+    """One line of JSON: the expression, then its type and values, or null and the error."""
+    cells = [answer.columns[0][1], [cell for [cell] in answer.rows]] if answer.columns else None
+    record = [expression, *(cells or [None, show(answer)[0][3:120]])]
+    print(json.dumps(record, ensure_ascii=False, separators=(",", ":")), file=file, flush=True)
+
+
+def read_answers(path):
+    with path.open(encoding="utf-8") as lines:
+        return {
+            expression: Answer([("", hive_type)], [[cell] for cell in cells])
+            if hive_type
+            else Answer(error=cells)
+            for expression, hive_type, cells in map(json.loads, lines)
+        }
+
+
+def compare_expressions(hive, seed, count, matching, depth, keep):
     generator = Generator(seed)
     templates = [
         one for some in generator.templates.values() for one in some if re.search(matching, one)
@@ -93,11 +117,18 @@ def compare_expressions(hive, seed, count, matching, depth):
     expressions = list(dict.fromkeys(drawn))[:count]
     differences = 0
     hive.start_afresh()
-    with tempfile.TemporaryDirectory() as folder, open_hivelite() as hivelite:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_hivelite() as hivelite,
+        open(keep, "a", encoding="utf-8") as kept,
+    ):
         for engine in (hive, hivelite):
             run_all(engine, [create_table(Path(folder))])
-        for expression, wanted, got in answer_all(hive, hivelite, expressions):
-            if difference := describe_difference(wanted, got):
+        run_all(hive, AS_BINARY_COLUMNS)
+        ours = {expression: evaluate_here(hivelite, expression) for expression in expressions}
+        for expression, wanted in ask_all(hive, ours):
+            write_answer(expression, wanted, kept)
+            if difference := describe_difference(wanted, ours[expression]):
                 print(f"{expression}  => {difference}", flush=True)
                 differences += 1
     print(f"{len(expressions) - differences} of {len(expressions)} expressions agree")

@@ -68,6 +68,20 @@ KINDS = {
     "zone": ["'UTC'", "'America/New_York'", "'Asia/Kolkata'", "'PST'", "'GMT+8'"],
     "json": [r"""'{"a":1,"b":{"c":[1,2.50,"x",null]}}'""", """'[{"a":"é"},{"a":true}]'""", "s"],
     "path": ["'$.a'", "'$.b'", "'$.b.c[1]'", "'$.b.c[*]'", "'$'", "'$[0].a'", "'$.z'"],
+"sqlpattern": ["'YYYY-MM-DD'", "'YYYY-MM-DD HH24:MI:SS'", "'DD MON RR'", "'YYYY DDD'"],
+    "unit": ["'YEAR'", "'Q'", "'MON'", "'yy'", "'DD'"],
+    "numberpattern": ["'#,##0.00'", "'000'", "'#.#%'", "'0.0E0'", "'#.###'"],
+    "conversion": ["'%s'", "'%8s|'", "'%-6.3s|'", "'%d'", "'%,d'", "'%x'", "'%e'", "'%08.2f'"],
+    "charset": ["'UTF-8'", "'UTF-16'", "'UTF-16LE'", "'ISO-8859-1'"],
+    "url": [
+        "'https://u:p@example.com:80/a/b?a=1&abc=&1=x#top'", "'ftp://example.com'", "'file:/a?a'",
+        "concat('http://example.com/', s)", "concat('http://', sn, '?a=', s)", "s",
+    ],
+    "part": [
+        "'HOST'", "'PATH'", "'QUERY'", "'REF'", "'PROTOCOL'", "'FILE'", "'AUTHORITY'", "'USERINFO'",
+    ],
+    "xml": ["""'<a k="7"><b>1.5</b><b>x</b><c/></a>'""", "concat('<a><b>', sn, '</b></a>')"],
+    "xpath": ["'a/b'", "'a/b/text()'", "'//@k'", "'a/b[2]/text()'", "'a/z'", "'a/*[last()]'"],
 }  # fmt: skip
 
 # Placeholders that stand for any of several kinds.

@@ -29,8 +29,7 @@ static HlStatus set_new(HlRow *row, size_t count, Set *set) {
 /* The member that equals the cell, or the empty place for it. */
 HL_INLINE Member *set_find(Set set, HlCell cell) {
     size_t place = hl_cell_hash(cell) & set.mask;
-    while (set.members[place].cell.vector &&
-           hl_element_compare(set.members[place].cell, cell) != 0) {
+    while (set.members[place].cell.vector && !hl_element_equals(set.members[place].cell, cell)) {
         place = (place + 1) & set.mask;
     }
     return &set.members[place];
@@ -102,8 +101,7 @@ static HlStatus remove_row(HlRow *row) {
     HL_TRY(hl_return_list(row, 0, &(size_t){0}));
     for (size_t i = 0; i < hl_cell_length(array); i++) {
         HlCell element = hl_cell_element(array, i);
-        if (has_value ? hl_element_compare(element, hl_arg(row, 1)) != 0
-                      : !hl_cell_is_null(element)) {
+        if (has_value ? !hl_element_equals(element, hl_arg(row, 1)) : !hl_cell_is_null(element)) {
             HL_TRY(hl_return_element(row, element));
         }
     }

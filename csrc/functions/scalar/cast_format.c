@@ -6,12 +6,10 @@
 
 static HlStatus format_row(HlRow *row) {
     const HlSqlPattern *pattern = row->call->binding->data;
-    char *text = hl_arena_try_allocate(row->call->arena, pattern->max_length, row->call->err);
-    return text ? hl_return_string(
-                      row, hl_text_fit((HlString){text, hl_sql_pattern_format(
-                                                            pattern, hl_arg_time(row, 0), text)},
-                                       hl_result_type(row)))
-                : HL_FAILED;
+    char *room = NULL;
+    HL_TRY(hl_row_reserve(row, pattern->max_length, &room));
+    HlString text = {room, hl_sql_pattern_format(pattern, hl_arg_time(row, 0), room)};
+    return hl_return_written(row, hl_text_fit(text, hl_result_type(row)).length);
 }
 
 static HlStatus parse_row(HlRow *row) {

@@ -1,9 +1,8 @@
 /* Comparisons, BETWEEN and IN. */
 #include "functions/cast.h"
+#include "functions/collection.h"
 #include "functions/comparable.h"
-#include "functions/row.h"
 #include "types/coercion.h"
-#include "vector/compare.h"
 
 static HlStatus bind_comparable(HlBinding *binding, HlError *err) {
     return hl_binding_make_comparable(binding, hl_select_all(binding->argument_count), err);
@@ -33,7 +32,7 @@ static HlStatus compare_batch(HlCall *call) {
 }
 
 static HlStatus same_row(HlRow *row) {
-    return hl_return_boolean(row, hl_cell_compare(hl_arg(row, 0), hl_arg(row, 1)) == 0);
+    return hl_return_boolean(row, hl_element_compare(hl_arg(row, 0), hl_arg(row, 1)) == 0);
 }
 
 static HlStatus same_batch(HlCall *call) { return hl_each_row(call, same_row); }
@@ -54,13 +53,20 @@ static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, size_t
         hl_bits_intersect(both, call->arguments[i].validity, count);
         hl_bits_intersect(call->result->validity, both, count);
         hl_vector_compare(&value, &call->arguments[i], count, both, *decisive, answers);
+        for (size_t row = 0, end = hl_bits_all_set(both, count) ? 0 : count; row < end; row++) {
+            answers[row] &= hl_bit_get(both, row);
+        }
         for (size_t row = 0; row < count; row++) {
-            decided[row] |= answers[row] & hl_bit_get(both, row);
+            decided[row] |= answers[row];
         }
     }
+    HlVector result = *call->result;
     for (size_t row = 0; row < count; row++) {
-        call->result->booleans[row] = decided[row] == decided_result;
-        call->result->validity[row / 64] |= (uint64_t)decided[row] << (row % 64);
+        result.booleans[row] = decided[row] == decided_result;
+    }
+    for (size_t row = 0, end = hl_bits_all_set(result.validity, count) ? 0 : count; row < end;
+         row++) {
+        result.validity[row / 64] |= (uint64_t)decided[row] << (row % 64);
     }
     return HL_OK;
 }
@@ -77,14 +83,28 @@ static HlStatus extreme_row(HlRow *row) {
     const int *direction = row->call->binding->data;
     HlCell extreme = hl_arg(row, 0);
     for (size_t i = 1; i < hl_arg_count(row); i++) {
-        if (*direction * hl_cell_compare(hl_arg(row, i), extreme) > 0) {
+        if (*direction * hl_element_compare(hl_arg(row, i), extreme) > 0) {
             extreme = hl_arg(row, i);
         }
     }
     return hl_return_cell(row, extreme);
 }
 
-static HlStatus extreme_batch(HlCall *call) { return hl_each_row(call, extreme_row); }
+static HlStatus extreme_integer_row(HlRow *row) {
+    int64_t least = hl_arg_integer(row, 0);
+    int64_t greatest = least;
+    for (size_t i = 1; i < hl_arg_count(row); i++) {
+        int64_t value = hl_arg_integer(row, i);
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
+    }
+    return hl_return_integer(row, *(const int *)row->call->binding->data > 0 ? greatest : least);
+}
+
+static HlStatus extreme_batch(HlCall *call) {
+    return call->result->type->layout == HL_LAYOUT_INT64 ? hl_each_row(call, extreme_integer_row)
+                                                         : hl_each_row(call, extreme_row);
+}
 
 static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
     HL_TRY(bind_comparable(binding, err));
@@ -127,7 +147,11 @@ typedef struct {
     HlCell *slots;
     size_t mask;
     bool has_null;
+    HL_LIST(int64_t) integers; /* The same values, if they have that layout. */
 } ConstantSet;
+
+/* Comparing with this many integers costs less than one branch that goes the wrong way. */
+enum { MAX_SCANNED_COUNT = 12 };
 
 HL_INLINE HlCell *find_slot(const ConstantSet *set, HlCell value) {
     for (uint64_t position = hl_cell_hash(value);; position++) {
@@ -138,13 +162,27 @@ HL_INLINE HlCell *find_slot(const ConstantSet *set, HlCell value) {
     }
 }
 
+static HlStatus in_few_integers_row(HlRow *row) {
+    const ConstantSet *set = row->call->binding->data;
+    bool is_found = false;
+    for (size_t i = 0; i < set->integers.count; i++) {
+        is_found |= set->integers.items[i] == hl_arg_integer(row, 0);
+    }
+    return hl_return_boolean(row, is_found);
+}
+
 static HlStatus in_set_row(HlRow *row) {
     const ConstantSet *set = row->call->binding->data;
     bool is_found = find_slot(set, hl_arg(row, 0))->vector != NULL;
     return !is_found && set->has_null ? hl_return_null(row) : hl_return_boolean(row, is_found);
 }
 
-static HlStatus in_set_batch(HlCall *call) { return hl_each_row(call, in_set_row); }
+static HlStatus in_set_batch(HlCall *call) {
+    const ConstantSet *set = call->binding->data;
+    return set->integers.count > 0 && set->integers.count <= MAX_SCANNED_COUNT && !set->has_null
+               ? hl_each_row(call, in_few_integers_row)
+               : hl_each_row(call, in_set_row);
+}
 
 static bool looks_up_rows(const HlBinding *binding) {
     for (size_t i = 1; i < binding->argument_count; i++) {
@@ -211,6 +249,9 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
         set->has_null |= hl_cell_is_null(may_drop ? (HlCell){binding->constants[i], 0} : value);
         if (!hl_cell_is_null(value)) {
             *find_slot(set, value) = value;
+}
+        if (converted->type->layout == HL_LAYOUT_INT64 && !hl_cell_is_null(value)) {
+            HL_APPEND(binding->arena, &set->integers, hl_cell_integer(value));
         }
     }
     binding->data = set;

@@ -4,12 +4,10 @@
 
 /* CHARs and VARCHARs alone give one that is as long as all together, if there can be one. */
 static HlStatus bind_concat(HlBinding *binding, HlError *) {
-    size_t binary_count = 0;
     size_t length = 0;
     HlTypeKind kind = binding->argument_count ? HL_CHAR : HL_STRING;
     for (size_t i = 0; i < binding->argument_count; i++) {
         const HlType *type = binding->argument_types[i];
-        binary_count += type->kind == HL_BINARY;
         kind = kind == HL_STRING || !hl_type_is_text(type) ? HL_STRING
                                                            : (HlTypeKind)hl_min(kind, type->kind);
         length += (size_t)type->precision;
@@ -17,7 +15,6 @@ static HlStatus bind_concat(HlBinding *binding, HlError *) {
                                                                                        : kind;
         binding->argument_types[i] = type->layout == HL_LAYOUT_STRING ? type : hl_type(HL_STRING);
     }
-    kind = binary_count && binary_count == binding->argument_count ? HL_BINARY : kind;
     binding->result_type = kind == HL_CHAR || kind == HL_VARCHAR
                                ? hl_type_bounded_text(binding->arena, kind, (int)length)
                                : hl_type(kind);
@@ -35,7 +32,8 @@ static HlStatus concat_row(HlRow *row) {
     HL_TRY(hl_return_room(row, length, &out));
     for (size_t i = 0; i < count; i++) {
         HlString part = parts[i].strings[row->index];
-        out = mempcpy(out, part.data, part.length);
+        hl_copy_bytes(out, part.data, part.length);
+        out += part.length;
     }
     return HL_OK;
 }

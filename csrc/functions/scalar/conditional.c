@@ -1,4 +1,5 @@
 /* Logic, tests for NULL, and choices between values. */
+#include "functions/collection.h"
 #include "functions/comparable.h"
 #include "functions/row.h"
 #include "types/coercion.h"
@@ -74,9 +75,8 @@ static HlStatus bind_case(HlBinding *binding, HlError *err) {
 }
 
 static HlStatus nullif_row(HlRow *row) {
-    return hl_cell_compare(hl_arg(row, 0), hl_arg(row, 1)) == 0
-               ? hl_return_null(row)
-               : hl_return_cell(row, hl_arg(row, 0));
+    return hl_element_equals(hl_arg(row, 0), hl_arg(row, 1)) ? hl_return_null(row)
+                                                             : hl_return_cell(row, hl_arg(row, 0));
 }
 
 static HlStatus nullif_batch(HlCall *call) { return hl_each_row(call, nullif_row); }

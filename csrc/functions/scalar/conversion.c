@@ -4,8 +4,7 @@
 enum { FLAGS = HL_FUNCTION_CASTS | HL_FUNCTION_INTERNAL };
 
 /* The argument's conversion does all the work. */
-static HlStatus bind_conversion(HlBinding *binding, HlError *err) {
-    (void)err;
+static HlStatus bind_conversion(HlBinding *binding, HlError *) {
     binding->argument_types[0] = binding->result_type;
     binding->run = hl_call_return_argument;
     return HL_OK;

@@ -101,6 +101,9 @@ static HlStatus convert_row(HlRow *row) {
     if (hl_memo_update(&last->memo, row->call, hl_arg_string(row, 1))) {
         HL_TRY(hl_charset_open(last->memo.arena, last->memo.key, &last->charset, row->call->err));
     }
+    if (hl_charset_keeps(last->charset, input)) {
+        return hl_return_string(row, input);
+    }
     HL_TRY(is_encoding ? hl_utf8_repair(&input, row->call->arena, row->call->err) : HL_OK);
     if (!(is_encoding ? hl_charset_encode : hl_charset_decode)(last->charset, input,
                                                                hl_row_buffer(row)) &&

@@ -160,11 +160,16 @@ static HlStatus to_string(HlCall *call, const HlJsonValue *value, HlString *text
                : HL_OK;
 }
 
+HL_INLINE HlStatus return_value(HlRow *row, const HlJsonValue *value) {
+    HlString text;
+    HL_TRY(to_string(row->call, value, &text));
+    return hl_return_optional_string(row, text);
+}
+
 static HlStatus return_matches(HlRow *row, const Matches *matches) {
     HlString text;
     if (match_count(matches) <= 1 && !(matches->is_array && match_count(matches))) {
-        HL_TRY(to_string(row->call, match_count(matches) ? match_at(matches, 0) : NULL, &text));
-        return hl_return_optional_string(row, text);
+        return return_value(row, match_count(matches) ? match_at(matches, 0) : NULL);
     }
     HlBuffer out = {.arena = row->call->arena};
     for (size_t i = 0; i < match_count(matches); i++) {
@@ -189,11 +194,20 @@ static HlStatus get_json_object_row(HlRow *row) {
                                       : root->kind == HL_JSON_OBJECT && path->takes_object)) {
         return hl_return_null(row);
     }
-    Matches *matches = &state->matches[0];
+    size_t first = 0;
+    while (root && root->kind == HL_JSON_OBJECT && first < path->steps.count &&
+           path->steps.items[first].name.data) {
+        root = hl_json_member(root, path->steps.items[first++].name);
+    }
+    if (!root ||
+        first == path->steps.count) { /* The usual path is all names of objects' members. */
+        return return_value(row, root);
+    }
+    Matches *matches = &state->matches[first % 2];
     matches->values.length = 0;
     matches->is_array = false;
     add_match(matches, root);
-    for (size_t i = 0; i < path->steps.count && match_count(matches); i++) {
+    for (size_t i = first; i < path->steps.count && match_count(matches); i++) {
         const Step *step = &path->steps.items[i];
         Matches *next = &state->matches[(i + 1) % 2];
         next->values.length = 0;

@@ -19,7 +19,9 @@ HL_INLINE void map_ascii(HlString text, char first, char *restrict out) {
     for (size_t i = 0; text.length >= 8 && i < text.length; i += 8) {
         size_t start = hl_min(i, text.length - 8);
         uint64_t word = hl_load_word(text.data + start);
-        uint64_t letters = (word + (ones * (128 - first))) & ~(word + (ones * (128 - 26 - first)));
+        uint64_t low = word & (ones * 0x7F);
+        uint64_t letters = (low + (ones * (128 - first))) & ~(low + (ones * (128 - 26 - first))) &
+                           ~word;
         word ^= (letters >> 2) & (ones * 0x20);
         memcpy(out + start, &word, sizeof word);
     }
@@ -30,14 +32,18 @@ HL_INLINE void map_ascii(HlString text, char first, char *restrict out) {
 
 HL_INLINE HlStatus map_case(HlRow *row, HlLetterCase letter_case) {
     HlString text = hl_arg_string(row, 0);
-    if (!hl_utf8_is_ascii(text)) {
-        HL_TRY(hl_unicode_map_case(&text, letter_case, row->call->arena, row->call->err));
-        return hl_return_string(row, hl_text_fit(text, hl_result_type(row)));
-    }
     char *out = NULL;
     HL_TRY(hl_return_room(row, text.length, &out));
     map_ascii(text, letter_case == HL_LOWER_CASE ? 'A' : 'a', out);
-    return HL_OK;
+    if (hl_utf8_is_ascii(text)) {
+        return HL_OK;
+    }
+    HL_TRY(hl_unicode_load(row->call->err));
+    if (hl_unicode_map_case_in_place(out, text.length, letter_case)) {
+        return HL_OK;
+    }
+    HL_TRY(hl_unicode_map_case(&text, letter_case, row->call->arena, row->call->err));
+    return hl_return_string(row, hl_text_fit(text, hl_result_type(row)));
 }
 
 static HlStatus lower_row(HlRow *row) { return map_case(row, HL_LOWER_CASE); }
@@ -50,21 +56,29 @@ static HlStatus upper_batch(HlCall *call) { return hl_each_row(call, upper_row);
 
 /* Only ASCII's white space ends a word. */
 HL_INLINE bool ends_word(uint32_t character) {
-    return (character >= '\t' && character <= '\r') || (character >= 0x1C && character <= ' ');
+    return (character - '\t' <= '\r' - '\t') | (character - 0x1C <= ' ' - 0x1C);
+}
+
+/* False if a word begins with some other character. */
+HL_INLINE bool capitalize_ascii(HlString text, char *restrict out) {
+    uint8_t initials = (uint8_t)text.data[0];
+    out[0] = hl_to_upper(text.data[0]);
+    for (size_t i = 1; i < text.length; i++) {
+        uint8_t initial = (uint8_t)text.data[i] & (uint8_t)-ends_word((uint8_t)text.data[i - 1]);
+        out[i] = (char)(text.data[i] ^ initial ^ hl_to_upper((char)initial));
+        initials |= initial;
+    }
+    return initials < 0x80;
 }
 
 static HlStatus initcap_row(HlRow *row) {
-    HlString text = hl_arg_string(row, 0);
-    if (hl_utf8_is_ascii(text)) {
-        char *out = NULL;
-        HL_TRY(hl_return_room(row, text.length, &out));
-        for (size_t i = 0; i < text.length; i++) {
-            out[i] = i == 0 || ends_word((uint8_t)text.data[i - 1]) ? hl_to_upper(text.data[i])
-                                                                    : hl_to_lower(text.data[i]);
-        }
-        return HL_OK;
+    HL_TRY(map_case(row, HL_LOWER_CASE));
+    HlString text = row->call->result->strings[row->index];
+    char *room = NULL;
+    HL_TRY(hl_row_reserve(row, text.length, &room));
+    if (text.length == 0 || capitalize_ascii(text, room)) {
+        return hl_return_written(row, text.length);
     }
-    HL_TRY(hl_unicode_map_case(&text, HL_LOWER_CASE, row->call->arena, row->call->err));
     HlBuffer *out = hl_row_buffer(row);
     uint32_t previous = ' ';
     for (size_t position = 0; position < text.length;) {

@@ -24,10 +24,22 @@ static HlStatus rand_batch(HlCall *call) {
     return HL_OK;
 }
 
+/* The system is asked for many UUIDs' bits at a time. */
+typedef struct {
+    HlUint128 bits[16];
+    size_t count;
+} Entropy;
+
 static HlStatus uuid_row(HlRow *row) {
-    char text[HL_UUID_LENGTH];
-    HL_TRY(hl_random_uuid(text, row->call->err));
-    return hl_return_copy(row, (HlString){text, sizeof text});
+    Entropy *entropy = row->call->state;
+    if (entropy->count == 0) {
+        HL_TRY(hl_random_bytes(entropy->bits, sizeof entropy->bits, row->call->err));
+        entropy->count = HL_COUNT_OF(entropy->bits);
+    }
+    char *text = NULL;
+    HL_TRY(hl_return_room(row, HL_UUID_LENGTH, &text));
+    hl_random_write_uuid(entropy->bits[--entropy->count], text);
+    return HL_OK;
 }
 
 static HlStatus uuid_batch(HlCall *call) { return hl_each_row(call, uuid_row); }
@@ -51,6 +63,7 @@ const HlFunction hl_random_functions[] = {
         .signature = "uuid() -> string",
         .flags = HL_FUNCTION_VOLATILE,
         .run = uuid_batch,
+        .state_size = sizeof(Entropy),
         .summary = "A new random UUID.",
         .example = {"length(uuid())", "36"},
     },

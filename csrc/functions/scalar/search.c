@@ -1,8 +1,7 @@
 /* Finding and replacing plain text. */
 #include "base/utf16.h"
+#include "functions/collection.h"
 #include "functions/pacer.h"
-#include "functions/row.h"
-#include "vector/compare.h"
 
 /* Where a part occurs for the `count`th time, from `start` on. Occurrences may overlap. */
 static size_t find_forward(HlString text, HlString part, size_t start, int64_t count) {
@@ -39,7 +38,8 @@ static HlStatus instr_row(HlRow *row) {
     HlString part = hl_arg_string(row, 1);
     int64_t position = hl_arg_count(row) > 2 ? hl_arg_integer(row, 2) : 1;
     int64_t count = hl_arg_count(row) > 3 ? hl_arg_integer(row, 3) : 1;
-    if (position == 0) {
+    /* GenericUDFInstr takes a constant 0 for the end. */
+    if (position == 0 && !row->call->binding->constants[2]) {
         return hl_return_integer(row, 0);
     }
     if (count <= 0) {
@@ -130,7 +130,7 @@ static bool is_same(HlCell left, HlCell right) {
         return false;
     }
     if (left.vector->type->kind != HL_DECIMAL) {
-        return hl_cell_compare(left, right) == 0;
+        return hl_element_equals(left, right);
     }
     HlDecimal first = hl_decimal_normalize(hl_cell_decimal(left));
     HlDecimal second = hl_decimal_normalize(hl_cell_decimal(right));
@@ -204,13 +204,13 @@ static HlStatus translate_row(HlRow *row) {
     if (hl_utf8_is_ascii(text) && hl_utf8_is_ascii(to)) {
         char *out = NULL;
         size_t length = 0;
-        HL_TRY(hl_return_room(row, text.length, &out));
+        HL_TRY(hl_row_reserve(row, text.length, &out));
         for (size_t i = 0; i < text.length; i++) {
             int32_t character = translation->ascii[(size_t)text.data[i]];
             out[length] = (char)character;
             length += character != DELETED;
         }
-        return hl_return_string(row, (HlString){out, length});
+        return hl_return_written(row, length);
     }
     HlBuffer *out = hl_row_buffer(row);
     HlPacer pacer = hl_call_pacer(row->call);

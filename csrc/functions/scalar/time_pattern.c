@@ -1,6 +1,7 @@
 /* Writing and reading times by Java's patterns. */
 #include <inttypes.h>
 
+#include "functions/memo.h"
 #include "functions/time_arguments.h"
 #include "types/java_pattern.h"
 
@@ -9,10 +10,13 @@
 
 /* A thread's pattern, which is compiled again only when its text changes. */
 typedef struct {
-    HlArena *arena;
-    HlString text;
+    HlMemo memo;
     bool is_valid;
     HlJavaPattern pattern;
+    /* Neighbouring rows are often of one day. This is what it wrote last in the batch, and for
+     * which. */
+    HlString written;
+    int64_t written_day;
 } Recent;
 
 static HlStatus bind_dialect(HlBinding *binding, HlError *err) {
@@ -52,36 +56,52 @@ HL_INLINE const HlTimeZone *zone_of(const HlRow *row) {
     return row->call->binding->environment->zone;
 }
 
-static void compile(HlCall *call, HlString text, HlJavaDialect dialect) {
-    Recent *recent = call->state;
-    recent->arena = recent->arena ? recent->arena : hl_arena_new_child(call->lasting);
-    hl_arena_reset(recent->arena);
-    recent->text = (HlString){hl_string_to_text(recent->arena, text), text.length};
-    recent->is_valid = hl_java_pattern_compile(recent->arena, recent->text, dialect,
-                                               call->binding->environment->now, &recent->pattern,
-                                               call->err) == HL_OK;
-}
-
 /* The second argument, or the default. Null if it is not valid, which the first time sets the
  * error. */
 HL_INLINE const HlJavaPattern *pattern_of(HlRow *row) {
-    const Recent *recent = row->call->state;
+    HlCall *call = row->call;
+    Recent *recent = call->state;
+    if (recent->is_valid && (hl_arg_count(row) == 1 || call->binding->constants[1])) {
+        return &recent->pattern;
+    }
     HlJavaDialect dialect = dialect_of(row);
     HlString fallback = dialect == HL_JAVA_SIMPLE_DATE_FORMAT ? HL_LITERAL("yyyy-MM-dd HH:mm:ss")
                                                               : HL_LITERAL("uuuu-MM-dd HH:mm:ss");
     HlString text = hl_arg_count(row) > 1 ? hl_arg_string(row, 1) : fallback;
-    if (HL_UNLIKELY(!recent->arena || !hl_string_equals(text, recent->text))) {
-        compile(row->call, text, dialect);
+    if (hl_memo_update(&recent->memo, call, text)) {
+        recent->written.data = NULL;
+        recent->is_valid = hl_java_pattern_compile(recent->memo.arena, recent->memo.key, dialect,
+                                                   call->binding->environment->now,
+                                                   &recent->pattern, call->err) == HL_OK;
     }
     return recent->is_valid ? &recent->pattern : NULL;
 }
 
 HL_INLINE HlStatus return_formatted(HlRow *row, const HlJavaPattern *pattern, HlTime instant,
                                     const HlTimeZone *zone) {
-    HlBuffer *buffer = hl_row_buffer(row);
-    char *room = hl_buffer_reserve(buffer, pattern->max_length);
-    buffer->length = room ? hl_java_pattern_format(pattern, instant, zone, room) : 0;
-    return hl_return_buffer(row);
+    char *room = NULL;
+    HL_TRY(hl_row_reserve(row, pattern->max_length, &room));
+    return hl_return_written(row, hl_java_pattern_format(pattern, instant, zone, room));
+}
+
+HL_INLINE HlStatus return_in_session_zone(HlRow *row, const HlJavaPattern *pattern,
+                                          HlTime instant) {
+    if (pattern->reads_clock || pattern->is_hybrid) {
+        return return_formatted(row, pattern, instant, zone_of(row));
+    }
+    Recent *recent = row->call->state;
+    int64_t day = hl_time_to_days(hl_zone_to_local(zone_of(row), instant));
+    if (!recent->written.data || day != recent->written_day) {
+        HL_TRY(return_formatted(row, pattern, instant, zone_of(row)));
+        recent->written = row->call->result->strings[row->index];
+        recent->written_day = day;
+    }
+    return hl_return_string(row, recent->written);
+}
+
+HL_INLINE HlStatus format_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
+    ((Recent *)call->state)->written.data = NULL;
+    return hl_each_row(call, function);
 }
 
 static HlStatus from_seconds_row(HlRow *row) {
@@ -91,11 +111,10 @@ static HlStatus from_seconds_row(HlRow *row) {
         return hl_call_fail(row->call, "%" PRId64 " seconds is past the calendar's last year",
                             seconds);
     }
-    return pattern ? return_formatted(row, pattern, (HlTime){.seconds = seconds}, zone_of(row))
-                   : HL_FAILED;
+    return pattern ? return_in_session_zone(row, pattern, (HlTime){.seconds = seconds}) : HL_FAILED;
 }
 
-static HlStatus from_seconds_batch(HlCall *call) { return hl_each_row(call, from_seconds_row); }
+static HlStatus from_seconds_batch(HlCall *call) { return format_each_row(call, from_seconds_row); }
 
 static HlStatus bind_from_seconds(HlBinding *binding, HlError *err) {
     return binding->given_types[0]->kind < HL_INT
@@ -105,13 +124,12 @@ static HlStatus bind_from_seconds(HlBinding *binding, HlError *err) {
 
 static HlStatus format_row(HlRow *row) {
     const HlJavaPattern *pattern = pattern_of(row);
-    return pattern ? return_formatted(row, pattern,
-                                      hl_zone_to_instant(zone_of(row), hl_arg_time(row, 0)),
-                                      zone_of(row))
+    return pattern ? return_in_session_zone(row, pattern,
+                                            hl_zone_to_instant(zone_of(row), hl_arg_time(row, 0)))
                    : hl_return_null(row);
 }
 
-static HlStatus format_batch(HlCall *call) { return hl_each_row(call, format_row); }
+static HlStatus format_batch(HlCall *call) { return format_each_row(call, format_row); }
 
 /* ---- unix_timestamp ---- */
 

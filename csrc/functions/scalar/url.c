@@ -1,6 +1,7 @@
 /* The parts of a URL, as java.net.URL finds them. */
 #include <arpa/inet.h>
 
+#include "base/bytes.h"
 #include "functions/regex.h"
 #include "functions/tuple.h"
 
@@ -13,7 +14,7 @@ typedef struct {
 
 /* Takes off the first `separator` and what follows, which it gives. */
 HL_INLINE HlString cut_after(HlString *text, char separator) {
-    const char *found = memchr(text->data, separator, text->length);
+    const char *found = hl_bytes_find(*text, separator);
     if (!found) {
         return (HlString){0};
     }
@@ -24,8 +25,11 @@ HL_INLINE HlString cut_after(HlString *text, char separator) {
 
 /* Java refuses a protocol that it cannot open. */
 static HlString find_protocol(HlString name) {
-    static const char *const protocols[] = {"http",   "https", "ftp", "file",
-                                            "mailto", "jar",   "jrt", "jmod"};
+    static const char *const protocols[] = {"https",  "http", "ftp", "file",
+                                            "mailto", "jar",  "jrt", "jmod"};
+    if (hl_string_equals(name, HL_LITERAL("https")) || hl_string_equals(name, HL_LITERAL("http"))) {
+        return name;
+    }
     for (size_t i = 0; i < HL_COUNT_OF(protocols); i++) {
         if (hl_string_equals_ignoring_case(name, protocols[i])) {
             return (HlString){protocols[i], name.length};
@@ -48,7 +52,7 @@ static bool is_port(HlString text) {
             port <= INT32_MAX);
 }
 
-static bool parse_authority(HlString authority, Url *url) {
+HL_INLINE bool parse_authority(HlString authority, Url *url) {
     HlString user = authority;
     HlString host = cut_after(&user, '@');
     url->parts[AUTHORITY] = authority;
@@ -74,10 +78,10 @@ static bool parse_authority(HlString authority, Url *url) {
 }
 
 /* A malformed URL has no parts. */
-static Url parse_url(HlString text) {
+HL_INLINE Url parse_url(HlString text) {
     HlString scheme = hl_string_trim(text);
     HlString rest = cut_after(&scheme, ':');
-    if (rest.data && hl_string_equals_ignoring_case(scheme, "url")) {
+    if (rest.data && scheme.length == 3 && hl_string_equals_ignoring_case(scheme, "url")) {
         scheme = rest;
         rest = cut_after(&scheme, ':');
     }
@@ -102,10 +106,11 @@ static Url parse_url(HlString text) {
     return url;
 }
 
-static HlString find_part(const Url *url, HlString name) {
+HL_INLINE HlString find_part(const Url *url, HlString name) {
     const HlString names[] = {HL_LITERAL("HOST"),      HL_LITERAL("PATH"),     HL_LITERAL("QUERY"),
                               HL_LITERAL("REF"),       HL_LITERAL("PROTOCOL"), HL_LITERAL("FILE"),
                               HL_LITERAL("AUTHORITY"), HL_LITERAL("USERINFO")};
+#pragma GCC unroll 8 /* Each name is then compared as a constant. */
     for (size_t part = 0; part < PART_COUNT; part++) {
         if (hl_string_equals(name, names[part])) {
             return url->parts[part];

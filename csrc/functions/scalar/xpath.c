@@ -57,6 +57,28 @@ static HlStatus open_xpath(HlCall *call) {
     return HL_OK;
 }
 
+/* Xerces keeps an element's attributes in the order of their names. */
+static void sort_attributes(xmlNode *element) {
+    xmlAttr *unsorted = element->properties;
+    element->properties = NULL;
+    while (unsorted) {
+        xmlAttr *attribute = unsorted;
+        xmlAttr *previous = NULL;
+        xmlAttr **place = &element->properties;
+        unsorted = attribute->next;
+        while (*place && strcmp((const char *)(*place)->name, (const char *)attribute->name) < 0) {
+            previous = *place;
+            place = &previous->next;
+        }
+        attribute->prev = previous;
+        attribute->next = *place;
+        if (*place) {
+            (*place)->prev = attribute;
+        }
+        *place = attribute;
+    }
+}
+
 /* Hive's parser knows nothing of namespaces, so a path finds an element by its local name. The
  * parser has limited the depth. */
 static void forget_namespaces(xmlNode *first) {
@@ -69,6 +91,7 @@ static void forget_namespaces(xmlNode *first) {
             node->ns = NULL;
         }
         if (node->type == XML_ELEMENT_NODE) {
+            sort_attributes(node);
             forget_namespaces((xmlNode *)node->properties);
             forget_namespaces(node->children);
         }
@@ -95,6 +118,20 @@ static HlStatus read_document(HlCall *call, HlString text) {
     return HL_OK;
 }
 
+/* A name with a prefix finds nothing in Hive, where libxml2 would refuse the path. */
+static void declare_prefixes(State *state) {
+    HlString rest = state->memo.key;
+    for (HlString before; hl_string_split(&rest, ':', &before) && rest.data;) {
+        size_t start = before.length;
+        while (start > 0 && !strchr(" /@([|,=<>+", before.data[start - 1])) {
+            start--;
+        }
+        const char *prefix = hl_string_to_text(state->memo.arena, hl_string_skip(before, start));
+        XML(xmlXPathRegisterNs)(state->context, (const xmlChar *)prefix,
+                                (const xmlChar *)"unknown");
+    }
+}
+
 /* Leaves the result null if an argument is empty or the path is malformed. */
 static HlStatus evaluate(HlRow *row) {
     State *state = row->call->state;
@@ -103,6 +140,7 @@ static HlStatus evaluate(HlRow *row) {
     state->context->opCount = 0;
     state->context->doc = NULL;
     if (hl_memo_update(&state->memo, row->call, hl_arg_string(row, 1))) {
+        declare_prefixes(state);
         state->expression =
             XML(xmlXPathCtxtCompile)(state->context, (const xmlChar *)state->memo.key.data);
         hl_arena_defer(state->memo.arena, free_expression, state->expression);
