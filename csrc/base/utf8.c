@@ -2,8 +2,6 @@
 
 #include <unicode/utf8.h>
 
-#include "base/bytes.h"
-
 size_t hl_utf8_length(HlString text) {
     if (hl_utf8_is_ascii(text)) {
         return text.length;

@@ -49,13 +49,9 @@ HL_INLINE int hl_element_compare(HlCell left, HlCell right) {
 }
 
 HL_INLINE bool hl_element_equals(HlCell left, HlCell right) {
-    if (left.vector->type->layout != HL_LAYOUT_STRING || hl_cell_is_null(left) ||
-        hl_cell_is_null(right)) {
-        return hl_element_compare(left, right) == 0;
-    }
-    HlString first = hl_cell_string(left);
-    HlString second = hl_cell_string(right);
-    return first.length == second.length && hl_bytes_equal(first.data, second.data, first.length);
+    return hl_cell_is_null(left) || hl_cell_is_null(right)
+               ? hl_cell_is_null(left) == hl_cell_is_null(right)
+               : hl_cells_equal(left, right);
 }
 
 /* The index of an array's element or a map's key, or HL_NOT_FOUND. */

@@ -1,8 +1,8 @@
 /* Writing a kernel as one row. hl_each_row is the only loop; it is inlined, and the row with it. */
 #pragma once
 
+#include "base/words.h"
 #include "functions/function.h"
-#include "rows/words.h"
 
 enum { HL_ROW_CACHED_ARGUMENTS = 3 };
 

@@ -249,7 +249,7 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
         set->has_null |= hl_cell_is_null(may_drop ? (HlCell){binding->constants[i], 0} : value);
         if (!hl_cell_is_null(value)) {
             *find_slot(set, value) = value;
-}
+        }
         if (converted->type->layout == HL_LAYOUT_INT64 && !hl_cell_is_null(value)) {
             HL_APPEND(binding->arena, &set->integers, hl_cell_integer(value));
         }
