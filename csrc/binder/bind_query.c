@@ -1,10 +1,9 @@
 /* Whole queries. */
-#include "base/stack.h"
 #include "binder/scope.h"
 #include "binder/size_limits.h"
 #include "types/coercion.h"
 
-enum { MAX_QUERY_DEPTH = 500, MAX_TABLE_MENTIONS = 50000 };
+enum { MAX_QUERY_DEPTH = 500 };
 
 static HlStatus fail_on_count(HlSpan span, size_t wanted, size_t given, HlError *err) {
     return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "expected %zu columns, but there are %zu",
@@ -93,13 +92,7 @@ HlStatus hl_bind_query(HlBinder *binder, const HlAstQuery *query, HlRelation *re
                           "queries and views nest more deeply than the limit of %d levels",
                           MAX_QUERY_DEPTH);
     }
-    if (binder->planner->tables.count > MAX_TABLE_MENTIONS) {
-        return hl_fail(err, HL_ERROR_SEMANTIC,
-                       "with its views, the statement names tables more than the limit of %d times",
-                       MAX_TABLE_MENTIONS);
-    }
-    HL_TRY(hl_stack_check(0, err));
-    HL_TRY(hl_environment_poll(binder->planner->environment, false, err));
+    HL_TRY(hl_check_growth(binder->planner, err));
     struct HlCteScope *ctes = binder->ctes;
     binder->depth++;
     HlStatus status = bind_body(binder, query, relation, err);

@@ -3,6 +3,7 @@
 #include "binder/macro.h"
 
 #include "binder/scope.h"
+#include "binder/size_limits.h"
 #include "eval/evaluator.h"
 
 enum { MAX_MACRO_DEPTH = 20 };
@@ -55,6 +56,7 @@ static HlStatus bind_body(HlBinder binder, const HlAstMacro *syntax, Body *body,
         return hl_fail(err, HL_ERROR_SEMANTIC,
                        "macros nest more deeply than the limit of %d levels", MAX_MACRO_DEPTH);
     }
+    HL_TRY(hl_check_growth(binder.planner, err));
     for (size_t i = 0; i < syntax->parameters.count; i++) {
         const HlColumnDefinition *parameter = &syntax->parameters.items[i];
         if (hl_columns_find(&syntax->parameters, parameter->name) < i) {

@@ -9,6 +9,23 @@
 enum { STACK_PER_NODE = 1536, STACK_PER_CALL = 512 };
 enum { MAX_DEPTH = 2500, MAX_OPERANDS = 10000000, MAX_TYPE_DEPTH = 1000, MAX_TYPE_PARTS = 100000 };
 
+enum { MAX_PLAN_MEGABYTES = 512, MAX_TABLE_MENTIONS = 50000 };
+
+HlStatus hl_check_growth(const HlPlanner *planner, HlError *err) {
+    if (planner->tables.count > MAX_TABLE_MENTIONS) {
+        return hl_fail(err, HL_ERROR_SEMANTIC,
+                       "with its views, the statement names tables more than the limit of %d times",
+                       MAX_TABLE_MENTIONS);
+    }
+    if (hl_arena_size(planner->arena) >> 20 > MAX_PLAN_MEGABYTES) {
+        return hl_fail(err, HL_ERROR_SEMANTIC,
+                       "the statement's plan is larger than the limit of %d MB",
+                       MAX_PLAN_MEGABYTES);
+    }
+    HL_TRY(hl_stack_check(0, err));
+    return hl_environment_poll(planner->environment, false, err);
+}
+
 typedef struct {
     size_t nodes;
     size_t stack; /* For its expressions too, which rewrites may put one inside another. */

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import stat
 import tarfile
 import zipfile
@@ -132,8 +133,9 @@ def test_a_warehouse_is_private(tmp_path, exists):
 def test_temporary_files_are_private(connection, sql, numbers):
     def look(n: int) -> bool:
         links = [f"/proc/self/fd/{name}" for name in os.listdir("/proc/self/fd")]
-        spills = [link for link in links if "/hivelite-" in os.path.realpath(link)]
-        spills = [link for link in spills if os.path.isfile(link)]
+        spills = [
+            one for one in links if re.search(r"hivelite-\w+ .deleted", os.path.realpath(one))
+        ]
         return bool(spills) and all(map(is_private, spills))
 
     numbers(100)
