@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import tee
+
 from hivelite.functions.annotations import declared_type, struct_type
 from hivelite.functions.conversion import converter_for, converting
 from hivelite.functions.inference import type_of_rows, type_of_values
@@ -31,6 +33,18 @@ class Argument:
             if self.is_constant
             else f"Argument({self.type!r})"
         )
+
+
+def _snapshot(result: object) -> object:
+    """For the journal, since a function may give one list again and again, changing it."""
+    if isinstance(result, (int, float, str, bytes)) or result is None:
+        return result
+    import copy
+
+    try:
+        return copy.deepcopy(result)
+    except TypeError:
+        return result
 
 
 class Site:
@@ -90,8 +104,14 @@ class Site:
         return self._journaled(function) if self._journal.is_active else function
 
     def _journaled(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: object) -> object:
+            return self._kept(function(*arguments))
+
         recall, mention = self._journal.recall, self._mention
-        return lambda *arguments: recall((mention, repr(arguments)), function, *arguments)
+        return lambda *arguments: recall((mention, repr(arguments)), call, *arguments)
+
+    def _kept(self, result: Any) -> object:
+        return _snapshot(result)
 
     def learn(self) -> bool:
         """Whether the results so far settle the type, so that the statement must be bound again."""
@@ -156,15 +176,12 @@ class TableSite(Site):
         return type_of_rows(results, self._alias_count)
 
     def _journaled(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """The record keeps an unread copy of each iterator, which may never end."""
-        from itertools import tee
-
-        def start(*arguments: object) -> object:
-            rows = function(*arguments)
-            return tee(() if rows is None else rows)[1]
-
-        recorded = super()._journaled(start)
+        recorded = super()._journaled(function)
         return lambda *arguments: tee(recorded(*arguments))[1]
+
+    def _kept(self, result: Any) -> object:
+        """The record keeps an unread copy of each iterator, which may never end."""
+        return tee(map(_snapshot, () if result is None else result))[1]
 
     def finish(self) -> object:
         """The rows that ``close`` gives."""

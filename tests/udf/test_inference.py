@@ -161,6 +161,25 @@ def test_the_type_is_that_of_the_first_results(connection, sql, numbers, values,
     assert sql("DESCRIBE t")[0][1].strip() == hive_type
 
 
+def test_a_result_that_is_changed_and_given_again(connection, sql, numbers):
+    seen = []
+
+    def so_far(n):
+        seen.append(n)
+        return seen
+
+    def reused(n):
+        row = {}
+        for row["i"] in range(n):
+            yield row
+
+    connection.create_function("so_far", so_far)
+    connection.create_function("reused", reused)
+    numbers(3)
+    assert sql("SELECT so_far(n) FROM numbers") == [("[0]",), ("[0,1]",), ("[0,1,2]",)]
+    assert sql("SELECT reused(3)") == [(0,), (1,), (2,)]
+
+
 def test_a_later_value_of_another_type_is_an_error(connection, sql, numbers):
     numbers(5000)
     connection.create_function("f", lambda n: n if n < 4000 else 0.5)
