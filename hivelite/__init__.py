@@ -13,3 +13,10 @@ __version__ = "0.1.0"
 def get_include() -> str:
     """The folder that holds ``hivelite_udf.h``, for a C compiler's ``-I``."""
     return os.path.join(os.path.dirname(__file__), "include")
+
+
+def load_ipython_extension(shell: object) -> None:
+    """What ``%load_ext hivelite`` calls, to add the ``%%hive`` magic."""
+    from hivelite.integrations.magic import load
+
+    load(shell)

@@ -14,6 +14,10 @@ class Connection:
     def __new__(cls, warehouse: bytes | None, host: Host, /) -> Connection: ...
     def set(self, key: str, value: str, /) -> None: ...
     def substitute(self, text: str, /) -> str: ...
+    def resolve(self, uri: str, /) -> str: ...
+    def progress(self) -> float:
+        """How much of the running statement's current stage is done, from 0 to 1."""
+
     def add_function(self, name: str, definition: Definition, /) -> None: ...
     def register(self, name: str, source: object, row_type: str = ..., /) -> None:
         """`source` is an Arrow stream's capsule, rows of the struct `row_type`, or None to forget.
@@ -43,6 +47,9 @@ class Statement:
 
         Its arguments are the addresses of the array and the schema, and the rows to skip.
         """
+
+    def fetch_text(self) -> bytes:
+        """The next batch as lines of tab-separated text, which are none after the last."""
 
     def skip(self) -> None:
         """Compute the remaining rows, and drop them."""

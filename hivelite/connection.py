@@ -13,15 +13,21 @@ from hivelite.host import Host
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Any
+    from typing import Protocol
 
     from hivelite.dbapi.operation import Operation
     from hivelite.spark.driver import Scheduler
 
+    class Redirection(Protocol):
+        folder: str
+
+        def adopt(self, connection: Connection) -> None: ...
+
+
 _TEMPORARY = ":temp:"
 
 # The test whose warehouse every connection reaches, unless it names another.
-redirection: Any = None
+redirection: Redirection | None = None
 
 
 def _default_warehouse() -> str:
@@ -112,18 +118,18 @@ class Connection:
         if test is None:
             _check_embedded(host, thrift_transport)
         else:
-            warehouse = test.path
+            warehouse = test.folder
         folder = os.fspath(_default_warehouse() if warehouse is None else warehouse)
         # Reentrant, so that a UDF that uses its own connection is refused and does not hang.
         self._lock = _thread.RLock()
-        self._is_running = False
+        self._is_running = self._is_closed = False
         self._background: set[Operation] = set()
         self._host = Host()
         self._engine = _engine.Connection(
             None if folder == _TEMPORARY else os.fsencode(folder), self._host
         )
         if test is not None:
-            test._adopt(self)
+            test.adopt(self)
         if spark is not None:
             from hivelite.spark.scheduler import SparkScheduler
 
@@ -197,7 +203,8 @@ class Connection:
 
     def commit(self) -> None:
         """Do nothing: each statement commits itself."""
-        self._engine.warehouse()  # It fails if the connection is closed.
+        if self._is_closed:
+            raise exc.ProgrammingError("the connection is closed")
 
     def rollback(self) -> None:
         raise exc.NotSupportedError("Hive does not have transactions")
@@ -207,6 +214,7 @@ class Connection:
             operation.cancel()
         with self._lock:
             self._engine.close()
+            self._is_closed = True
             self._host.close()
 
     def __enter__(self) -> Connection:
@@ -224,6 +232,10 @@ class Connection:
     def _set(self, key: str, value: object) -> None:
         with self._lock:
             self._engine.set(key, str(value).lower() if isinstance(value, bool) else str(value))
+
+    def _resolve(self, uri: str) -> str:
+        with self._lock:
+            return self._engine.resolve(uri)
 
     def _substitute(self, text: str) -> str:
         with self._lock:

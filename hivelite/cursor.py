@@ -168,9 +168,9 @@ class Cursor:
     @property
     def column_names(self) -> list[str]:
         """The result's columns, without a table's name unless two would be the same."""
-        columns = self._columns()
-        names = [name for _, name, _, _ in columns]
-        return [name if names.count(name) == 1 else label for label, name, _, _ in columns]
+        from hivelite.dbapi.schema import distinct_names
+
+        return distinct_names([column[:2] for column in self._columns()])
 
     @property
     def column_types(self) -> list[str]:
@@ -198,6 +198,12 @@ class Cursor:
         """Compute the rows that are left, for their errors and side effects."""
         operation = self._with_result()
         operation.work(operation.statement.skip)
+
+    def _text_blocks(self) -> Iterator[bytes]:
+        """All the rows, as Hive's command line prints them."""
+        operation = self._with_result()
+        while block := operation.work(operation.statement.fetch_text):
+            yield block
 
     def fetchone(self) -> Row | None:
         if self._position == len(self._rows):

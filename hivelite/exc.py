@@ -21,6 +21,7 @@ class Warning(Exception):  # noqa: A001, N818 - the DB-API's name
 class Error(Exception):
     """The base of every error. A failed statement's ``args[0].status`` is as in PyHive."""
 
+    kind: int | None = None  # A failed statement's HlErrorKind.
     reason = ""  # What went wrong with a statement: no prefix, position or excerpt.
     file: str | None = None
     line: int | None = None
@@ -131,7 +132,7 @@ def failure(kind: int, text: str) -> Error:
 
     error_class, prefix, code, sql_state = _KINDS[kind]
     error = error_class(TExecuteStatementResp(TStatus(TStatusCode.ERROR_STATUS, sql_state, code)))
-    error._prefix, error.reason = prefix, text or "unknown error"
+    error.kind, error._prefix, error.reason = kind, prefix, text or "unknown error"
     found = re.fullmatch(r"line (\d+):(\d+) (.+?)(\n  [^\n]*\n +\^)?", text, re.S)
     if found:
         error.reason, error._excerpt = found[3], found[4] or ""

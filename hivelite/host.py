@@ -6,11 +6,12 @@ import os
 import sys
 
 from hivelite import exc
+from hivelite.functions.definition import define
 from hivelite.functions.journal import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     from hivelite.functions.definition import Definition
     from hivelite.functions.loader import Loader
@@ -37,6 +38,7 @@ class Host:
     def __init__(self) -> None:
         self.journal = Journal()
         self.warnings: list[str] = []
+        self.stubs: dict[str, tuple[object, dict[str, Any]]] = {}  # By class name, with options.
         self._loader: Loader | None = None
 
     @property
@@ -50,6 +52,9 @@ class Host:
     def load_function(self, name: str, class_name: str | None, resources: list[str]) -> Definition:
         if class_name is None:
             return self.loader.load_installed(name)
+        if class_name in self.stubs:
+            function, options = self.stubs[class_name]
+            return define(name, function, self.journal, **options)
         return self.loader.load(name, class_name, resources)
 
     def list_installed(self) -> bytes:

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 
 _MAX_SOURCE_DEPTH = 64
 _NAMESPACES = ("hivevar:", "hiveconf:", "system:", "env:")
+_SESSION_STATEMENT = re.compile(
+    r"(SET|RESET|USE|ADD|RELOAD|DELETE\s+(JAR|FILE|ARCHIVE)S?"
+    r"|(CREATE|DROP)\s+TEMPORARY\s+(FUNCTION|MACRO))\b",
+    re.I,
+)
 _VARIABLE = re.compile(r"\$\{[^}$\s]+\}")
 
 
@@ -30,6 +35,10 @@ class Statement(NamedTuple):
     @property
     def verb(self) -> str:
         return re.split(r"\W", self.text, maxsplit=1)[0].lower()
+
+    @property
+    def only_affects_session(self) -> bool:
+        return _SESSION_STATEMENT.match(mask(self.text)) is not None
 
     @contextmanager
     def located(self) -> Iterator[None]:

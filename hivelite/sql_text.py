@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from hivelite import exc
+
 # As csrc/syntax/lexer.c reads them.
 _NOT_CODE = re.compile(
     r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|`[^`]*`|--[^\r\n]*|/\*.*?\*/""", re.S
@@ -24,6 +26,13 @@ def quote_string(text: str) -> str:
 
 def quote_name(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
+
+
+def quote_word(word: str) -> str:
+    """For ``dfs`` and ``ADD``, which know quotes but no escapes."""
+    if "${" in word or ('"' in word and "'" in word) or re.search(r";\s*(--|/\*)", word):
+        raise exc.ProgrammingError(f"{word!r} cannot be written as one word of a Hive command")
+    return f'"{word}"' if "'" in word else f"'{word}'"
 
 
 def quote_table(name: str) -> str:

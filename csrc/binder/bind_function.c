@@ -88,6 +88,42 @@ static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
     return HL_OK;
 }
 
+static bool is_constant_text(const HlExpression *argument) {
+    return argument->kind == HL_EXPRESSION_CONSTANT && argument->type->kind == HL_STRING &&
+           !hl_cell_is_null((HlCell){&argument->constant, 0});
+}
+
+/* `*bound` is left null unless the method has a stand-in. */
+static HlStatus bind_stand_in(HlBinder *binder, HlExpressionList arguments, HlSpan span,
+                              const HlExpression **bound, HlError *err) {
+    if (arguments.count < 2 || !is_constant_text(arguments.items[0]) ||
+        !is_constant_text(arguments.items[1])) {
+        return HL_OK;
+    }
+    HlArena *arena = hl_binder_arena(binder);
+    const char *name = hl_arena_printf(arena, "%.*s.%.*s",
+                                       HL_STRING_ARGS(arguments.items[0]->constant.strings[0]),
+                                       HL_STRING_ARGS(arguments.items[1]->constant.strings[0]));
+    const HlFunctionEntry *entry = hl_registry_find_temporary(
+        binder->registry, arena, hl_string_to_lower_text(arena, hl_string(name)));
+    if (!entry) {
+        return HL_OK;
+    }
+    const HlFunction *function = entry->overloads.items[0].function;
+    if (function->aggregate || (function->flags & HL_FUNCTION_TABLE)) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "%s must be a scalar function", name);
+    }
+    HlExpressionList rest = {arguments.items + 2, arguments.count - 2, arguments.count - 2};
+    HL_TRY(
+        hl_bind_call(binder, &entry->overloads, (HlBinding){.name = name}, rest, span, bound, err));
+    /* Java writes a boolean in lower case, and a cast does not. */
+    bool is_boolean = (*bound)->type->kind == HL_BOOLEAN;
+    HL_TRY(hl_bind_cast(binder, bound, hl_type(HL_STRING), HL_CAST_EXPLICIT, err));
+    return is_boolean
+               ? hl_bind_builtin(binder, "lower", (const HlExpression *[]){*bound}, 1, bound, err)
+               : HL_OK;
+}
+
 HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                           const HlExpression **bound, bool *is_table, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
@@ -130,10 +166,15 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
             syntax->name);
     }
     HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, &arguments, err));
+    *bound = NULL;
+    if (function->flags & HL_FUNCTION_REFLECTS) {
+        HL_TRY(bind_stand_in(binder, arguments, syntax->span, bound, err));
+    }
     HlBinding seed = {.name = syntax->name,
                       .column_aliases = is_table && *is_table ? scope->column_aliases
                                                               : (HlNameList){0}};
-    return hl_bind_call(binder, &overloads, seed, arguments, syntax->span, bound, err);
+    return *bound ? HL_OK
+                  : hl_bind_call(binder, &overloads, seed, arguments, syntax->span, bound, err);
 }
 
 HlStatus hl_bind_unnest(HlBinder *binder, const HlExpression *call, const HlNameList *names,

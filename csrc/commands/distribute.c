@@ -1,5 +1,7 @@
 #include "commands/distribute.h"
 
+#include "commands/explain.h"
+
 #include "commands/session_record.h"
 #include "formats/misreads.h"
 #include "storage/recorded.h"
@@ -77,7 +79,7 @@ HlStatus hl_statement_distribute(HlStatement *statement, HlPlanList *plans,
     if (!job) {
         return HL_OK;
     }
-    job->explanation = statement->explanation;
+    job->explanation = statement->explanation ? &statement->explanation->notes : NULL;
     if (job->task) {
         HlStatus status = hl_job_distribute(job, plans, writers, err);
         statement->session->is_task_done = job->is_task_done;
@@ -85,6 +87,10 @@ HlStatus hl_statement_distribute(HlStatement *statement, HlPlanList *plans,
         return status;
     }
     stop_recording(job);
+    if (statement->explanation && statement->explanation->analyzes) {
+        hl_job_explain(job, "On the driver, where EXPLAIN ANALYZE can measure it");
+        return HL_OK;
+    }
     HlScanSizes sizes = hl_measure_scans(statement->arena, plans);
     if (sizes.largest < statement->environment.options.min_distributed_size) {
         hl_job_explain(job, "On the driver, since each scan is under hivelite.spark.min.size");

@@ -18,7 +18,7 @@ static HlStatus fetch_resources(HlStatement *statement, const HlAstFunctionComma
         HlResource resource;
         HL_TRY(
             hl_session_fetch_resource(statement->session, given.kind, given.uri, &resource, err));
-        if (!hl_path_exists(resource.path)) {
+        if (!hl_path_exists(resource.path) && !hl_session_excuses(statement->session, &resource)) {
             return hl_fail(err, HL_ERROR_IO, "%s does not exist", resource.uri);
         }
         HL_APPEND(statement->arena, resources, resource);

@@ -22,6 +22,10 @@ HlStatus hl_session_fetch_resource(HlSession *session, HlResourceKind kind, cons
     return HL_OK;
 }
 
+bool hl_session_excuses(const HlSession *session, const HlResource *resource) {
+    return resource->kind == HL_RESOURCE_JAR && session->warehouse->sandbox;
+}
+
 static bool is_chosen(const HlResource *resource, HlResourceKind kind, const HlNameList *uris) {
     return resource->kind == kind &&
            (uris->count == 0 || hl_names_find(uris, resource->uri) != HL_NOT_FOUND ||
@@ -69,7 +73,7 @@ static HlStatus add_resources(HlStatement *statement, const HlAstResourceCommand
     for (size_t i = 0; i < command->uris.count; i++) {
         HL_TRY(hl_session_fetch_resource(session, command->resource, command->uris.items[i],
                                          &added[i], err));
-        if (hl_path_exists(added[i].path)) {
+        if (hl_path_exists(added[i].path) || hl_session_excuses(session, &added[i])) {
             continue;
         }
         (void)hl_fail(err, HL_ERROR_IO, "%s does not exist", added[i].uri);

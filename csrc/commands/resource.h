@@ -13,3 +13,5 @@ void hl_session_add_resource(HlSession *session, HlResource resource);
  * session's. */
 HlStatus hl_session_load_function(void *context, HlArena *arena, const HlStoredFunction *definition,
                                   HlUdfHandle *loaded, HlError *err);
+/* Whether it may be missing: a test's sandbox never holds a cluster's jars. */
+bool hl_session_excuses(const HlSession *session, const HlResource *resource);

@@ -1,6 +1,7 @@
 #include "commands/statement.h"
 
 #include "commands/distribute.h"
+#include "commands/explain.h"
 #include "formats/misreads.h"
 #include "optimizer/optimizer.h"
 #include "types/clock.h"
@@ -46,12 +47,10 @@ HlStatus hl_statement_open(HlStatement *statement, HlPlan *plan, HlCursor **curs
     HlPlanList plans = {&plan, 1, 1};
     HL_TRY(hl_optimize(&statement->planner, statement->transaction, &plans, err));
     HL_TRY(hl_statement_distribute(statement, &plans, (HlTableWriter *[]){NULL}, err));
-    if (!statement->explanation) {
-        return hl_cursor_open(&statement->execution, plan, cursor, err);
-    }
-    hl_plan_explain(statement->arena, plan, statement->explanation);
     *cursor = NULL;
-    return HL_OK;
+    return hl_statement_admit(statement, plan)
+               ? hl_cursor_open(&statement->execution, plan, cursor, err)
+               : HL_OK;
 }
 
 void hl_statement_show(HlStatement *statement, const char *const *column_names, size_t column_count,
@@ -96,28 +95,12 @@ HlNamedColumnList hl_statement_name_columns(HlStatement *statement, const char *
     return named;
 }
 
-static HlStatus run_explain(HlStatement *statement, const HlAstStatement *explained, HlError *err) {
-    HlNameList lines = {0};
-    HlCursor *unopened = NULL;
-    statement->explanation = &lines;
-    if (explained->kind == HL_STATEMENT_QUERY || explained->kind == HL_STATEMENT_DEFINITION ||
-        explained->kind == HL_STATEMENT_WRITE) {
-        HL_TRY(hl_statement_run(statement, explained, err));
-    }
-    if (statement->result.plan) {
-        HL_TRY(hl_statement_open(statement, statement->result.plan, &unopened, err));
-    }
-    statement->explanation = NULL;
-    hl_statement_show(statement, (const char *[]){"Explain"}, 1, &lines);
-    return HL_OK;
-}
-
 HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, HlError *err) {
     switch (syntax->kind) {
     case HL_STATEMENT_QUERY:
         return hl_bind_query(&statement->binder, syntax->query, &statement->result, err);
     case HL_STATEMENT_EXPLAIN:
-        return run_explain(statement, syntax->explained, err);
+        return hl_run_explain(statement, syntax->explain, err);
     case HL_STATEMENT_SHOW:
         return hl_run_show_command(statement, syntax->show, err);
     case HL_STATEMENT_WRITE:

@@ -34,7 +34,7 @@ typedef struct HlStatement {
     HlTransaction *transaction;
     HlExecution execution;
     struct HlJob *job;       /* Null unless the session has a cluster. */
-    HlNameList *explanation; /* Under EXPLAIN: where plans are described instead of run. */
+    struct HlExplanation *explanation; /* Null except under EXPLAIN, which changes nothing. */
 
     HlRelation result; /* What the statement shows. Its plan is null if that is nothing. */
 } HlStatement;
@@ -45,7 +45,7 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
 /* Does all but produce the rows of its result. */
 HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, HlError *err);
 
-/* Optimizes a plan and lists its files. Under EXPLAIN, describes it and gives a null cursor. */
+/* Optimizes a plan and lists its files. Under a plain EXPLAIN, the cursor is null. */
 HlStatus hl_statement_open(HlStatement *statement, HlPlan *plan, HlCursor **cursor, HlError *err);
 /* Makes the result a table of strings: `cells` holds its rows in turn, with null for NULL. */
 void hl_statement_show(HlStatement *statement, const char *const *column_names, size_t column_count,

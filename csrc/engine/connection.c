@@ -58,6 +58,12 @@ HlStatus hl_connection_substitute(HlConnection *connection, HlString *text, HlEr
     return hl_session_substitute(&connection->session, connection->scratch, text, err);
 }
 
+HlStatus hl_connection_resolve(HlConnection *connection, const char *uri, const char **path,
+                               HlError *err) {
+    hl_arena_reset(connection->scratch);
+    return hl_warehouse_resolve(connection->session.warehouse, connection->scratch, uri, path, err);
+}
+
 HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
                                     HlError *err) {
     return hl_registry_add(connection->session.registry, HL_ORIGIN_TEMPORARY,

@@ -4,6 +4,7 @@
 #include "formats/misreads.h"
 #include "functions/foreign_call.h"
 #include "hivelite_arrow.h"
+#include "vector/text.h"
 
 enum { PREFETCHED_ROWS = 10000 };
 
@@ -85,6 +86,23 @@ HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
                                   batch.row_count);
     *call = &result->batch.call;
     return HL_OK;
+}
+
+HlStatus hl_result_batch_text(HlResult *result, HlString *text, HlError *err) {
+    const HlUdfCall *batch = &result->batch.call;
+    HlBuffer out = {.arena = result->scratch};
+    for (size_t row = 0; row < batch->row_count; row++) {
+        for (size_t i = 0; i < batch->argument_count; i++) {
+            HlCell cell = {batch->arguments[i].engine, row};
+            if (hl_cell_is_null(cell)) {
+                hl_buffer_append_text(&out, "NULL");
+            } else {
+                hl_cell_write_text(cell, &out);
+            }
+            hl_buffer_append_byte(&out, i + 1 < batch->argument_count ? '\t' : '\n');
+        }
+    }
+    return hl_buffer_finish(&out, text, err);
 }
 
 void hl_result_close(HlResult *result) { hl_arena_free(result->memory); }

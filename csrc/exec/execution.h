@@ -14,6 +14,8 @@ typedef struct HlExecution {
     HlArena *arena;
     const HlEnvironment *environment;
     HL_LIST(HlScanFilter) scan_filters;
+    HlMeter
+        *preparing; /* Of the operator that is being prepared, which is charged for its tasks. */
 } HlExecution;
 
 /* A plan's rows, in order, for the thread that called the engine. */

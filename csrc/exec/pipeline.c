@@ -19,6 +19,17 @@ void hl_pipeline_accommodate(HlPipeline *pipeline, unsigned function_flags) {
     }
 }
 
+static HlStatus prepare(const HlOperator *self, HlPipeline *pipeline, HlError *err) {
+    HlExecution *execution = pipeline->execution;
+    HlMeter *outer = execution->preparing;
+    HlMeter *meter = execution->preparing = self->plan->meter;
+    int64_t start = hl_meter_start(meter);
+    HlStatus status = self->def->prepare(self, pipeline, err);
+    hl_meter_stop(meter, start, 0);
+    execution->preparing = outer;
+    return status;
+}
+
 HlStatus hl_pipeline_build(HlExecution *execution, const HlPlan *plan, HlPipeline *pipeline,
                            HlError *err) {
     const HlOperatorDef *def = plan->kind == HL_PLAN_RECEIVE ? plan->receive.def
@@ -26,7 +37,7 @@ HlStatus hl_pipeline_build(HlExecution *execution, const HlPlan *plan, HlPipelin
     HlOperator self = {def, plan, hl_arena_allocate_zeroed(execution->arena, def->shared_size)};
     *pipeline = (HlPipeline){.execution = execution};
     if (def->prepare) {
-        HL_TRY(def->prepare(&self, pipeline, err));
+        HL_TRY(prepare(&self, pipeline, err));
     } else {
         HL_TRY(hl_pipeline_build(execution, hl_plan_input(plan), pipeline, err));
         hl_pipeline_accommodate(pipeline, hl_plan_flags(plan));

@@ -45,6 +45,7 @@ typedef struct HlPipeline {
 } HlPipeline;
 
 struct HlOperatorDef {
+    bool is_auxiliary;  /* Its output is not that of its plan node. */
     size_t shared_size; /* Both start as zeros. */
     size_t state_size;
     /* Once, on the calling thread, with an empty pipeline: makes it the one that the operator goes

@@ -5,6 +5,7 @@ typedef struct {
     const HlOperatorDef *def;
     void *state;
     HlStep step;
+    HlMeter *meter;
 } Stage;
 
 struct HlStream {
@@ -30,7 +31,8 @@ HlStatus hl_stream_new(const HlPipeline *pipeline, HlTask *task, HlStream **crea
         Stage *stage = &stream->stages[i];
         *stage = (Stage){self->def,
                          hl_arena_allocate_zeroed(task->arena, self->def->state_size),
-                         {.scratch = hl_arena_new_child(task->arena)}};
+                         {.scratch = hl_arena_new_child(task->arena)},
+                         self->plan ? self->plan->meter : NULL};
         HL_TRY(self->def->open(self, task, stage->state, err));
     }
     return HL_OK;
@@ -44,8 +46,13 @@ static void give(HlStream *stream, size_t stage, const HlBatch *input) {
 }
 
 void hl_stream_start(HlStream *stream, size_t morsel) {
+    const HlHost *host = stream->task->execution->environment->host;
+    size_t morsel_count = stream->pipeline->morsel_count;
+    if (host->note_progress && morsel_count > 1 && morsel < morsel_count) {
+        host->note_progress(host->context, (double)morsel / (double)morsel_count);
+    }
     stream->morsel = morsel;
-    if (morsel < stream->pipeline->morsel_count) {
+    if (morsel < morsel_count) {
         give(stream, 0, NULL);
     } else {
         stream->next_to_finish = stream->first_open;
@@ -79,7 +86,9 @@ static HlStatus take_step(HlStream *stream, size_t index, HlError *err) {
     hl_arena_reset(step->scratch);
     step->output.row_count = 0;
     step->has_more = false;
+    int64_t start = hl_meter_start(stage->meter);
     HL_TRY((is_finishing ? stage->def->finish : stage->def->process)(stage->state, step, err));
+    hl_meter_stop(stage->meter, start, stage->def->is_auxiliary ? 0 : step->output.row_count);
     step->is_resumed = true;
     if (step->is_done) {
         stream->first_open = index + 1;

@@ -25,6 +25,7 @@ HlStatus hl_task_check(const HlTask *task, HlError *err) {
 typedef struct {
     HlStatus (*work)(void *context, HlTask *task, HlError *err);
     void *context;
+    HlMeter *meter;
     HlMonitor *monitor;
     size_t running;
     atomic_bool has_failed;
@@ -47,9 +48,11 @@ static void run_member(void *argument) {
     Member *member = argument;
     Team *team = member->team;
     HlError err;
+    int64_t start = hl_meter_start(team->meter);
     if (team->work(team->context, member->task, &err) != HL_OK) {
         record_failure(team, &err);
     }
+    hl_meter_stop(team->meter, start, 0);
     hl_monitor_lock(team->monitor);
     team->running--;
     hl_monitor_notify(team->monitor);
@@ -77,6 +80,7 @@ HlStatus hl_run_tasks(HlExecution *execution, size_t count,
     Team *team = HL_NEW(execution->arena, Team);
     *team = (Team){.work = work,
                    .context = context,
+                   .meter = execution->preparing,
                    .monitor = hl_monitor_new(execution->arena),
                    .running = count,
                    .first_error = err};

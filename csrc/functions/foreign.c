@@ -62,6 +62,15 @@ HlUdfCall *hl_foreign_enter(HlCall *call) {
     return &foreign->call;
 }
 
+HlStatus hl_foreign_measure(HlCall *call, HlKernel kernel) {
+    const HlForeignBinding *bound = call->binding->data;
+    int64_t start = hl_meter_start(bound->meter);
+    HlStatus status = kernel(call);
+    bool is_table = call->binding->flags & HL_FUNCTION_TABLE;
+    hl_meter_stop(bound->meter, start, is_table ? call->rows_done : call->row_count);
+    return status;
+}
+
 static HlStatus bind_foreign(HlBinding *binding, HlError *err) {
     const HlUdf *udf = hl_foreign_udf(binding);
     HlColumn *arguments = HL_NEW_ARRAY(binding->arena, HlColumn, binding->argument_count);
@@ -86,7 +95,9 @@ static HlStatus bind_foreign(HlBinding *binding, HlError *err) {
                                "its signature leaves the result type to `bind`, which gave none");
     }
     binding->flags |= udf->bind ? HL_FUNCTION_LEARNS_TYPE : 0;
-    HlForeignBinding bound = {foreign.call.bound, result.type};
+    HlForeignBinding bound = {
+        foreign.call.bound, result.type,
+        hl_meter_named(binding->environment->function_meters, binding->arena, binding->name)};
     binding->data = hl_arena_copy(binding->arena, &bound, sizeof bound);
     binding->result_type = udf->next ? hl_foreign_table_type(binding->arena, result.type)
                                      : result.type;

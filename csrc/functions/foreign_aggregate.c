@@ -31,6 +31,8 @@ static HlStatus update_foreign(HlCall *call) {
     return hl_foreign_leave(call, code);
 }
 
+static HlStatus measure_update(HlCall *call) { return hl_foreign_measure(call, update_foreign); }
+
 static int take_partial(HlUdfCall *call, void *group, HlString *partial) {
     const HlUdf *udf = call->udf;
     *partial = (HlString){group, udf->group_size};
@@ -107,7 +109,7 @@ static void destroy_foreign(const HlBinding *binding, void *group) {
 void hl_foreign_define_aggregate(HlArena *arena, const HlUdf *udf, HlFunction *function) {
     HlAggregateDef aggregate = {
         .state_size = udf->group_size + sizeof(bool),
-        .update = update_foreign,
+        .update = measure_update,
         .merge = udf->merge ? merge_foreign : NULL,
         .finish = finish_foreign,
         .destroy = udf->destroy ? destroy_foreign : NULL,

@@ -33,4 +33,6 @@ static HlStatus run_scalar(HlCall *call) {
                         : run_anywhere(call);
 }
 
-void hl_foreign_define_scalar(HlFunction *function) { function->run = run_scalar; }
+static HlStatus measure_scalar(HlCall *call) { return hl_foreign_measure(call, run_scalar); }
+
+void hl_foreign_define_scalar(HlFunction *function) { function->run = measure_scalar; }

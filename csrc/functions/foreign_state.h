@@ -35,4 +35,8 @@ const HlType *hl_foreign_table_type(HlArena *arena, const HlType *row);
 typedef struct HlForeignBinding {
     void *bound;
     const HlType *result_type; /* As the function sees it: for a table function, of one row. */
+    HlMeter *meter;
 } HlForeignBinding;
+
+/* Runs a kernel on the function's meter. */
+HlStatus hl_foreign_measure(HlCall *call, HlKernel kernel);

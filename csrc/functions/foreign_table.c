@@ -79,6 +79,8 @@ static HlStatus run_table(HlCall *call) {
                                call->binding->environment->options.batch_rows);
 }
 
+static HlStatus measure_table(HlCall *call) { return hl_foreign_measure(call, run_table); }
+
 static int next_closing(HlUdfCall *call, size_t, size_t out) {
     return call->udf->finish(call, out);
 }
@@ -89,6 +91,6 @@ static HlStatus close_table(HlCall *call) {
 
 void hl_foreign_define_table(const HlUdf *udf, HlFunction *function) {
     function->flags |= HL_FUNCTION_TABLE;
-    function->run = run_table;
+    function->run = measure_table;
     function->close = udf->finish ? close_table : NULL;
 }

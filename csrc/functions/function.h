@@ -15,6 +15,8 @@
  * Entries with one name are overloads. The cheapest conversions win, then the first entry. */
 #pragma once
 
+#include "base/meter.h"
+
 #include <stdatomic.h>
 
 #include "base/buffer.h"
@@ -35,9 +37,10 @@ typedef struct HlEnvironment {
     HlOptions options;
     const char *database;
     HlResourceList resources;
-    const HlTimeZone *zone;      /* The session's; see types/zone.h. */
-    HlTime now;                  /* An instant. */
-    struct HlMisreads *misreads; /* Where its scans note text that they read as NULL. */
+    const HlTimeZone *zone;       /* The session's; see types/zone.h. */
+    HlTime now;                   /* An instant. */
+    struct HlMisreads *misreads;  /* Where its scans note text that they read as NULL. */
+    HlMeterList *function_meters; /* Under EXPLAIN ANALYZE: one for each user's function. */
 } HlEnvironment;
 
 /* Fails if the statement has been cancelled. On the calling thread, it lets the host have a turn.
@@ -67,6 +70,8 @@ enum {
     HL_FUNCTION_EQUALITY = 1 << 7,
     /* Its arguments are converted as by CAST; see HlCastRules. */
     HL_FUNCTION_CASTS = 1 << 8,
+    /* Its first two arguments name a method. A temporary function "class.method" replaces it. */
+    HL_FUNCTION_REFLECTS = 1 << 12,
     /* May be VOID only until it has run; see binder/untyped.h. */
     HL_FUNCTION_LEARNS_TYPE = 1 << 13,
     /* Is true only where its first argument is at least the least of the others, or at most the

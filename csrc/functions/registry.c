@@ -204,6 +204,12 @@ static HlStatus find_installed(HlRegistry *registry, HlArena *arena, const char 
     return HL_OK;
 }
 
+const HlFunctionEntry *hl_registry_find_temporary(HlRegistry *registry, HlArena *arena,
+                                                  const char *name) {
+    Loaded *found = *find_link(registry, NULL, name);
+    return found && found->entry.origin == HL_ORIGIN_TEMPORARY ? retain(arena, found) : NULL;
+}
+
 HlStatus hl_registry_look_up(HlRegistry *registry, HlArena *arena, const char *current_database,
                              const char *database, const char *name, const HlFunctionEntry **entry,
                              HlError *err) {
@@ -211,9 +217,7 @@ HlStatus hl_registry_look_up(HlRegistry *registry, HlArena *arena, const char *c
         return find_permanent(registry, arena, database, name, entry, err);
     }
     Loaded *unqualified = *find_link(registry, NULL, name);
-    *entry = unqualified && unqualified->entry.origin == HL_ORIGIN_TEMPORARY
-                 ? retain(arena, unqualified)
-                 : NULL;
+    *entry = hl_registry_find_temporary(registry, arena, name);
     if (!*entry && *find_link(registry, current_database, name)) {
         HL_TRY(find_permanent(registry, arena, current_database, name, entry, err));
     }

@@ -50,6 +50,9 @@ typedef HL_LIST(const HlFunctionEntry *) HlFunctionEntryList;
 HlFunctionEntryList hl_registry_in_use(const HlRegistry *registry, HlArena *arena);
 /* Appends every name that can be called, in no order and perhaps more than once. */
 HlStatus hl_registry_list(HlRegistry *registry, HlArena *arena, HlNameList *names, HlError *err);
+/* Null if there is none. It stays loaded until `arena` is freed. */
+const HlFunctionEntry *hl_registry_find_temporary(HlRegistry *registry, HlArena *arena,
+                                                  const char *name);
 /* `*entry` is null if there is no such function. It stays loaded until `arena` is freed. */
 HlStatus hl_registry_look_up(HlRegistry *registry, HlArena *arena, const char *current_database,
                              const char *database, const char *name, const HlFunctionEntry **entry,

@@ -78,6 +78,7 @@ typedef struct HlHost {
     HlStatus (*reach_remote)(void *context, const struct HlRemoteRequest *request, HlError *err);
     const struct HlFormatHost *formats;  /* See hivelite_formats.h, whose rules differ. */
     const struct HlClusterHost *cluster; /* See hivelite_cluster.h. */
+    void (*note_progress)(void *context, double fraction); /* Of a stage; from any thread. */
 } HlHost;
 
 /* ---- Connections ---- */
@@ -97,6 +98,9 @@ HlStatus hl_connection_set(HlConnection *connection, const char *key, const char
                            HlError *err);
 /* Replaces the ${...} in a text. The result is borrowed from it, or until the next call. */
 HlStatus hl_connection_substitute(HlConnection *connection, HlString *text, HlError *err);
+/* The path that a statement's URI leads to, borrowed until the next call. */
+HlStatus hl_connection_resolve(HlConnection *connection, const char *uri, const char **path,
+                               HlError *err);
 /* Makes a temporary function. The connection takes the handle, even if this fails. */
 HlStatus hl_connection_add_function(HlConnection *connection, const char *name, HlUdfHandle handle,
                                     HlError *err);
@@ -137,6 +141,8 @@ size_t hl_result_column_count(const HlResult *result);
 HlResultColumn hl_result_column(HlResult *result, size_t column);
 /* The next batch as a call's `arguments`, borrowed until the next one. No rows means the end. */
 HlStatus hl_result_next(HlResult *result, HlUdfCall **batch, HlError *err);
+/* That batch as Hive's command line prints it, and borrowed for as long. */
+HlStatus hl_result_batch_text(HlResult *result, HlString *text, HlError *err);
 void hl_result_close(HlResult *result);
 
 /* ---- The calendar, for adapters that build their language's dates ---- */

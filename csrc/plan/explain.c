@@ -176,6 +176,9 @@ static void explain(HlArena *arena, const HlPlan *plan, const HlSharedPlanList *
     HlBuffer line = {.arena = arena};
     hl_buffer_append_repeated(&line, ' ', 2 * depth);
     write_node(&line, plan, shared);
+    if (plan->meter) {
+        hl_buffer_printf(&line, "  [%s]", hl_meter_text(plan->meter, arena));
+    }
     HL_APPEND(arena, lines, hl_buffer_text(&line));
     for (size_t i = 0; i < plan->inputs.count; i++) {
         explain(arena, plan->inputs.items[i], shared, depth + 1, lines);

@@ -96,6 +96,7 @@ struct HlPlan {
     HlPlanKind kind;
     HlPlanList inputs;
     HlSymbolList output;
+    HlMeter *meter; /* Null except under EXPLAIN ANALYZE. */
     union {
         HlScan scan;
         HL_LIST(HlExpressionList) rows; /* VALUES and EXPAND. */

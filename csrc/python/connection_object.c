@@ -152,6 +152,22 @@ static PyObject *connection_substitute(PyObject *object, PyObject *sql) {
                : NULL;
 }
 
+static PyObject *connection_resolve(PyObject *object, PyObject *arguments) {
+    HlConnectionObject *self = (HlConnectionObject *)object;
+    const char *uri = NULL;
+    if (!PyArg_ParseTuple(arguments, "s", &uri) || !hl_connection_object_begin(self)) {
+        return NULL;
+    }
+    HlError err;
+    const char *path = NULL;
+    HlStatus status = hl_connection_resolve(self->connection, uri, &path, &err);
+    return hl_connection_object_end(self, status, &err) ? PyUnicode_DecodeFSDefault(path) : NULL;
+}
+
+static PyObject *connection_progress(PyObject *object, PyObject *) {
+    return PyFloat_FromDouble(((HlConnectionObject *)object)->progress);
+}
+
 static PyObject *connection_set(PyObject *object, PyObject *arguments) {
     HlConnectionObject *self = (HlConnectionObject *)object;
     const char *key = NULL;
@@ -210,6 +226,8 @@ static PyObject *connection_warehouse(PyObject *object, PyObject *) {
 
 static PyMethodDef methods[] = {
     {"substitute", connection_substitute, METH_O, NULL},
+    {"resolve", connection_resolve, METH_VARARGS, NULL},
+    {"progress", connection_progress, METH_NOARGS, NULL},
     {"set", connection_set, METH_VARARGS, NULL},
     {"add_function", connection_add_function, METH_VARARGS, NULL},
     {"register", connection_register, METH_VARARGS, NULL},

@@ -10,6 +10,11 @@ static HlStatus host_poll(void *context, bool idle, HlError *err) {
     return hl_interpreter_poll(&self->interpreter, idle, err);
 }
 
+static void host_note_progress(void *context, double fraction) {
+    HlConnectionObject *self = context;
+    self->progress = fraction;
+}
+
 static void host_yield(void *context) {
     HlConnectionObject *self = context;
     hl_interpreter_leave(&self->interpreter);
@@ -129,6 +134,7 @@ HlHost hl_python_host(HlConnectionObject *self) {
                     .list_installed = host_list_installed,
                     .unpack_archive = host_unpack_archive,
                     .warn = host_warn,
+                    .note_progress = host_note_progress,
                     .program_folder = find_program_folder(self->host),
                     .reach_remote = host_reach_remote,
                     .formats = &hl_python_formats};

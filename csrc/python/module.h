@@ -20,6 +20,7 @@ typedef struct HlConnectionObject {
     HlInterpreter interpreter;
     HlOpenResult *results;
     const atomic_bool *is_cancelled; /* Of the statement at work, if there is one. */
+    _Atomic double progress;
     bool is_busy;
     pid_t process;
 } HlConnectionObject;

@@ -76,6 +76,7 @@ static PyObject *statement_execute(PyObject *object, PyObject *sql) {
     }
     HlError err;
     HlResult *result = NULL;
+    connection->progress = 0;
     hl_interpreter_hand_over(&connection->interpreter);
     HlStatus status = hl_connection_execute(connection->connection,
                                             (HlString){text, (size_t)length}, &result, &err);
@@ -189,6 +190,26 @@ static PyObject *statement_skip(PyObject *object, PyObject *) {
     return end_fetch(self, status, &err, Py_NewRef(Py_None));
 }
 
+/* ---- Rows as text ---- */
+
+static PyObject *statement_fetch_text(PyObject *object, PyObject *) {
+    StatementObject *self = (StatementObject *)object;
+    if (!begin(self)) {
+        return NULL;
+    }
+    HlError err;
+    HlString text = {"", 0};
+    HlStatus status = next_batch(self, &err);
+    if (self->batch) {
+        status = hl_result_batch_text(self->open->result, &text, &err);
+    }
+    hl_interpreter_enter(&self->connection->interpreter);
+    PyObject *bytes =
+        status == HL_OK ? PyBytes_FromStringAndSize(text.data, (Py_ssize_t)text.length) : NULL;
+    return end_fetch(self, status == HL_OK && !bytes ? fail_in_python(self, &err) : status, &err,
+                     bytes);
+}
+
 /* ---- Rows as Arrow ---- */
 
 /* Starts with the last `repeated` rows that were fetched. They are the tail of one batch, which is
@@ -248,6 +269,7 @@ static PyMethodDef methods[] = {
     {"cancel", statement_cancel, METH_NOARGS, NULL},
     {"fetch", statement_fetch, METH_VARARGS, NULL},
     {"fetch_arrow", statement_fetch_arrow, METH_VARARGS, NULL},
+    {"fetch_text", statement_fetch_text, METH_NOARGS, NULL},
     {"skip", statement_skip, METH_NOARGS, NULL},
     {0},
 };

@@ -91,9 +91,10 @@ static HlAstStatement parse_explain(HlParser *parser) {
     for (size_t i = 0; i < HL_COUNT_OF(options); i++) {
         hl_accept(parser, options[i]);
     }
-    HlAstStatement explained = parse_plain_statement(parser);
-    return (HlAstStatement){HL_STATEMENT_EXPLAIN, .explained = hl_arena_copy(
-                                                      parser->arena, &explained, sizeof explained)};
+    HlAstExplain *explain = HL_NEW(parser->arena, HlAstExplain);
+    explain->analyzes = !hl_at(parser, "ANALYZE TABLE") && hl_accept(parser, "ANALYZE");
+    explain->statement = parse_plain_statement(parser);
+    return (HlAstStatement){HL_STATEMENT_EXPLAIN, .explain = explain};
 }
 
 HlStatus hl_parse_statement(HlArena *arena, HlString text, const HlProperties *settings,

@@ -26,7 +26,7 @@ typedef struct HlAstStatement {
     HlAstStatementKind kind;
     union {
         HlAstQuery *query;
-        struct HlAstStatement *explained;
+        struct HlAstExplain *explain;
         HlAstWriteCommand *write;
         HlAstDefinition *definition;
         HlAstShow *show;
@@ -37,6 +37,11 @@ typedef struct HlAstStatement {
         HlAstSessionCommand *session;
     };
 } HlAstStatement;
+
+typedef struct HlAstExplain {
+    bool analyzes;
+    HlAstStatement statement;
+} HlAstExplain;
 
 /* One statement, which may end with a semicolon. The tree borrows from `text`. */
 HlStatus hl_parse_statement(HlArena *arena, HlString text, const HlProperties *settings,

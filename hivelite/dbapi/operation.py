@@ -106,7 +106,7 @@ class Operation:
         progress = ttypes.TProgressUpdateResp(
             headerNames=[],
             rows=[],
-            progressedPercentage=float(is_over),
+            progressedPercentage=1.0 if is_over else self.connection._engine.progress(),
             status=int(is_over),
             footerSummary="",
             startTime=int(self.started * 1000),

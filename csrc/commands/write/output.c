@@ -1,5 +1,6 @@
 /* Running a statement's plans into its tables. */
 #include "commands/distribute.h"
+#include "commands/explain.h"
 #include "commands/write/write.h"
 #include "optimizer/optimizer.h"
 
@@ -50,10 +51,11 @@ HlStatus hl_outputs_stage(HlStatement *statement, HlOutputList *outputs, HlError
     }
     HL_TRY(hl_optimize(&statement->planner, statement->transaction, &plans, err));
     HL_TRY(hl_statement_distribute(statement, &plans, writers.items, err));
+    /* `hivelite check` wants the table that a query defines, and none of its rows. */
+    bool has_rows =
+        hl_properties_get_boolean(statement->environment.settings, "hivelite.write.rows", true);
     for (size_t i = 0; i < outputs->count; i++) {
-        if (statement->explanation) {
-            hl_plan_explain(statement->arena, plans.items[i], statement->explanation);
-        } else {
+        if (hl_statement_admit(statement, plans.items[i]) && has_rows) {
             HL_TRY(run_output(statement, &outputs->items[i], plans.items[i], err));
         }
     }

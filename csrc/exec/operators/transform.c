@@ -58,8 +58,10 @@ static HlStatus encode_process(void *state, HlStep *step, HlError *err) {
 }
 
 static HlStatus open_input(const HlOperator *self, HlError *err) {
-    static const HlOperatorDef encode_operator = {
-        .state_size = sizeof(EncodeState), .open = encode_open, .process = encode_process};
+    static const HlOperatorDef encode_operator = {.is_auxiliary = true,
+                                                  .state_size = sizeof(EncodeState),
+                                                  .open = encode_open,
+                                                  .process = encode_process};
     Transform *transform = self->shared;
     HlExecution *execution = transform->execution;
     HlPipeline pipeline;

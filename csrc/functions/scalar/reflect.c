@@ -187,6 +187,7 @@ const HlFunction hl_reflect_functions[] = {
         .signature = "reflect(class text, method text, arguments primitive...) -> string",
         .aliases = "java_method",
         .data = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFReflect",
+        .flags = HL_FUNCTION_REFLECTS,
         .bind = bind_reflect,
         .open = open_method,
         .run = reflect_batch,

@@ -1,0 +1,1 @@
+"""hivelite inside other tools. Each module imports its tool."""
