@@ -13,7 +13,7 @@ from hivelite.host import Host
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Protocol
+    from typing import Any, Protocol
 
     from hivelite.dbapi.operation import Operation
     from hivelite.spark.driver import Scheduler

@@ -10,7 +10,7 @@
 static const char *why_not_for_cluster(const HlAstStatement *syntax) {
     switch (syntax->kind) {
     case HL_STATEMENT_EXPLAIN:
-        return why_not_for_cluster(syntax->explained);
+        return why_not_for_cluster(&syntax->explain->statement);
     case HL_STATEMENT_QUERY:
         return NULL;
     case HL_STATEMENT_WRITE:

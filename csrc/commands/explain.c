@@ -1,6 +1,5 @@
 #include "commands/explain.h"
 
-
 static void add_meters(HlArena *arena, HlPlan *plan) {
     if (plan->meter) {
         return;
@@ -38,8 +37,7 @@ static HlStatus run_query(HlStatement *statement, HlError *err) {
 HlStatus hl_run_explain(HlStatement *statement, const HlAstExplain *explain, HlError *err) {
     HlArena *arena = statement->arena;
     HlAstStatementKind kind = explain->statement.kind;
-    HlExplanation *explanation = statement->explanation =
-        HL_NEW(arena, HlExplanation);
+    HlExplanation *explanation = statement->explanation = HL_NEW(arena, HlExplanation);
     explanation->analyzes = explain->analyzes;
     statement->environment.function_meters = explain->analyzes ? &explanation->functions : NULL;
     if (kind == HL_STATEMENT_QUERY || kind == HL_STATEMENT_DEFINITION ||

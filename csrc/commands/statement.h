@@ -33,7 +33,7 @@ typedef struct HlStatement {
     HlBinder binder;
     HlTransaction *transaction;
     HlExecution execution;
-    struct HlJob *job;       /* Null unless the session has a cluster. */
+    struct HlJob *job;                 /* Null unless the session has a cluster. */
     struct HlExplanation *explanation; /* Null except under EXPLAIN, which changes nothing. */
 
     HlRelation result; /* What the statement shows. Its plan is null if that is nothing. */
