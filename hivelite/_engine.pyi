@@ -48,8 +48,8 @@ class Statement:
         Its arguments are the addresses of the array and the schema, and the rows to skip.
         """
 
-    def fetch_text(self) -> bytes:
-        """The next batch as lines of tab-separated text, which are none after the last."""
+    def fetch_text(self) -> tuple[bytes, int]:
+        """The next batch as lines of tab-separated text, and its rows: none after the last."""
 
     def skip(self) -> None:
         """Compute the remaining rows, and drop them."""

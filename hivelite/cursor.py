@@ -202,7 +202,11 @@ class Cursor:
     def _text_blocks(self) -> Iterator[bytes]:
         """All the rows, as Hive's command line prints them."""
         operation = self._with_result()
-        while block := operation.work(operation.statement.fetch_text):
+        while True:
+            block, count = operation.work(operation.statement.fetch_text)
+            if count == 0:
+                return
+            self.rownumber += count
             yield block
 
     def fetchone(self) -> Row | None:

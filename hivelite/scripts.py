@@ -31,6 +31,7 @@ class Statement(NamedTuple):
     line: int
     column: int
     is_terminated: bool
+    depth: int = 0  # How many ``source`` statements led to it.
 
     @property
     def verb(self) -> str:
@@ -87,24 +88,28 @@ def check_variables(connection: Connection, statement: Statement) -> None:
             raise exc.failure(exc.SYNTAX, f"{position} the variable {found[0]} has no value")
 
 
-def expand(
-    connection: Connection, statements: Iterable[Statement], depth: int = 0
-) -> Iterator[Statement]:
+def read_source(connection: Connection, source: Statement) -> list[Statement]:
+    """The statements that ``source FILE`` stands for."""
+    with source.located():
+        path = connection._substitute(source.text)[len("source") :].strip()
+        if source.depth == _MAX_SOURCE_DEPTH:
+            raise exc.failure(
+                exc.SEMANTIC, f"files source each other {source.depth} deep, at {path}"
+            )
+        try:
+            return [one._replace(depth=source.depth + 1) for one in read_script(path)]
+        except OSError as error:
+            reason = f"cannot read {os.path.abspath(path)}: {error.strerror}"
+            raise exc.failure(exc.SEMANTIC, reason) from None
+
+
+def expand(connection: Connection, statements: Iterable[Statement]) -> Iterator[Statement]:
     """With each ``source FILE`` replaced by that file's statements, when its turn comes."""
     for statement in statements:
-        if statement.verb != "source":
+        if statement.verb == "source":
+            yield from expand(connection, read_source(connection, statement))
+        else:
             yield statement
-            continue
-        with statement.located():
-            path = connection._substitute(statement.text)[len("source") :].strip()
-            if depth == _MAX_SOURCE_DEPTH:
-                raise exc.failure(exc.RUNTIME, f"files source each other {depth} deep, at {path}")
-            try:
-                sourced = read_script(path)
-            except OSError as error:
-                reason = f"cannot read {os.path.abspath(path)}: {error.strerror}"
-                raise exc.failure(exc.RUNTIME, reason) from None
-        yield from expand(connection, sourced, depth + 1)
 
 
 def is_exit(statement: Statement) -> bool:

@@ -204,10 +204,9 @@ static PyObject *statement_fetch_text(PyObject *object, PyObject *) {
         status = hl_result_batch_text(self->open->result, &text, &err);
     }
     hl_interpreter_enter(&self->connection->interpreter);
-    PyObject *bytes =
-        status == HL_OK ? PyBytes_FromStringAndSize(text.data, (Py_ssize_t)text.length) : NULL;
-    return end_fetch(self, status == HL_OK && !bytes ? fail_in_python(self, &err) : status, &err,
-                     bytes);
+    Py_ssize_t count = self->batch ? (Py_ssize_t)self->batch->row_count : 0;
+    PyObject *block = Py_BuildValue("(y#n)", text.data, (Py_ssize_t)text.length, count);
+    return end_fetch(self, block ? status : fail_in_python(self, &err), &err, block);
 }
 
 /* ---- Rows as Arrow ---- */

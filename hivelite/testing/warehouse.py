@@ -50,6 +50,9 @@ class HiveWarehouse:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._exit.close()
         for connection in *self._others, self.connection:
             connection.close()

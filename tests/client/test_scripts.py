@@ -34,7 +34,7 @@ def test_source_and_exit(cursor, tmp_path):
     (tmp_path / "loop.hql").write_text("source ${here}/loop.hql;")
     cursor.executescript("source ${here}/set.hql; SELECT ${n}; exit; bad", {"here": tmp_path})
     assert cursor.fetchall() == [(2,)]
-    with pytest.raises(exc.ExecutionError, match=r"loop\.hql:1:1: files source each other"):
+    with pytest.raises(exc.SemanticError, match=r"loop\.hql:1:1: files source each other"):
         cursor.executescript("source ${here}/loop.hql")
-    with pytest.raises(exc.ExecutionError, match=f"cannot read {tmp_path}/none.hql"):
+    with pytest.raises(exc.SemanticError, match=f"cannot read {tmp_path}/none.hql"):
         cursor.executescript("source ${here}/none.hql")
