@@ -37,7 +37,8 @@ typedef struct HlScanSizes {
 HlScanSizes hl_measure_scans(HlArena *arena, const HlPlanList *plans);
 
 /* Runs all that it can of some optimized plans on the cluster, and replaces each by what is left
- * for the driver. `writers` has an entry for each, which is null unless its rows are written. */
+ * for the driver. `writers` has an entry for each, which is null unless tasks may write its rows.
+ */
 HlStatus hl_job_distribute(HlJob *job, HlPlanList *plans, HlTableWriter *const *writers,
                            HlError *err);
 

@@ -60,8 +60,7 @@ void hl_statement_prepare_job(HlStatement *statement, const HlAstStatement *synt
 }
 
 /* Sets the job's refusal if it cannot begin. */
-static HlStatus begin(HlStatement *statement, uint64_t scanned_size, HlError *err) {
-    HlJob *job = statement->job;
+static HlStatus begin(HlStatement *statement, HlJob *job, uint64_t scanned_size, HlError *err) {
     const HlHost *host = &statement->session->host;
     HlBaggage baggage;
     const char *refusal = NULL;
@@ -80,6 +79,7 @@ HlStatus hl_statement_distribute(HlStatement *statement, HlPlanList *plans,
         return HL_OK;
     }
     job->explanation = statement->explanation ? &statement->explanation->notes : NULL;
+    statement->job = NULL; /* To come to any later plans, a task would have to run these. */
     if (job->task) {
         HlStatus status = hl_job_distribute(job, plans, writers, err);
         statement->session->is_task_done = job->is_task_done;
@@ -97,7 +97,7 @@ HlStatus hl_statement_distribute(HlStatement *statement, HlPlanList *plans,
         return HL_OK;
     }
     if (!job->refusal) {
-        HL_TRY(begin(statement, sizes.total, err));
+        HL_TRY(begin(statement, job, sizes.total, err));
     }
     if (!job->refusal) {
         return hl_job_distribute(job, plans, writers, err);

@@ -56,23 +56,31 @@ static HlStatus find_device(HlArena *arena, HlFileInfo *listed, HlError *err) {
                                  listed->path);
 }
 
+/* A remote file is read through a copy, so one task takes all of it. */
+static size_t first_part_of_share(const HlTableFiles *files, size_t index, size_t count) {
+    size_t morsel = files->morsel_ends.count * index / count;
+    size_t part = morsel > 0 ? files->morsel_ends.items[morsel - 1] : 0;
+    while (part < files->parts.count && files->parts.items[part].start > 0 &&
+           hl_path_is_remote(files->parts.items[part].file->info.path)) {
+        part++;
+    }
+    return part;
+}
+
 HlStatus hl_scan_take_share(HlPlanner *planner, HlScan *scan, size_t index, size_t count,
                             HlError *err) {
     const HlTableFiles *all = scan->files;
-    size_t bounds[2];
-    for (size_t i = 0; i < 2; i++) {
-        size_t morsel = all->morsel_ends.count * (index + i) / count;
-        bounds[i] = morsel > 0 ? all->morsel_ends.items[morsel - 1] : 0;
-    }
+    size_t first = first_part_of_share(all, index, count);
+    size_t end = first_part_of_share(all, index + 1, count);
     HlTableFiles *share = HL_NEW(planner->arena, HlTableFiles);
     *share = *all;
     share->parts = (__typeof__(all->parts)){0};
     share->morsel_ends = (__typeof__(all->morsel_ends)){0};
     share->size = 0;
-    for (size_t i = bounds[0]; i < bounds[1]; i++) {
+    for (size_t i = first; i < end; i++) {
         HlFilePart part = all->parts.items[i];
         HlFileInfo *info = &all->files.items[part.file - all->files.items].info;
-        if ((i == bounds[0] || part.start == 0) && !hl_path_is_remote(info->path)) {
+        if ((i == first || part.start == 0) && !hl_path_is_remote(info->path)) {
             HL_TRY(find_device(planner->arena, info, err));
         }
         hl_table_files_add_part(share, planner, part);

@@ -142,7 +142,8 @@ class Driver:
                 exc.RUNTIME, f"Spark lost the outcome of a task of stage {stage.number}"
             )
         receipts = [stage.receipts[index] for index in range(stage.task_count)]
-        self._host.warnings += next((one.warnings for one in receipts if one.warnings), [])
+        warnings = next((one.warnings for one in receipts if one.warnings), [])
+        self._host.warnings += (f"In a task of stage {stage.number}: {text}" for text in warnings)
         size = sum(one.size for one in receipts)
         busy, elapsed = (
             sum(one.processor_seconds for one in receipts),

@@ -46,6 +46,11 @@ def test_multi_insert(sql, tmp_path):
     assert [file.read_text() for file in (tmp_path / "out").iterdir()] == ["98\n99\n"]
 
 
+def test_the_driver_writes_a_local_directory(sql, tmp_path):
+    sql(f"INSERT OVERWRITE LOCAL DIRECTORY '{tmp_path}/out' SELECT n FROM numbers WHERE n % 40 = 0")
+    assert [file.read_text() for file in (tmp_path / "out").iterdir()] == ["0\n40\n80\n"]
+
+
 def test_distribute_by_gives_a_partition_one_sorted_file(sql):
     sql(
         "CREATE TABLE t (n BIGINT) PARTITIONED BY (p INT)",

@@ -80,7 +80,9 @@ HlStatus hl_bind_directory_output(HlStatement *statement, const HlAstInsert *ins
     table->format.serde = insert->row_format.serde ? insert->row_format.serde : table->format.serde;
     table->format.serde_properties = insert->row_format.properties;
     /* Now too, so that a refusal does not wait for a long query. */
-    HL_TRY(list_replaced(statement, table->location, &(HlFileList){0}, err));
+    if (!statement->session->task) {
+        HL_TRY(list_replaced(statement, table->location, &(HlFileList){0}, err));
+    }
 
     HlRelation rows;
     HL_TRY(hl_bind_query(&statement->binder, insert->query, &rows, err));
@@ -89,6 +91,8 @@ HlStatus hl_bind_directory_output(HlStatement *statement, const HlAstInsert *ins
                   {.name = hl_arena_printf(arena, "_col%zu", i),
                    .type = rows.columns.items[i].symbol->type});
     }
-    *output = (HlOutput){.plan = rows.plan, .target = {.table = table, .is_directory = true}};
+    *output = (HlOutput){.plan = rows.plan,
+                         .target = {.table = table, .is_directory = true},
+                         .is_local = insert->is_local};
     return HL_OK;
 }

@@ -47,7 +47,7 @@ HlStatus hl_outputs_stage(HlStatement *statement, HlOutputList *outputs, HlError
                                        &output->plan, &output->writer, err));
         }
         HL_APPEND(statement->arena, &plans, output->plan);
-        HL_APPEND(statement->arena, &writers, output->writer);
+        HL_APPEND(statement->arena, &writers, output->is_local ? NULL : output->writer);
     }
     HL_TRY(hl_optimize(&statement->planner, statement->transaction, &plans, err));
     HL_TRY(hl_statement_distribute(statement, &plans, writers.items, err));

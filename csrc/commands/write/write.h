@@ -9,6 +9,7 @@
 typedef struct HlOutput {
     HlPlan *plan;
     HlWriteTarget target; /* Its table is null if the rows are not written. */
+    bool is_local;        /* Only this machine has its folder. */
     /* With either of these, the plan's last column holds the ids of a table's rows. */
     HlRowSet *collected;
     const HlRowSet *left_out;
