@@ -153,6 +153,19 @@ static HlStatus distribute(HlJob *job, const HlPlan *filter, HlReader reader, Hl
     return HL_OK;
 }
 
+/* A row that ranks too low among one task's rows does so among them all. */
+static HlStatus group_for_window(HlJob *job, const HlPlan *plan, HlFragment *input, HlError *err) {
+    const HlWindow *window = &plan->window;
+    bool is_limited = window->rank_limit != HL_NO_LIMIT;
+    if (is_limited && !hl_fragment_is_grouped(input, &window->partition)) {
+        input->plan = hl_plan_new(job->planner, HL_PLAN_WINDOW, input->plan);
+        input->plan->window = *window;
+    }
+    return window->partition.count > 0 || is_limited
+               ? hl_fragment_group(job, input, window->partition, err)
+               : hl_fragment_gather(job, input, "a window has no PARTITION BY", err);
+}
+
 /* Makes the input fit for a node that needs no more than to be put on top of it. */
 static HlStatus prepare_input(HlJob *job, HlPlan *plan, HlReader reader, HlFragment *input,
                               HlError *err) {
@@ -169,9 +182,7 @@ static HlStatus prepare_input(HlJob *job, HlPlan *plan, HlReader reader, HlFragm
         input->keys = (HlSymbolList){0};
         return HL_OK;
     case HL_PLAN_WINDOW:
-        return plan->window.partition.count > 0
-                   ? hl_fragment_group(job, input, plan->window.partition, err)
-                   : hl_fragment_gather(job, input, "a window has no PARTITION BY", err);
+        return group_for_window(job, plan, input, err);
     case HL_PLAN_LIMIT:
         if (input->task_count > 0) {
             input->plan =

@@ -137,6 +137,13 @@ def test_only_states_are_shuffled(connection, sql, numbers):
     assert last_stages(connection)[0].size < 1000
 
 
+def test_only_the_best_ranks_are_shuffled(connection, sql, numbers):
+    numbers(3000)
+    query = "SELECT n FROM numbers QUALIFY rank() OVER (PARTITION BY n % 2 ORDER BY n DESC) <= 2"
+    assert sorted(sql(query)) == [(2996,), (2997,), (2998,), (2999,)]
+    assert last_stages(connection)[0].size < 1000
+
+
 def test_a_sort_is_spread_evenly(connection, sql, numbers, tmp_path):
     numbers(3000)
     sql("CREATE TABLE sorted AS SELECT n FROM numbers ORDER BY n DESC")
