@@ -6,13 +6,13 @@ import argparse
 import os
 
 from hivelite.cli import CommandError
-from hivelite.java.bridge import jvm_command
+from hivelite.java.bridge import prepare_bridge
 from hivelite.java.jars import HIVE_VERSION, JavaSetupError, find_hive_jars, install_hive_jars
 
 
 def _install() -> None:
     jars = install_hive_jars()
-    jvm_command(jars)
+    prepare_bridge(jars)
     print(f"Hive {HIVE_VERSION}'s jars are in {os.path.dirname(jars[0])}")
 
 

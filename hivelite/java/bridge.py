@@ -62,27 +62,50 @@ def _compile(java: str, jars: tuple[str, ...], sources: list[str], target: str) 
         os.replace(f"{work}/bridge.jar", target)
 
 
-def jvm_command(jars: tuple[str, ...]) -> list[str]:
-    """What starts the JVM. It compiles the bridge, unless the cache has it."""
-    java = _find_java()
+def _find_bridge(java: str, jars: tuple[str, ...]) -> str:
+    """Compiles it, unless the cache has it."""
     sources = sorted(glob.glob(f"{glob.escape(_SOURCES)}/*.java"))
-    digest = hashlib.sha256(
-        repr([(path, os.path.getsize(path)) for path in (java, *jars)]).encode()
-    )
+    digest = hashlib.sha256(repr([(one, os.path.getmtime(one)) for one in (java, *jars)]).encode())
     for source in sources:
         with open(source, "rb") as file:
             digest.update(file.read())
     bridge = f"{user_folder('XDG_CACHE_HOME', '~/.cache')}/bridge-{digest.hexdigest()[:24]}.jar"
     if not os.path.exists(bridge):
         _compile(java, jars, sources, bridge)
+    return bridge
+
+
+def _launch(java: str, bridge: str, jars: tuple[str, ...]) -> list[str]:
     return [
         java,
         *(f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in _OPENED),
         "-XX:+UseParallelGC",
         "-XX:-UsePerfData",
         "-XX:-OmitStackTraceInFastThrow",
+        "-Xlog:cds*=off",
         "-Dfile.encoding=UTF-8",
         "-cp",
         os.pathsep.join([bridge, *jars]),
-        "hivelite.Main",
     ]
+
+
+def jvm_command(jars: tuple[str, ...]) -> list[str]:
+    java = _find_java()
+    bridge = _find_bridge(java, jars)
+    archive = [f"-XX:SharedArchiveFile={bridge}.jsa"] if os.path.exists(f"{bridge}.jsa") else []
+    return [*_launch(java, bridge, jars), *archive, "hivelite.Main"]
+
+
+def prepare_bridge(jars: tuple[str, ...]) -> None:
+    """Compiles it, and archives the classes that it loads, which halves the JVM's start."""
+    java = _find_java()
+    bridge = _find_bridge(java, jars)
+    if os.path.exists(f"{bridge}.jsa"):
+        return
+    for stale in glob.glob(f"{glob.escape(os.path.dirname(bridge))}/*.jsa"):
+        os.remove(stale)
+    with tempfile.TemporaryDirectory(dir=os.path.dirname(bridge)) as work:
+        rehearsal = [f"-XX:ArchiveClassesAtExit={work}/classes", "hivelite.Rehearsal"]
+        subprocess.run([*_launch(java, bridge, jars), *rehearsal], capture_output=True)
+        if os.path.exists(f"{work}/classes"):  # Not every JVM can make one.
+            os.replace(f"{work}/classes", f"{bridge}.jsa")

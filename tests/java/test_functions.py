@@ -127,6 +127,7 @@ def test_an_exception_arrives_with_its_stack_trace(sql, java):
         ("org.example.Missing", "Class org.example.Missing not found"),
         ("org.apache.hadoop.hive.Missing", "No jar has the class org.apache.hadoop.hive.Missing"),
         ("org.example.Probes", "org.example.Probes is not a UDF"),
+        ("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFRank", "is a ranking function"),
     ],
 )
 def test_a_wrong_class_is_named(sql, class_name, message):

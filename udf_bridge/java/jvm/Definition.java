@@ -4,6 +4,7 @@ import java.lang.reflect.Constructor;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDAF;
 import org.apache.hadoop.hive.ql.exec.UDF;
+import org.apache.hadoop.hive.ql.exec.WindowFunctionDescription;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBridge;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFResolver;
@@ -27,6 +28,12 @@ record Definition(String name, Class<?> type) {
             return Kind.SCALAR;
         }
         if (is(UDAF.class) || is(GenericUDAFResolver.class)) {
+            var window = type.getAnnotation(WindowFunctionDescription.class);
+            if (window != null && window.pivotResult()) {
+                throw new UnsupportedOperationException(
+                    type.getName() +
+                    " is a ranking function (pivotResult), which hivelite cannot run in Java");
+            }
             return Kind.AGGREGATE;
         }
         if (is(GenericUDTF.class)) {
