@@ -233,6 +233,13 @@ class Connection:
         with self._lock:
             self._engine.set(key, str(value).lower() if isinstance(value, bool) else str(value))
 
+    def _stub(self, class_name: str, function: object, options: dict[str, Any]) -> None:
+        """For CREATE FUNCTION; and as the temporary function that reflect() looks for first."""
+        definition = define(class_name.rpartition(".")[2], function, self._host.journal, **options)
+        with self._lock:
+            self._engine.add_function(class_name, definition)
+            self._host.stubs[class_name] = function, options
+
     def _resolve(self, uri: str) -> str:
         with self._lock:
             return self._engine.resolve(uri)

@@ -31,6 +31,7 @@ _DEFINITION = re.compile(
     rf"(?P<kind>\w+)\s+(?:IF\s+NOT\s+EXISTS\s+)?(?:{NAME}\s*\.\s*)?(?P<name>{NAME})",
     re.I,
 )
+_NO_DATA = re.compile("partition not found|no files matching", re.I)
 _CLASS = re.compile(r"""\bAS\s+['"]([^'"]+)""", re.I)
 
 
@@ -48,11 +49,17 @@ def _definition(sql: str) -> tuple[str, str]:
     )
 
 
+def _is_about_data(statement: Statement, error: exc.Error) -> bool:
+    """The warehouse has none of the real one's partitions and files."""
+    if statement.verb in ("create", "drop") or error.kind in (exc.SYNTAX, *_MISSING_NAME):
+        return False
+    return isinstance(error, exc.ExecutionError) or _NO_DATA.search(error.reason) is not None
+
+
 class _Script:
     def __init__(self, path: Path, given: argparse.Namespace, warehouse: HiveWarehouse) -> None:
         self.connection = options.connect(given, warehouse.folder, None)
         warehouse.adopt(self.connection)
-        self.connection._set("hivelite.write.rows", False)
         if given.database:
             name = quote_name(given.database)
             self.connection.cursor().executescript(
@@ -88,6 +95,7 @@ class _Checker:
             statement = statement._replace(
                 text=_EXPLAIN + statement.text, column=statement.column - len(_EXPLAIN)
             )
+        script.connection._set("hivelite.write.rows", False)  # Each time, since RESET undoes it.
         try:
             with statement.located():
                 script.connection.cursor().execute(statement.text)
@@ -118,13 +126,7 @@ class _Checker:
         is_certain = error.kind == exc.SYNTAX or not (
             words & self._undefined or (words & self._untyped and error.kind not in _MISSING_NAME)
         )
-        # The warehouse has no partitions, and the files that LOAD names are not here.
-        is_about_data = isinstance(error, exc.ExecutionError) or (
-            statement.verb != "create"
-            and re.search("partition not found|does not exist|no files", error.reason, re.I)
-            and error.kind == exc.SEMANTIC
-        )
-        if is_certain and not is_about_data:
+        if is_certain and not _is_about_data(statement, error):
             reason = (error.reason or str(error)).partition("\n")[0]
             self.problems.append((error.file or "", error.line or 1, error.column or 1, reason))
         if statement.verb == "create" and "already exists" not in error.reason:

@@ -66,8 +66,7 @@ class HiveWarehouse:
         for key, value in self._settings.items():
             connection._set(key, value)
         for name, (function, options) in self._stubs.items():
-            connection._host.stubs[name] = function, options
-            connection.create_function(name, function, **options)  # Where reflect() looks first.
+            connection._stub(name, function, options)
 
     def _reconfigure(self) -> None:
         for connection in self.connection, *self._others:
@@ -93,6 +92,9 @@ class HiveWarehouse:
             with last.located():
                 return _rows_of(cursor)
         except exc.Error as error:
+            if isinstance(error.__cause__, LookupError) and error.kind == exc.SEMANTIC:
+                error.reason += ". With hive_warehouse.stub, a Python function can stand for it"
+                error.locate(error.file, error.line, error.column)
             # The script's line says where it failed. Our own frames would only bury that.
             raise error.with_traceback(None) from error.__cause__
 
@@ -145,7 +147,7 @@ class HiveWarehouse:
 
         The options are those of ``create_function``, such as ``returns``.
         """
-        self.connection.create_function(java_class, f, **options)  # An unfit one is not kept.
+        self.connection._stub(java_class, f, options)  # An unfit one is not kept.
         self._stubs[java_class] = f, options
         self._reconfigure()
 

@@ -193,3 +193,8 @@ def test_is_fresh(hive_warehouse):
     output = run_python("import pytest; pytest.main(['-q', '-p', 'no:cacheprovider'])")
     assert "1 failed, 2 passed" in output
     assert "- | 't'" in output
+
+
+def test_a_missing_class_suggests_a_stub(hive_warehouse):
+    with pytest.raises(exc.SemanticError, match=r"com\.example\.F not found.*hive_warehouse\.stub"):
+        hive_warehouse.sql("CREATE TEMPORARY FUNCTION f AS 'com.example.F'")
