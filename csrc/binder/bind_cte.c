@@ -9,6 +9,7 @@ typedef struct {
 
 /* As in Hive, the queries of one WITH see each other, in any order. */
 struct HlCteScope {
+    const HlAstCteList *syntax;
     HlMap ctes;
     struct HlCteScope *next;
     const HlOuterQuery *outer;
@@ -16,7 +17,7 @@ struct HlCteScope {
 
 HlStatus hl_binder_add_ctes(HlBinder *binder, const HlAstCteList *ctes, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
-    struct HlCteScope scope = {.next = binder->ctes, .outer = binder->outer};
+    struct HlCteScope scope = {.syntax = ctes, .next = binder->ctes, .outer = binder->outer};
     for (size_t i = 0; i < ctes->count; i++) {
         const HlAstCte *syntax = &ctes->items[i];
         if (hl_map_get(&scope.ctes, hl_string(syntax->name))) {
@@ -28,6 +29,14 @@ HlStatus hl_binder_add_ctes(HlBinder *binder, const HlAstCteList *ctes, HlError 
     }
     binder->ctes = ctes->count > 0 ? hl_arena_copy(arena, &scope, sizeof scope) : binder->ctes;
     return HL_OK;
+}
+
+void hl_binder_list_ctes(const HlBinder *binder, HlNameList *names) {
+    for (const struct HlCteScope *scope = binder->ctes; scope; scope = scope->next) {
+        for (size_t i = 0; i < scope->syntax->count; i++) {
+            HL_APPEND(hl_binder_arena(binder), names, scope->syntax->items[i].name);
+        }
+    }
 }
 
 HlStatus hl_bind_cte(HlBinder *binder, HlQualifiedName name, HlRelation *relation, HlError *err) {

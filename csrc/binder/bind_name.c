@@ -101,8 +101,21 @@ static bool has_table(const HlScope *scope, const char *table) {
     return found;
 }
 
+static void list_tables(HlArena *arena, const HlScope *scope, HlNameList *names) {
+    for (size_t i = 0; i < scope->columns->count; i++) {
+        if (scope->columns->items[i].table) {
+            HL_APPEND(arena, names, scope->columns->items[i].table);
+        }
+    }
+}
+
 static HlStatus fail_to_find(HlArena *arena, const HlScope *scope, const char *table,
                              const HlAstExpression *syntax, HlError *err) {
+    static const char *lacking[] = {"block__offset__inside__file", "row__id", "row__is__deleted"};
+    if (hl_names_find(&(HlNameList){lacking, HL_COUNT_OF(lacking)}, syntax->name) != HL_NOT_FOUND) {
+        return hl_fail_at(err, HL_ERROR_UNSUPPORTED, syntax->span,
+                          "hivelite does not support the virtual column %s", syntax->name);
+    }
     HlNameList names = {0};
     for (size_t i = 0; i < scope->columns->count; i++) {
         const HlNamedColumn *column = &scope->columns->items[i];
@@ -120,10 +133,8 @@ static HlStatus fail_to_find(HlArena *arena, const HlScope *scope, const char *t
     for (size_t i = 0; !table && scope->aliases && i < scope->aliases->names.count; i++) {
         HL_APPEND(arena, &names, scope->aliases->names.items[i]);
     }
-    for (size_t i = 0; !table && i < scope->columns->count; i++) {
-        if (scope->columns->items[i].table) {
-            HL_APPEND(arena, &names, scope->columns->items[i].table);
-        }
+    if (!table) {
+        list_tables(arena, scope, &names);
     }
     return hl_suggest_from(syntax->name, &names, err);
 }
@@ -225,12 +236,23 @@ HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpress
                             : fail_to_find(hl_binder_arena(binder), scope, table, syntax, err);
 }
 
-bool hl_is_column_pattern(const HlBinder *binder, const HlAstExpression *syntax) {
+/* A view was made under settings that are no longer known, so there a pattern is whatever could be
+ * one and names no column. */
+static bool reads_as_pattern(const HlBinder *binder, const HlScope *scope,
+                             const HlAstExpression *name) {
+    const HlNamedColumn *column = NULL;
+    HlError ambiguity;
+    return binder->is_in_view
+               ? find_column(scope, NULL, name, &column, &ambiguity) == HL_OK && !column
+               : hl_quoting_is(binder->planner->environment->settings, "none");
+}
+
+bool hl_is_column_pattern(const HlBinder *binder, const HlScope *scope,
+                          const HlAstExpression *syntax) {
     bool is_name = syntax->kind == HL_AST_NAME || (syntax->kind == HL_AST_FIELD &&
                                                    syntax->arguments.items[0]->kind == HL_AST_NAME);
-    return syntax->kind == HL_AST_STAR ||
-           (is_name && strpbrk(syntax->name, ".*+?|([{^$\\") &&
-            hl_quoting_is(binder->planner->environment->settings, "none"));
+    return syntax->kind == HL_AST_STAR || (is_name && strpbrk(syntax->name, ".*+?|([{^$\\") &&
+                                           reads_as_pattern(binder, scope, syntax));
 }
 
 static HlStatus matches(HlBinder *binder, const HlAstExpression *pattern, const char *name,
@@ -271,10 +293,13 @@ HlStatus hl_expand_column_pattern(HlBinder *binder, const HlScope *scope,
     if (columns->count > before) {
         return HL_OK;
     }
-    return table && !has_table(scope, table)
-               ? hl_fail_at(err, HL_ERROR_NO_COLUMN, pattern->span, "Invalid table alias '%s'",
-                            table)
-               : hl_fail_at(err, HL_ERROR_NO_COLUMN, pattern->span,
-                            "there are no columns for %s to stand for",
-                            is_star ? "*" : pattern->name);
+    if (!table || has_table(scope, table)) {
+        return hl_fail_at(err, HL_ERROR_NO_COLUMN, pattern->span,
+                          "there are no columns for %s to stand for",
+                          is_star ? "*" : pattern->name);
+    }
+    HlNameList tables = {0};
+    list_tables(hl_binder_arena(binder), scope, &tables);
+    (void)hl_fail_at(err, HL_ERROR_NO_COLUMN, pattern->span, "Invalid table alias '%s'", table);
+    return hl_suggest_from(table, &tables, err);
 }

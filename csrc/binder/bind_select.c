@@ -48,7 +48,7 @@ static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
     for (size_t i = 0; i < select->items.count; i++) {
         const HlAstSelectItem *item = &select->items.items[i];
         const HlAstExpression *syntax = item->expression;
-        if (hl_is_column_pattern(block->binder, syntax)) {
+        if (hl_is_column_pattern(block->binder, &scope, syntax)) {
             HL_TRY(bind_pattern(block, &scope, syntax, err));
             continue;
         }

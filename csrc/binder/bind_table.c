@@ -1,4 +1,5 @@
 /* What a name in FROM stands for, and TABLESAMPLE. */
+#include "base/suggest.h"
 #include "binder/scope.h"
 #include "plan/memory_table.h"
 
@@ -55,6 +56,7 @@ static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelatio
     HlBinder inner = *binder;
     inner.database = view->view_database;
     inner.registered_tables = NULL;
+    inner.is_in_view = true;
     inner.ctes = NULL;
     inner.outer = NULL;
     HlAstQuery *query = NULL;
@@ -148,6 +150,18 @@ static HlStatus apply_sample(HlBinder *binder, const HlAstRelation *syntax, cons
     return HL_OK;
 }
 
+static HlStatus find_table(HlBinder *binder, HlQualifiedName name, HlTable **table, HlError *err) {
+    if (hl_catalog_get_table(binder->catalog, hl_binder_arena(binder), binder->database, name,
+                             table, err) == HL_OK) {
+        return HL_OK;
+    }
+    HlNameList ctes = {0};
+    if (err->kind == HL_ERROR_NO_TABLE && !name.database) {
+        hl_binder_list_ctes(binder, &ctes);
+    }
+    return hl_suggest_from(name.name, &ctes, err);
+}
+
 HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                        HlError *err) {
     const char *alias = syntax->alias ? syntax->alias : syntax->table.name;
@@ -157,8 +171,7 @@ HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation
         *relation = bind_registered(binder, syntax->table);
     }
     if (!relation->plan) {
-        HL_TRY(hl_catalog_get_table(binder->catalog, hl_binder_arena(binder), binder->database,
-                                    syntax->table, &table, err));
+        HL_TRY(find_table(binder, syntax->table, &table, err));
         HL_APPEND(hl_binder_arena(binder), &binder->planner->tables, table);
         if (!table->view_text) {
             *relation = hl_bind_scan(binder, table, alias);

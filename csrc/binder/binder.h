@@ -33,6 +33,7 @@ typedef struct HlBinder {
     const HlOuterQuery *outer;
     size_t depth; /* Of the query being bound, counting views. */
     size_t macro_depth;
+    bool is_in_view;
     HlMap sources; /* The outermost FROM clauses, by the address of their syntax. */
 } HlBinder;
 

@@ -110,7 +110,8 @@ const HlExpression *hl_bind_parameter(HlBinder *binder, HlCorrelation *correlati
                                       const HlExpression *argument);
 /* Whether it stands for a list of columns: a star, or a quoted name that is a regular expression.
  */
-bool hl_is_column_pattern(const HlBinder *binder, const HlAstExpression *syntax);
+bool hl_is_column_pattern(const HlBinder *binder, const HlScope *scope,
+                          const HlAstExpression *syntax);
 /* Appends the columns that it stands for. */
 HlStatus hl_expand_column_pattern(HlBinder *binder, const HlScope *scope,
                                   const HlAstExpression *pattern, HlNamedColumnList *columns,
@@ -143,6 +144,8 @@ HlStatus hl_bind_from(HlBinder *binder, const HlAstRelation *syntax, HlRelation 
 /* A table, a view or a name that WITH gave. */
 HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                        HlError *err);
+/* Appends the names that WITH has given. */
+void hl_binder_list_ctes(const HlBinder *binder, HlNameList *names);
 /* Leaves the plan null if WITH gave no such name. */
 HlStatus hl_bind_cte(HlBinder *binder, HlQualifiedName name, HlRelation *relation, HlError *err);
 HlStatus hl_bind_select(HlBinder *binder, const HlAstQuery *query, HlRelation *relation,

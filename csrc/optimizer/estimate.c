@@ -35,6 +35,12 @@ static HlEstimate scaled(HlEstimate estimate, double factor) {
     return (HlEstimate){estimate.rows * factor, estimate.unfiltered_rows * factor};
 }
 
+static HlEstimate grouped(HlEstimate input) {
+    HlEstimate groups = scaled(input, 0.25);
+    groups.grouped_rows = input.rows;
+    return groups;
+}
+
 static double table_rows(const HlScan *scan) {
     double row_size = 1;
     for (size_t i = 0; i < scan->table->columns.count; i++) {
@@ -53,13 +59,15 @@ HlEstimate hl_estimate_node(const HlPlan *plan, const HlEstimate *inputs) {
     case HL_PLAN_MEMORY:
         return exactly((double)hl_memory_table_row_count(plan->memory.table));
     case HL_PLAN_FILTER:
-        return filtered(inputs[0], &plan->conditions);
+        return filtered((HlEstimate){inputs[0].rows, inputs[0].unfiltered_rows}, &plan->conditions);
+    case HL_PLAN_PROJECT:
+        return inputs[0];
     case HL_PLAN_EXPAND:
         return scaled(inputs[0], (double)plan->rows.count);
     case HL_PLAN_UNNEST:
         return scaled(inputs[0], 4);
     case HL_PLAN_AGGREGATE:
-        return plan->aggregate.keys.count > 0 ? scaled(inputs[0], 0.25) : exactly(1);
+        return plan->aggregate.keys.count > 0 ? grouped(inputs[0]) : exactly(1);
     case HL_PLAN_LIMIT:
         return (HlEstimate){fmin(inputs[0].rows, (double)plan->limit.count),
                             inputs[0].unfiltered_rows};

@@ -6,6 +6,7 @@
 typedef struct HlEstimate {
     double rows;
     double unfiltered_rows; /* Had no condition applied. It bounds the distinct values of a key. */
+    double grouped_rows;    /* If it is an aggregate's result: the rows that went into that. */
 } HlEstimate;
 
 /* Any node but a join or a shared one, given its inputs' estimates. */

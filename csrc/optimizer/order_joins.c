@@ -37,12 +37,19 @@ typedef struct {
 
 static Part order(Ordering *ordering, HlPlan *plan);
 
+/* The hashed side's keys filter the other side's scans, which can spare an aggregate most of its
+ * work. So one that faces a filtered input weighs as much as the rows that go into it. */
+static double weight_of(HlEstimate side, HlEstimate other) {
+    return other.rows < other.unfiltered_rows ? fmax(side.rows, side.grouped_rows) : side.rows;
+}
+
 static void hash_smaller_side(HlPlan *plan, HlEstimate left, HlEstimate right) {
     static const HlJoinKind mirrored[] = {
         [HL_JOIN_INNER] = HL_JOIN_INNER,     [HL_JOIN_LEFT] = HL_JOIN_RIGHT,
         [HL_JOIN_RIGHT] = HL_JOIN_LEFT,      [HL_JOIN_FULL] = HL_JOIN_FULL,
         [HL_JOIN_SEMI] = HL_JOIN_RIGHT_SEMI, [HL_JOIN_ANTI] = HL_JOIN_RIGHT_ANTI};
-    if (plan->join.kind < HL_COUNT_OF(mirrored) && right.rows > fmax(left.rows, SMALL_ROW_COUNT)) {
+    if (plan->join.kind < HL_COUNT_OF(mirrored) &&
+        weight_of(right, left) > fmax(weight_of(left, right), SMALL_ROW_COUNT)) {
         HlPlan *smaller = plan->inputs.items[0];
         plan->inputs.items[0] = plan->inputs.items[1];
         plan->inputs.items[1] = smaller;
@@ -265,7 +272,8 @@ static Part order(Ordering *ordering, HlPlan *plan) {
         while (ordering->roots->items[root].shared != plan->shared.source) {
             root++;
         }
-        return (Part){.plan = plan, .estimate = ordering->estimates[root]};
+        HlEstimate spooled = ordering->estimates[root];
+        return (Part){.plan = plan, .estimate = {spooled.rows, spooled.unfiltered_rows}};
     }
     HlEstimate *inputs = HL_NEW_ARRAY(ordering->planner->arena, HlEstimate, plan->inputs.count);
     for (size_t i = 0; i < plan->inputs.count; i++) {

@@ -60,6 +60,11 @@ static HlAstRelation *parse_table(HlParser *parser) {
         hl_parse_properties(parser, &(HlProperties){0});
     } else if (hl_at(parser, "( ON")) {
         hl_parser_unsupported(parser, "partitioned table functions");
+    } else if (table->table.database && hl_at(parser, ".")) {
+        hl_parser_unsupported(parser, "Iceberg's metadata tables, branches and tags");
+    }
+    if (hl_at(parser, "FOR SYSTEM_TIME") || hl_at(parser, "FOR SYSTEM_VERSION")) {
+        hl_parser_unsupported(parser, "time travel");
     }
     if (hl_accept(parser, "TABLESAMPLE (")) {
         table->sample = parse_sample(parser);

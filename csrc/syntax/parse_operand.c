@@ -200,9 +200,9 @@ static HlAstExpression *parse_parenthesized(HlParser *parser) {
 /* Reserved words that name a function. The first two need no parentheses. */
 static HlAstExpression *parse_reserved_call(HlParser *parser) {
     static const char *const words[] = {
-        "CURRENT_DATE", "CURRENT_TIMESTAMP", "IF (",     "ARRAY (",  "MAP (",   "BINARY (",
-        "BIGINT (",     "BOOLEAN (",         "DATE (",   "DOUBLE (", "FLOAT (", "INT (",
-        "SMALLINT (",   "TIMESTAMP (",       "DECIMAL ("};
+        "CURRENT_DATE", "CURRENT_TIMESTAMP", "IF (",      "ARRAY (",  "MAP (",   "BINARY (",
+        "BIGINT (",     "BOOLEAN (",         "DATE (",    "DOUBLE (", "FLOAT (", "INT (",
+        "SMALLINT (",   "TIMESTAMP (",       "INTEGER (", "REAL ("};
     for (size_t i = 0; i < HL_COUNT_OF(words); i++) {
         if (hl_at(parser, words[i])) {
             HlAstExpression *bare = start_node(parser, HL_AST_CALL);

@@ -145,6 +145,9 @@ static void parse_group_by(HlParser *parser, HlAstSelect *select) {
         select->grouping = HL_GROUP_ROLLUP;
     } else if (hl_accept(parser, "WITH CUBE")) {
         select->grouping = HL_GROUP_CUBE;
+    }
+    if (select->grouping != HL_GROUP_PLAIN && hl_at(parser, "GROUPING SETS")) {
+        hl_parser_unsupported(parser, "GROUPING SETS after WITH ROLLUP or WITH CUBE");
     } else if (hl_accept(parser, "GROUPING SETS (")) {
         parse_grouping_sets(parser, select);
     }

@@ -5,28 +5,49 @@
 /* Statements that Hive has and hivelite lacks. */
 static const char *const unsupported[] = {
     "ABORT",
+    "ALTER APPLICATION",
     "ALTER CONNECTOR",
+    "ALTER GROUP",
     "ALTER MATERIALIZED",
+    "ALTER POOL",
     "ALTER RESOURCE",
     "ALTER SCHEDULED",
+    "ALTER TRIGGER",
+    "ALTER USER",
     "COMMIT",
+    "COMPILE",
+    "CREATE APPLICATION",
     "CREATE CONNECTOR",
+    "CREATE GROUP",
     "CREATE MATERIALIZED",
+    "CREATE POOL",
     "CREATE REMOTE",
     "CREATE RESOURCE",
     "CREATE ROLE",
     "CREATE SCHEDULED",
+    "CREATE TRIGGER",
+    "CREATE USER",
+    "DISABLE WORKLOAD",
+    "DROP APPLICATION",
     "DROP CONNECTOR",
+    "DROP GROUP",
     "DROP MATERIALIZED",
+    "DROP POOL",
     "DROP RESOURCE",
     "DROP ROLE",
     "DROP SCHEDULED",
+    "DROP TRIGGER",
+    "DROP USER",
+    "ENABLE WORKLOAD",
     "EXPORT",
     "GRANT",
     "IMPORT",
     "KILL",
     "LOCK",
+    "OPTIMIZE TABLE",
     "REPL",
+    "REPLACE ACTIVE",
+    "REPLACE RESOURCE",
     "REVOKE",
     "ROLLBACK",
     "SHOW COMPACTIONS",
@@ -86,10 +107,14 @@ static HlAstStatement parse_plain_statement(HlParser *parser) {
 
 static HlAstStatement parse_explain(HlParser *parser) {
     static const char *const options[] = {
-        "EXTENDED", "FORMATTED",     "DEPENDENCY", "CBO",     "COST",     "JOINCOST",   "LOGICAL",
-        "AST",      "VECTORIZATION", "ONLY",       "SUMMARY", "OPERATOR", "EXPRESSION", "DETAIL"};
-    for (size_t i = 0; i < HL_COUNT_OF(options); i++) {
-        hl_accept(parser, options[i]);
+        "EXTENDED",   "FORMATTED", "DEPENDENCY",    "CBO",           "COST",    "JOINCOST",
+        "LOGICAL",    "AST",       "VECTORIZATION", "ONLY",          "SUMMARY", "OPERATOR",
+        "EXPRESSION", "DETAIL",    "DEBUG",         "REOPTIMIZATION"};
+    for (size_t i = 0; i < HL_COUNT_OF(options);) {
+        if (hl_at(parser, "LOCKS") || hl_at(parser, "AUTHORIZATION") || hl_at(parser, "DDL")) {
+            hl_parser_unsupported(parser, "this kind of EXPLAIN");
+        }
+        i = hl_accept(parser, options[i]) ? 0 : i + 1;
     }
     HlAstExplain *explain = HL_NEW(parser->arena, HlAstExplain);
     explain->analyzes = !hl_at(parser, "ANALYZE TABLE") && hl_accept(parser, "ANALYZE");
