@@ -213,6 +213,9 @@ def declared_type(given: Any) -> str | None:
 
 def fields_of(instance: Any) -> dict[str, object]:
     """A dataclass's values, by name. Unlike ``dataclasses.asdict``, it copies none."""
+    own: dict[str, object] = getattr(instance, "__dict__", {})
+    if list(own) == list(instance.__dataclass_fields__):  # As is usual, and far quicker.
+        return own
     import dataclasses
 
     return {one.name: getattr(instance, one.name) for one in dataclasses.fields(instance)}

@@ -22,7 +22,11 @@ def _record_converter(record: Any, converters: dict[str, Converter | None]) -> C
     names = {name.lower(): name for name in converters}
     optional = getattr(record, "__optional_keys__", ())
 
+    is_direct = record is not tuple and not any(converters.values())
+
     def convert(struct: dict[str, object]) -> object:
+        if is_direct and struct.keys() == converters.keys():
+            return record(**struct)
         fields = {names[key]: value for key, value in struct.items() if key in names}
         if len(fields) < len(names) == len(struct) and (record is tuple or "col1" in struct):
             fields = dict(zip(converters, struct.values(), strict=True))
