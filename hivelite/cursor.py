@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _DEFAULT_ARRAYSIZE = 1000
 
 # How values are shown, as in HlPythonStyle. TEXT is as Hive's command line prints them.
-NATIVE, PYHIVE, TEXT = range(3)
+NATIVE, PYHIVE, TEXT, THRIFT = range(4)
 
 # In the order of HlTypeKind.
 _TYPE_CODES = (

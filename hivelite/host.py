@@ -49,13 +49,15 @@ class Host:
             self._loader = Loader(self.journal)
         return self._loader
 
-    def load_function(self, name: str, class_name: str | None, resources: list[str]) -> Definition:
+    def load_function(
+        self, name: str, class_name: str | None, resources: list[str], java_classpath: str | None
+    ) -> Definition:
         if class_name is None:
             return self.loader.load_installed(name)
         if class_name in self.stubs:
             function, options = self.stubs[class_name]
             return define(name, function, self.journal, **options)
-        return self.loader.load(name, class_name, resources)
+        return self.loader.load(name, class_name, resources, java_classpath)
 
     def list_installed(self) -> bytes:
         return "\n".join(self.loader.installed()).encode()

@@ -60,8 +60,9 @@ HlStatus hl_session_load_function(void *context, HlArena *arena, const HlStoredF
     for (size_t i = session->resources.count; i-- > 0;) {
         HL_APPEND(arena, &paths, session->resources.items[i].path);
     }
-    HlFunctionRequest request = {definition->name, definition->class_name, paths.items,
-                                 paths.count};
+    HlFunctionRequest request = {
+        definition->name, definition->class_name, paths.items, paths.count,
+        hl_properties_get(&session->settings, HL_JAVA_CLASSPATH_SETTING, NULL)};
     return session->host.load_function(session->host.context, &request, loaded, err);
 }
 

@@ -57,7 +57,10 @@ typedef struct HlFunctionRequest {
     const char *class_name;       /* What follows AS. Null for one of the installed functions. */
     const char *const *resources; /* Local paths, the latest first. */
     size_t resource_count;
+    const char *java_classpath; /* The value of HL_JAVA_CLASSPATH_SETTING, or null. */
 } HlFunctionRequest;
+
+#define HL_JAVA_CLASSPATH_SETTING "hivelite.java.classpath"
 
 struct HlRemoteRequest; /* See hivelite_remote.h. */
 

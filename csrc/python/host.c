@@ -42,9 +42,9 @@ static HlStatus host_load_function(void *context, const HlFunctionRequest *reque
                                    HlUdfHandle *loaded, HlError *err) {
     HlConnectionObject *self = context;
     hl_interpreter_enter(&self->interpreter);
-    PyObject *definition =
-        PyObject_CallMethod(self->host, "load_function", "szN", request->name, request->class_name,
-                            hl_python_paths(request->resources, request->resource_count));
+    PyObject *definition = PyObject_CallMethod(
+        self->host, "load_function", "szNz", request->name, request->class_name,
+        hl_python_paths(request->resources, request->resource_count), request->java_classpath);
     HlStatus status = definition ? hl_python_host_function(self, definition, loaded, err)
                                  : hl_connection_object_catch(self, err);
     Py_XDECREF(definition);

@@ -11,15 +11,9 @@ from pathlib import Path
 
 from hivelite import exc
 from hivelite.cli import CommandError
+from hivelite.cli.options import add_warehouse, pair
 
 _PASSWORD_VARIABLE = "HIVELITE_PASSWORD"
-
-
-def _setting(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text} is not KEY=VALUE")
-    return key, value
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -28,13 +22,13 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         description="Serve a warehouse to HiveServer2's clients: by default, only to yours.",
         argument_default=argparse.SUPPRESS,
     )
+    add_warehouse(parser)
     add = parser.add_argument
-    add("--warehouse", metavar="FOLDER", help="a folder, or :temp:")
     add("--host", help="default: localhost. Any other needs a password and TLS")
     add("--port", type=int, help="default: 10000. 0 takes a free one")
     add(
         "--hiveconf",
-        type=_setting,
+        type=pair,
         action="append",
         default=[],
         metavar="KEY=VALUE",

@@ -13,13 +13,12 @@ from typing import Any
 from TCLIService import ttypes
 
 from hivelite import exc, hive
-from hivelite.cursor import Cursor
+from hivelite.cursor import THRIFT, Cursor
 from hivelite.sql_text import mask
 
 Row = tuple[Any, ...]
 Column = tuple[str, str]  # Its name and type.
 
-_THRIFT_STYLE = 3  # In HlPythonStyle.
 _STATES = ttypes.TOperationState
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.0001, 0.02
 _QUERY = re.compile(r"\s*(\(|(select|with|from|values|show|desc|describe|list)\b)", re.I)
@@ -85,7 +84,7 @@ class Statement(Operation):
         self._deadline = time.monotonic() + (timeout or math.inf)
         self._has_timed_out = False
         self._fetching = threading.Lock()
-        self._cursor = Cursor(connection, style=_THRIFT_STYLE)
+        self._cursor = Cursor(connection, style=THRIFT)
         self._cursor.execute(sql, async_=True)
 
     def is_running(self) -> bool:

@@ -124,11 +124,13 @@ class _Task(Host):
     def locate(self, path: bytes) -> bytes:
         return os.fsencode(self._unpacked.locate(os.fsdecode(path)))
 
-    def load_function(self, name: str, class_name: str | None, resources: list[str]) -> Definition:
+    def load_function(
+        self, name: str, class_name: str | None, resources: list[str], java_classpath: str | None
+    ) -> Definition:
         created = self._unpacked.function(name) if class_name is None else None
         if created is not None:
             return define(name, created[0], self.journal, **created[1])
-        definition = super().load_function(name, class_name, resources)
+        definition = super().load_function(name, class_name, resources, java_classpath)
         # A partial result may hold a resource's class, whose module has another name elsewhere.
         for module_name, module in list(sys.modules.items()):
             if module_name.startswith("_hivelite_") and "." not in module_name:

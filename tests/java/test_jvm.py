@@ -127,6 +127,17 @@ def test_jars_come_from_hive_home_and_hadoop_home(run_python, monkeypatch, tmp_p
     assert has_ended(int(run_python(PROGRAM)))
 
 
+def test_a_setting_names_the_jars(sql, monkeypatch, tmp_path):
+    folder = Path(find_hive_jars()[0]).parent
+    monkeypatch.setenv("HIVE_HOME", str(tmp_path))
+    with pytest.raises(exc.NotSupportedError, match="classpath has no hive-exec jar"):
+        sql(f"SET hivelite.java.classpath={tmp_path}", CREATE)
+    sql(f"SET hivelite.java.classpath={tmp_path}:{folder}/*", CREATE)
+    assert sql("SELECT act('', '') > 0, reflect('java.lang.Character', 'getName', 32)") == [
+        (True, "SPACE")
+    ]
+
+
 def test_common_methods_need_no_jvm(sql, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert sql("SELECT reflect('java.lang.Math', 'abs', -1)") == [("1",)]

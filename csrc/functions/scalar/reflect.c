@@ -65,7 +65,9 @@ static HlStatus pass_to_jvm(HlBinding *binding, HlError *err) {
     for (size_t i = environment->resources.count; i-- > 0;) {
         HL_APPEND(binding->arena, &paths, environment->resources.items[i].path);
     }
-    HlFunctionRequest request = {binding->name, binding->function->data, paths.items, paths.count};
+    HlFunctionRequest request = {
+        binding->name, binding->function->data, paths.items, paths.count,
+        hl_properties_get(environment->settings, HL_JAVA_CLASSPATH_SETTING, NULL)};
     HlUdfHandle handle;
     if (environment->host->load_function(environment->host->context, &request, &handle, err) !=
         HL_OK) {
