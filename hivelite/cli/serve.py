@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import logging
 import os
+import resource
 import signal
 import threading
 from pathlib import Path
@@ -57,6 +58,8 @@ def main(arguments: list[str]) -> int:
         raise CommandError(f"{error}: pip install 'hivelite[server]'") from None
     password = os.environ.pop(_PASSWORD_VARIABLE, None)  # Scripts and UDFs need not see it.
     logging.basicConfig(format="%(asctime)s %(message)s")
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)  # Each session holds several.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     stopped = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopped.set())

@@ -31,6 +31,7 @@ def _listen_privately() -> tuple[socket.socket, int]:
         try:
             listener = socket.socket(socket.AF_UNIX)
             listener.bind(f"/proc/self/fd/{opened}/socket")
+            listener.setblocking(True)  # Whatever the program's default timeout.
             listener.listen(socket.SOMAXCONN)
             return listener, os.open("socket", os.O_PATH, dir_fd=opened)
         finally:

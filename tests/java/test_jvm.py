@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,20 @@ def test_connections_share_one_jvm(sql):
         cursor = other.cursor()
         cursor.executescript(f"{CREATE}; SELECT act('', '')")
         assert cursor.fetchall() == sql(CREATE, "SELECT act('', '')")
+
+
+def test_threads_with_their_own_connections_share_it_too():
+    def work(number):
+        with hive.Connection(warehouse=":temp:") as connection:
+            cursor = connection.cursor()
+            cursor.executescript(
+                f"{CREATE}; SELECT act('', ''), reflect('java.lang.Integer', 'decode', '{number}')"
+            )
+            return cursor.fetchone()
+
+    with ThreadPoolExecutor(20) as pool:
+        jvms, numbers = zip(*pool.map(work, range(20)), strict=True)
+    assert (len(set(jvms)), numbers) == (1, tuple(map(str, range(20))))
 
 
 def test_a_dead_jvm_fails_one_statement(sql):

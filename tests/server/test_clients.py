@@ -166,6 +166,24 @@ def test_cancel(cursor, endless, start_of, has_rows):
     assert cursor.fetchall() == []
 
 
+def test_an_error_in_a_later_page_is_raised(cursor):
+    cursor.execute(
+        "SELECT assert_true(n < 90000) "
+        "FROM (SELECT posexplode(split(space(99999), ' ')) AS (n, s)) t"
+    )
+    with pytest.raises(exc.OperationalError, match="ASSERT_TRUE"):
+        cursor.fetchall()
+
+
+def test_a_signal_stops_a_busy_server(serve, endless):
+    process, port = serve("--port", 0, "--warehouse", ":temp:")
+    connection = hive.Connection("localhost", port)
+    connection.cursor().execute(endless, async_=True)
+    process.terminate()
+    assert process.wait(60) == 0
+    connection._transport.close()
+
+
 def test_fifty_clients_at_once(server, cursor):
     cursor.execute("CREATE TABLE t (client INT, n INT)")
     together = Barrier(50, timeout=120)
