@@ -111,6 +111,13 @@ static HlStatus new_work_path(HlTransaction *transaction, const char *neighbour,
     HlFileInfo near;
     HL_TRY(hl_transaction_retain_files(transaction, err));
     HL_TRY(find_ancestor(transaction, neighbour, &near, err));
+    /* A folder's making and removal are much of a small test's time. The sweep tidies up anyway. */
+    HlWarehouse *warehouse = transaction->warehouse;
+    if (!warehouse->is_durable && near.identity.device == warehouse->device) {
+        *path = hl_arena_printf(transaction->arena, "%s/" HL_WORK_FOLDER "/loose-%zu",
+                                warehouse->own_folder, warehouse->loose_count++);
+        return HL_OK;
+    }
     size_t index = 0;
     while (index < transaction->work_folders.count &&
            transaction->work_folders.items[index].device != near.identity.device) {

@@ -19,6 +19,7 @@ HlStatus hl_warehouse_open(HlArena *arena, const char *path, HlWarehouseClient c
     warehouse->own_folder = hl_path_join(arena, warehouse->root, OWN_FOLDER);
     HL_TRY(hl_folder_create(arena, warehouse->own_folder, true, err));
     HL_TRY(hl_path_inspect(warehouse->own_folder, &own, err));
+    warehouse->device = own.identity.device;
     warehouse->is_private = (own.permissions & 0077) == 0;
     HL_TRY(hl_folder_create(arena, hl_warehouse_own_path(warehouse, arena, HL_WORK_FOLDER), false,
                             err));

@@ -20,6 +20,8 @@ typedef struct HlWarehouse {
     HlRecording *recording; /* Optional: of what a statement learns from it; see cluster/job.h. */
     bool is_durable;        /* A temporary warehouse syncs nothing. */
     bool is_private;        /* New folders in it are, for as long as its own folder is. */
+    uint64_t device;
+    size_t loose_count; /* The files that a temporary one has staged with no folder around them. */
 } HlWarehouse;
 
 /* A null `path` makes a temporary warehouse. The arena closes it, and removes a temporary one. */
