@@ -143,12 +143,7 @@ static HlStatus distribute(HlJob *job, const HlPlan *filter, HlReader reader, Hl
         !(reader.keeps_state || reader.is_writer)) {
         return HL_OK;
     }
-    HlSymbolList keys = {0};
-    for (size_t i = 0; i < distribution.keys.count; i++) {
-        HL_APPEND(job->planner->arena, &keys,
-                  hl_fragment_compute(job->planner, input, distribution.keys.items[i]));
-    }
-    HL_TRY(hl_fragment_group(job, input, keys, err));
+    HL_TRY(hl_fragment_group_by_values(job, input, &distribution.keys, err));
     input->sorts_per_task = distribution.is_sorted;
     return HL_OK;
 }

@@ -66,7 +66,7 @@ HlStatus hl_job_distribute(HlJob *job, HlPlanList *plans, HlTableWriter *const *
     for (size_t i = 0; i < plans->count; i++) {
         HlFragment fragment;
         HL_TRY(hl_cut(job, plans->items[i], (HlReader){.is_writer = writers[i]}, &fragment, err));
-        if (writers[i] && fragment.task_count > 0) {
+        if (writers[i]) {
             HL_TRY(hl_fragment_write(job, &fragment, writers[i], err));
         }
         HL_TRY(hl_fragment_gather(job, &fragment, NULL, err));

@@ -216,6 +216,16 @@ const HlSymbol *hl_fragment_compute(HlPlanner *planner, HlFragment *fragment,
     return hl_project_value(planner, fragment->plan, value);
 }
 
+HlStatus hl_fragment_group_by_values(HlJob *job, HlFragment *fragment,
+                                     const HlExpressionList *values, HlError *err) {
+    HlSymbolList keys = {0};
+    for (size_t i = 0; i < values->count; i++) {
+        HL_APPEND(job->planner->arena, &keys,
+                  hl_fragment_compute(job->planner, fragment, values->items[i]));
+    }
+    return hl_fragment_group(job, fragment, keys, err);
+}
+
 void hl_fragment_extend(HlFragment *fragment, HlPlan *node) {
     node->inputs.items[0] = fragment->plan;
     fragment->plan = node;

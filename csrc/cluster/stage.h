@@ -51,7 +51,10 @@ HlStatus hl_stage_collect(HlJob *job, const HlStage *stage, HlFragment *fragment
 HlStatus hl_fragment_gather(HlJob *job, HlFragment *fragment, const char *reason, HlError *err);
 /* Brings together the rows that agree in `keys`. Few rows, or no keys, bring all to the driver. */
 HlStatus hl_fragment_group(HlJob *job, HlFragment *fragment, HlSymbolList keys, HlError *err);
-/* Has each task write its rows, and gives their files to the driver's writer. No rows are left. */
+HlStatus hl_fragment_group_by_values(HlJob *job, HlFragment *fragment,
+                                     const HlExpressionList *values, HlError *err);
+/* Has each task write its rows, and gives their files to the driver's writer. What is left is the
+ * rows that the driver must write itself. */
 HlStatus hl_fragment_write(HlJob *job, HlFragment *fragment, HlTableWriter *writer, HlError *err);
 /* A task's side of that. */
 HlStatus hl_stage_write_files(HlJob *job, const HlStage *stage, HlError *err);

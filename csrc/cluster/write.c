@@ -69,6 +69,13 @@ static HlStatus stage_folder(HlJob *job, const HlTable *table, const char **fold
 
 HlStatus hl_fragment_write(HlJob *job, HlFragment *fragment, HlTableWriter *writer, HlError *err) {
     HlArena *arena = job->planner->arena;
+    if (fragment->task_count > 0 && hl_table_writer_table(writer)->bucketing.count > 0) {
+        HlExpressionList keys = hl_table_writer_file_keys(writer, fragment->plan);
+        HL_TRY(hl_fragment_group_by_values(job, fragment, &keys, err));
+    }
+    if (fragment->task_count == 0) {
+        return HL_OK;
+    }
     HlStage wanted = {.fragment = *fragment, .writer = writer};
     const HlStage *stage = NULL;
     HL_TRY(stage_folder(job, hl_table_writer_table(writer), &wanted.folder, err));

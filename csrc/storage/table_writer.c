@@ -172,11 +172,10 @@ static HlStatus find_file(HlTableWriter *writer, HlDelivery *delivery, size_t bu
     return file->number < writer->open_limit ? open_file(file, err) : HL_OK;
 }
 
-static HlVector bucket_numbers(const HlTableWriter *writer, const HlVector *columns,
-                               size_t row_count) {
-    const HlTable *table = writer->target.table;
-    HlVector numbers = hl_vector_new(writer->scratch, hl_type(HL_BIGINT), row_count);
-    int32_t *codes = HL_NEW_ARRAY(writer->scratch, int32_t, row_count);
+static HlVector bucket_numbers(const HlTable *table, const HlVector *columns, size_t row_count,
+                               HlArena *arena) {
+    HlVector numbers = hl_vector_new(arena, hl_type(HL_BIGINT), row_count);
+    int32_t *codes = HL_NEW_ARRAY(arena, int32_t, row_count);
     if (table->bucketing.count > 0) {
         bool is_murmur =
             hl_text_equals(hl_properties_get(&table->properties, "bucketing_version", "1"), "2");
@@ -196,7 +195,8 @@ static HlStatus route_rows(HlTableWriter *writer, const HlBatch *batch, size_t *
     HlVector *keys = HL_NEW_ARRAY(writer->scratch, HlVector, writer->dynamic_count + 1);
     memcpy(keys, dynamic, writer->dynamic_count * sizeof *keys);
     HlVector *buckets = &keys[writer->dynamic_count];
-    *buckets = bucket_numbers(writer, &dynamic[writer->dynamic_count], batch->row_count);
+    *buckets = bucket_numbers(writer->target.table, &dynamic[writer->dynamic_count],
+                              batch->row_count, writer->scratch);
 
     HlKeys prepared;
     void *payloads[HL_BATCH_ROWS];
@@ -402,6 +402,37 @@ static HlStatus plan_batches(HlPlanner *planner, HlTableWriter *writer, HlPlan *
             hl_row_bins_new(planner->arena, content_types, hl_min(MAX_BINS_SIZE, memory / 8));
     }
     return HL_OK;
+}
+
+static HlStatus number_buckets(HlCall *call) {
+    *call->result =
+        bucket_numbers(call->binding->data, call->arguments, call->row_count, call->arena);
+    return HL_OK;
+}
+
+HlExpressionList hl_table_writer_file_keys(const HlTableWriter *writer, const HlPlan *plan) {
+    static const HlFunction function = {.run = number_buckets};
+    const HlTable *table = writer->target.table;
+    size_t count = table->bucketing.columns.count;
+    HlExpressionList columns = hl_expressions_of(writer->arena, &plan->output);
+    HlExpressionList keys = {0};
+    for (size_t i = 0; i < writer->dynamic_count; i++) {
+        HL_APPEND(writer->arena, &keys, columns.items[writer->content_count + i]);
+    }
+    HlBinding binding = {.function = &function,
+                         .name = "bucket",
+                         .argument_count = count,
+                         .evaluated_count = count,
+                         .result_type = hl_type(HL_BIGINT),
+                         .flags = HL_FUNCTION_SEES_NULLS,
+                         .run = number_buckets,
+                         .data = table};
+    HlExpressionList arguments = {&columns.items[writer->content_count + keys.count], count};
+    HL_APPEND(writer->arena, &keys,
+              hl_expression_call(writer->arena,
+                                 hl_arena_copy(writer->arena, &binding, sizeof binding), arguments,
+                                 (HlSpan){0}));
+    return keys;
 }
 
 HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlWriteTarget target,

@@ -30,6 +30,8 @@ HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlEr
 HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err);
 const HlTable *hl_table_writer_table(const HlTableWriter *writer);
 const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer);
+/* What decides a row's file in a bucketed table, over the plan whose batches the writer takes. */
+HlExpressionList hl_table_writer_file_keys(const HlTableWriter *writer, const HlPlan *plan);
 /* For one task of many: stages its files in this folder, which outlasts the transaction. */
 void hl_table_writer_redirect(HlTableWriter *writer, const char *folder);
 /* Takes over a file that such a task has finished. Keeps `values`. */

@@ -6,6 +6,7 @@ import pickle
 import tempfile
 import zlib
 from collections.abc import Iterator
+from typing import IO
 
 _MEMORY_SIZE = 32 << 20
 
@@ -19,7 +20,7 @@ class Outbox:
         self.size = 0
         self.digest = 0
         self._kept: list[Pair] = []
-        self._file: tempfile._TemporaryFileWrapper[bytes] | None = None
+        self._file: IO[bytes] | None = None
         self._spilled_count = 0
 
     def add(self, bucket: int, block: bytes) -> None:
@@ -28,8 +29,9 @@ class Outbox:
         if self.size <= _MEMORY_SIZE:
             self._kept.append((bucket, block))
             return
-        self._file = self._file or tempfile.TemporaryFile()  # type: ignore[assignment]  # noqa: SIM115
-        pickle.dump((bucket, block), self._file)  # type: ignore[arg-type]
+        if self._file is None:
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
+        pickle.dump((bucket, block), self._file)
         self._spilled_count += 1
 
     def __iter__(self) -> Iterator[Pair]:

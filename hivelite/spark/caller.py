@@ -80,6 +80,8 @@ class Caller:
 
     def call(self, arrays: Sequence[Any]) -> pa.Array:
         """A scalar function's result for each row, or an aggregate's for all of them."""
+        if not arrays:
+            raise TypeError(f"function {self._name} needs an argument, to count Spark's rows by")
         call = self._lend(arrays, len(arrays[0]))
         return self._query(f"SELECT {call} FROM batch")[0].combine_chunks()
 

@@ -15,7 +15,6 @@ from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
 from pyspark.sql.udtf import AnalyzeResult
 
 from hivelite.functions.annotations import declared_type
-from hivelite.functions.options import options_of
 from hivelite.spark.baggage import Created, UnsendableError, pack
 from hivelite.spark.caller import Caller, Recipe
 from hivelite.spark.scheduler import version_check
@@ -52,9 +51,8 @@ def _opener(recipe: Recipe) -> Callable[[], Caller]:
     return open_caller
 
 
-def _as_udf(
-    open_caller: Callable[[], Any], kind: str, result: pa.DataType, is_deterministic: bool
-) -> Any:
+def _as_udf(open_caller: Callable[[], Any], kind: str, result: pa.DataType) -> Any:
+    """It is never marked as nondeterministic, which Spark would refuse inside an aggregate."""
     spark_type = from_arrow_type(pa.list_(result) if kind == "table" else result, True)
     wanted = to_arrow_type(spark_type, timezone="UTC")
 
@@ -68,8 +66,7 @@ def _as_udf(
         "arrays": pa.Array,
         "return": pa.Scalar if kind == "aggregate" else pa.Array,
     }
-    function = arrow_udf(run, spark_type)
-    return function if is_deterministic or kind == "aggregate" else function.asNondeterministic()
+    return arrow_udf(run, spark_type)
 
 
 def _as_udtf(open_caller: Callable[[], Any], row: pa.StructType) -> Any:
@@ -105,10 +102,8 @@ def register_function(
     target, options = created
     name = name.lower()
     class_name = target if isinstance(target, str) else None
-    paths = [
-        os.path.abspath(path)
-        for path in ([using] if isinstance(using, str | os.PathLike) else using)
-    ]
+    using = [using] if isinstance(using, str | os.PathLike) else using
+    paths = [os.path.abspath(path) for path in using]
     try:
         baggage = pack(paths, {} if class_name else {name: created})
     except UnsendableError as error:
@@ -118,13 +113,10 @@ def register_function(
     with contextlib.closing(caller):
         description = caller.describe()
         result = caller.arrow_type(_result_type(name, description, options["returns"]))
-    kind = next(line for line in reversed(description) if line.startswith("Kind:")).partition(":")[
-        2
-    ]
+    *_, kind = (line.removeprefix("Kind:") for line in description if line.startswith("Kind:"))
     if kind == "table":
         if hasattr(target, "close"):
             raise TypeError(f"Spark SQL has no place for the rows that {name}'s close() may give")
         result = result if pa.types.is_struct(result) else pa.struct([("col", result)])
         spark.udtf.register(name, _as_udtf(_opener(recipe), result))
-    is_deterministic = options_of(target, options).get("deterministic", False)
-    spark.udf.register(name, _as_udf(_opener(recipe), kind, result, is_deterministic))
+    spark.udf.register(name, _as_udf(_opener(recipe), kind, result))

@@ -164,7 +164,7 @@ def test_register(spark, compile_c):
         (None, None, "2024-01-05 23:00:00"),
         (8, [], "2024-01-06 05:00:00"),
     ]
-    assert rows("SELECT average(n) FROM t") == [(2.5,)]
+    assert rows("SELECT average(twice(n)) FROM t") == [(5.0,)]
     assert rows(
         "SELECT n, p.* FROM t, LATERAL pieces(s) p "
         "UNION ALL SELECT n, p.* FROM t LATERAL VIEW inline(pieces(s)) p"

@@ -153,6 +153,12 @@ def test_a_sort_is_spread_evenly(connection, sql, numbers, tmp_path):
     assert sql("SELECT * FROM sorted") == [(n,) for n in reversed(range(3000))]
 
 
+def test_blocks_that_wait_in_files(sql, numbers):
+    numbers(40)
+    query = "SELECT n, length(min(space(3000000 + int(n)))) FROM numbers GROUP BY n"
+    assert sorted(sql(query)) == [(n, 3000000 + n) for n in range(40)]
+
+
 def test_first_rows_need_no_stage(connection, sql, numbers):
     numbers(100)
     assert sql("SELECT n + 1 FROM numbers LIMIT 2") == [(1,), (2,)]

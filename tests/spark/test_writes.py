@@ -34,6 +34,20 @@ def test_retried_tasks_write_each_row_once(connection, sql, storage):
     assert sql("SELECT * FROM t ORDER BY n") == [*expected, (1000, 9)]
 
 
+@pytest.mark.parametrize("clause", ["", "DISTRIBUTE BY n % 5"])
+def test_buckets_are_the_files_that_one_process_writes(sql, clause):
+    def write(table):
+        return sql(
+            f"CREATE TABLE {table} (n BIGINT) CLUSTERED BY (n) SORTED BY (n DESC) INTO 4 BUCKETS",
+            f"INSERT INTO {table} SELECT n FROM numbers {clause}",
+            f"SELECT substring_index(input__file__name, '/', -1), n FROM {table}",
+        )
+
+    distributed = write("on_cluster")
+    sql("RESET")
+    assert distributed == write("embedded")
+
+
 def test_multi_insert(sql, tmp_path):
     sql(
         "CREATE TABLE totals (n BIGINT)",
