@@ -63,7 +63,7 @@ static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
                                const HlExpression **bound, HlError *err) {
     /* Where a subquery can have no aggregate of its own, it means one of the query around it. */
     if (!scope->aggregation && scope->is_condition && binder->outer &&
-        binder->outer->correlation->scope->aggregation) {
+        binder->outer->depth == binder->depth && binder->outer->correlation->scope->aggregation) {
         HlBinder around = *binder;
         around.outer = binder->outer->next;
         HL_TRY(bind_aggregate(&around, binder->outer->correlation->scope, syntax, overloads, bound,

@@ -78,7 +78,10 @@ static HlStatus bind_sets(HlBlock *block, Sets *sets, HlError *err) {
             HL_APPEND(arena, sets, set);
         }
     }
-    return HL_OK;
+    return sets->count == 1 && sets->items[0] == low_bits(key_count)
+               ? hl_fail_at(err, HL_ERROR_SEMANTIC, block->query->span,
+                            "Empty grouping sets not allowed")
+               : HL_OK;
 }
 
 static HlStatus grouping_in(const HlBlock *block, const HlPendingGrouping *grouping, uint64_t set,

@@ -197,18 +197,23 @@ const HlExpression *hl_bind_parameter(HlBinder *binder, HlCorrelation *correlati
     return hl_expression_column(arena, correlation->parameters.items[position], argument->span);
 }
 
-/* A column of an outer query reaches this one as a parameter of each subquery in between. */
-static HlStatus look_outwards(HlBinder *binder, const HlOuterQuery *outer,
-                              const HlAstExpression *syntax, const HlExpression **bound,
-                              HlError *err) {
-    if (!outer) {
-        return HL_OK;
+/* Looks farther than Hive does, so as to say why a column cannot be used. */
+static HlStatus look_outwards(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
+                              const HlExpression **bound, HlError *err) {
+    for (const HlOuterQuery *outer = binder->outer; outer; outer = outer->next) {
+        HL_TRY(look_up(binder, outer->correlation->scope, syntax, bound, err));
+        if (!*bound) {
+            continue;
+        }
+        if (outer->depth != binder->depth || !scope->is_condition) {
+            return hl_fail_at(err, HL_ERROR_NO_COLUMN, syntax->span,
+                              "Invalid column reference '%s': a subquery can read only the query "
+                              "just around it, and only in its own conditions",
+                              syntax->name);
+        }
+        *bound = hl_bind_parameter(binder, outer->correlation, *bound);
+        break;
     }
-    HL_TRY(look_up(binder, outer->correlation->scope, syntax, bound, err));
-    if (!*bound) {
-        HL_TRY(look_outwards(binder, outer->next, syntax, bound, err));
-    }
-    *bound = *bound ? hl_bind_parameter(binder, outer->correlation, *bound) : NULL;
     return HL_OK;
 }
 
@@ -216,7 +221,7 @@ HlStatus hl_bind_name(HlBinder *binder, const HlScope *scope, const HlAstExpress
                       const HlExpression **bound, HlError *err) {
     HL_TRY(look_up(binder, scope, syntax, bound, err));
     if (!*bound) {
-        HL_TRY(look_outwards(binder, binder->outer, syntax, bound, err));
+        HL_TRY(look_outwards(binder, scope, syntax, bound, err));
     }
     if (*bound) {
         return HL_OK;

@@ -45,6 +45,10 @@ static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
     HlAliases aggregates = {0};
     scope.aliases = select->having ? &aggregates : NULL;
     scope.keys_hide_aliases = true;
+    if (select->distinct) {
+        scope.clause = "SELECT DISTINCT";
+        scope.subqueries = NULL;
+    }
     for (size_t i = 0; i < select->items.count; i++) {
         const HlAstSelectItem *item = &select->items.items[i];
         const HlAstExpression *syntax = item->expression;

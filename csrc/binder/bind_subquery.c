@@ -11,14 +11,16 @@ static const HlExpression *negated(HlPlanner *planner, const HlExpression *condi
 static HlStatus bind_test(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                           HlPendingSubquery *subquery, HlError *err) {
     bool is_not_in = syntax->kind == HL_AST_ALL && hl_text_equals(syntax->name, "<>");
-    HlScope operand = {.clause = "the operand of IN, ANY or ALL",
-                       .is_condition = scope->is_condition,
-                       .columns = scope->columns,
-                       .aggregation = scope->aggregation,
-                       .subqueries = scope->subqueries};
-    if (!scope->windowing) {
-        operand = *scope;
+    if (hl_text_equals(syntax->name, "<=>") ||
+        hl_text_equals(syntax->name, syntax->kind == HL_AST_ALL ? "=" : "<>")) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "Hive does not allow %s %s",
+                          syntax->name, syntax->kind == HL_AST_ALL ? "ALL" : "ANY");
     }
+    HlScope operand = *scope;
+    operand.clause = "the operand of IN, ANY or ALL";
+    operand.aliases = scope->windowing ? NULL : scope->aliases; /* One may stand for a window. */
+    operand.windowing = NULL;
+    operand.subqueries = NULL;
     const HlExpression *operands[] = {
         NULL, hl_expression_column(hl_binder_arena(binder), subquery->value, syntax->span)};
     HL_TRY(hl_bind_expression(binder, &operand, syntax->arguments.items[0], &operands[0], err));
@@ -39,13 +41,17 @@ HlStatus hl_bind_subquery(HlBinder *binder, const HlScope *scope, const HlAstExp
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "a subquery is not allowed in %s",
                           scope->clause);
     }
+    if (syntax->query->ctes.count > 0) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->query->ctes.items[0].span,
+                          "this WITH must go at the start of the statement");
+    }
     HlScope visible = {
         .clause = scope->clause, .columns = scope->columns, .aggregation = scope->aggregation};
     HlPendingSubquery subquery = {.kind = syntax->kind == HL_AST_SUBQUERY ? HL_JOIN_SINGLE
                                                                           : HL_JOIN_MARK,
                                   .correlation = {.scope = &visible},
                                   .is_in_condition = scope->is_condition};
-    HlOuterQuery outer = {&subquery.correlation, binder->outer};
+    HlOuterQuery outer = {&subquery.correlation, binder->outer, binder->depth + 1};
     HlRelation relation;
     binder->outer = &outer;
     HlStatus status = hl_bind_query(binder, syntax->query, &relation, err);
@@ -53,6 +59,10 @@ HlStatus hl_bind_subquery(HlBinder *binder, const HlScope *scope, const HlAstExp
     HL_TRY(status);
     subquery.plan = relation.plan;
     if (syntax->kind != HL_AST_EXISTS) {
+        if (subquery.correlation.has_window && subquery.correlation.parameters.count > 0) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                              "a correlated subquery can have a window only after EXISTS");
+        }
         if (relation.columns.count != 1) {
             return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
                               "this subquery must have one column, not %zu",
@@ -78,27 +88,10 @@ static HlSymbolList result_of(HlPendingSubquery *subquery) {
     return (HlSymbolList){.items = &subquery->result, .count = 1};
 }
 
-static HlStatus plan_subquery(HlBinder *binder, HlPendingSubqueryList *subqueries,
-                              HlPendingSubquery *subquery, HlPlan **plan, HlError *err);
-
-static HlStatus plan_those_read(HlBinder *binder, HlPendingSubqueryList *subqueries,
-                                const HlExpression *reader, HlPlan **plan, HlError *err) {
-    for (size_t i = 0; i < subqueries->count; i++) {
-        HlSymbolList result = result_of(&subqueries->items[i]);
-        if (subqueries->items[i].plan && hl_expression_reads_any(reader, &result)) {
-            HL_TRY(plan_subquery(binder, subqueries, &subqueries->items[i], plan, err));
-        }
-    }
-    return HL_OK;
-}
-
-static HlStatus plan_subquery(HlBinder *binder, HlPendingSubqueryList *subqueries,
-                              HlPendingSubquery *subquery, HlPlan **plan, HlError *err) {
+static HlStatus plan_subquery(HlBinder *binder, HlPendingSubquery *subquery, HlPlan **plan,
+                              HlError *err) {
     HlPlanner *planner = binder->planner;
     HlExpressionList conditions = {0};
-    if (subquery->test) {
-        HL_TRY(plan_those_read(binder, subqueries, subquery->test, plan, err));
-    }
     if (hl_join_grouped_subquery(planner, subquery, plan)) {
         subquery->plan = NULL;
         return HL_OK;
@@ -126,6 +119,17 @@ static HlStatus plan_subquery(HlBinder *binder, HlPendingSubqueryList *subquerie
         (*plan)->join.mark = subquery->result;
         (*plan)->join.test = subquery->test;
         HL_APPEND(planner->arena, &(*plan)->output, subquery->result);
+    }
+    return HL_OK;
+}
+
+static HlStatus plan_those_read(HlBinder *binder, HlPendingSubqueryList *subqueries,
+                                const HlExpression *reader, HlPlan **plan, HlError *err) {
+    for (size_t i = 0; i < subqueries->count; i++) {
+        HlSymbolList result = result_of(&subqueries->items[i]);
+        if (subqueries->items[i].plan && hl_expression_reads_any(reader, &result)) {
+            HL_TRY(plan_subquery(binder, &subqueries->items[i], plan, err));
+        }
     }
     return HL_OK;
 }
@@ -190,7 +194,7 @@ HlStatus hl_plan_conditions(HlBinder *binder, const HlExpressionList *conditions
     for (size_t i = 0; i < later.count; i++) {
         HlPendingSubquery *filtering = as_filtering_join(arena, later.items[i], subqueries);
         if (filtering) {
-            HL_TRY(plan_subquery(binder, subqueries, filtering, plan, err));
+            HL_TRY(plan_subquery(binder, filtering, plan, err));
         } else {
             HL_TRY(plan_those_read(binder, subqueries, later.items[i], plan, err));
             *plan =
@@ -204,7 +208,7 @@ HlStatus hl_plan_subqueries(HlBinder *binder, HlPendingSubqueryList *subqueries,
                             HlError *err) {
     for (size_t i = 0; i < subqueries->count; i++) {
         if (subqueries->items[i].plan) {
-            HL_TRY(plan_subquery(binder, subqueries, &subqueries->items[i], plan, err));
+            HL_TRY(plan_subquery(binder, &subqueries->items[i], plan, err));
         }
     }
     return HL_OK;

@@ -137,8 +137,10 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
                      .aliases = scope->keys_hide_aliases ? scope->aliases : NULL,
                      .group_keys = scope->group_keys,
                      .keys_hide_aliases = scope->keys_hide_aliases,
-                     .aggregation = scope->aggregation,
-                     .subqueries = scope->subqueries};
+                     .aggregation = scope->aggregation};
+    if (binder->outer && binder->outer->depth == binder->depth) {
+        binder->outer->correlation->has_window = true;
+    }
     HlPendingWindow pending = {.function = {.distinct = syntax->distinct}};
     HlExpressionList arguments = {0};
     HlScope inside = inner;

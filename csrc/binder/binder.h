@@ -10,6 +10,7 @@
 typedef struct HlOuterQuery {
     struct HlCorrelation *correlation;
     const struct HlOuterQuery *next;
+    size_t depth; /* Of the subquery. */
 } HlOuterQuery;
 
 typedef struct HlMacro HlMacro;

@@ -225,10 +225,9 @@ static HlStatus add_keys_below(Decorrelation *work, HlPlan *plan, HlSymbolList *
         return add_keys_to_union(work, plan, keys, err);
     case HL_PLAN_JOIN:
         return add_keys_to_join(work, plan, keys, err);
-    case HL_PLAN_VALUES:
     case HL_PLAN_TRANSFORM:
         return hl_fail(err, HL_ERROR_UNSUPPORTED,
-                       "hivelite does not support correlated VALUES or TRANSFORM");
+                       "hivelite does not support a correlated TRANSFORM");
     default:
         return add_keys(work, &plan->inputs.items[0], keys, err);
     }

@@ -50,6 +50,7 @@ typedef struct HlCorrelation {
     const struct HlScope *scope;
     HlSymbolList parameters;
     HlExpressionList arguments;
+    bool has_window;
 } HlCorrelation;
 
 typedef struct HlPendingSubquery {

@@ -213,12 +213,16 @@ HlAstRelation *hl_parse_from(HlParser *parser) {
     HlAstRelation *relation = parse_joined_source(parser);
     for (;;) {
         HlAstRelation *join = start_relation(parser, HL_AST_JOIN);
+        bool is_comma = hl_at(parser, ",");
         if (!accept_join(parser, &join->join)) {
             break;
         }
         join->left = relation;
         join->right = parse_joined_source(parser);
-        if (hl_accept(parser, "ON")) {
+        if (is_comma && (hl_at(parser, "ON") || hl_at(parser, "USING ("))) {
+            hl_parser_fail(parser, HL_ERROR_SYNTAX, join->span,
+                           "a condition needs JOIN in place of this comma");
+        } else if (hl_accept(parser, "ON")) {
             join->expression = hl_parse_expression(parser);
         } else if (hl_accept(parser, "USING (")) {
             join->columns = hl_parse_names(parser, "a column name");

@@ -155,7 +155,14 @@ static void parse_group_by(HlParser *parser, HlAstSelect *select) {
 
 static void parse_named_windows(HlParser *parser, HlAstSelect *select) {
     do {
+        HlSpan span = hl_peek(parser, 0).span;
         HlAstNamedWindow named = {.name = hl_parse_name(parser, "a window name")};
+        for (size_t i = 0; i < select->windows.count; i++) {
+            if (hl_text_equals(select->windows.items[i].name, named.name)) {
+                hl_parser_fail(parser, HL_ERROR_SEMANTIC, span, "the window %s is defined twice",
+                               named.name);
+            }
+        }
         hl_expect(parser, "AS");
         named.window = hl_parse_window(parser);
         HL_APPEND(parser->arena, &select->windows, named);
@@ -200,9 +207,9 @@ static void parse_ordering(HlParser *parser, HlAstQuery *query) {
     if (!is_clustered && hl_accept(parser, "SORT BY")) {
         query->sort_by = hl_parse_sort_keys(parser);
     }
-    if (query->order_by.count && query->sort_by.count) {
+    if (query->order_by.count && (query->sort_by.count || query->distribute_by.count)) {
         hl_parser_fail(parser, HL_ERROR_SEMANTIC, start,
-                       "ORDER BY cannot be used with SORT BY or CLUSTER BY");
+                       "ORDER BY cannot be used with SORT BY, DISTRIBUTE BY or CLUSTER BY");
     }
 }
 
@@ -334,8 +341,10 @@ HlAstQuery *hl_parse_query_after(HlParser *parser, HlAstCteList ctes, HlAstRelat
     if (!hl_parser_enter(parser)) {
         return start_query(parser, HL_AST_VALUES);
     }
+    bool has_clauses = from || hl_at(parser, "FROM");
     HlAstQuery *first = from ? hl_parse_select_after_from(parser, from) : parse_operand(parser);
-    HlAstQuery *query = parse_final_clauses(parser, parse_set_operations(parser, first));
+    HlAstQuery *query = parse_set_operations(parser, first);
+    query = has_clauses && query == first ? query : parse_final_clauses(parser, query);
     if (ctes.count) {
         query = query->ctes.count ? without_clauses(parser, query) : query;
         query->ctes = ctes;

@@ -29,17 +29,20 @@ class Generator:
     def choose(self, *makers):
         return self.random.choice(makers)()
 
-    def value(self, columns):
+    def operand(self, columns):
         column = self.random.choice(columns)
         other = self.random.choice(columns)
-        forms = [column] * 5 + [f"{column} + 1", f"coalesce({column}, {other})", "2"]
-        return self.random.choice(forms)
+        return self.random.choice([column] * 5 + [f"{column} + 1", f"coalesce({column}, {other})"])
+
+    def value(self, columns):
+        return "2" if self.random.random() < 0.125 else self.operand(columns)
 
     def comparison(self, left, right):
-        return f"{self.value(left)} {self.random.choice(COMPARISONS)} {self.value(right)}"
+        # Not two constants, which SQLite gets wrong before a RIGHT JOIN.
+        return f"{self.operand(left)} {self.random.choice(COMPARISONS)} {self.value(right)}"
 
     def condition(self, columns, outer, depth):
-        """`outer` has the columns of the queries around this one. At depth 0 it has no subquery."""
+        """`outer` has the columns of the query around this one. At depth 0 it has no subquery."""
 
         def another():
             return self.condition(columns, outer, depth - 1)
@@ -50,17 +53,16 @@ class Generator:
         makers = [
             lambda: self.comparison(columns, outer or columns),
             lambda: self.comparison(columns, outer or ["1", "3"]),
-            lambda: f"{self.value(columns)} IS {negation()}NULL",
+            lambda: f"{self.operand(columns)} IS {negation()}NULL",
             lambda: f"({another()} {self.random.choice(['AND', 'AND', 'OR'])} {another()})",
         ]
         if depth > 0:
-            visible = columns + outer
             makers += [
-                lambda: f"{negation()}EXISTS ({self.query(visible, depth - 1, 1)})",
+                lambda: f"{negation()}EXISTS ({self.query(columns, depth - 1, 1)})",
                 lambda: (
-                    f"{self.value(columns)} {negation()}IN ({self.query(visible, depth - 1, 1)})"
+                    f"{self.value(columns)} {negation()}IN ({self.query(columns, depth - 1, 1)})"
                 ),
-                lambda: f"{self.value(columns)} <= {self.scalar(visible, depth - 1)}",
+                lambda: f"{self.value(columns)} <= {self.scalar(columns, depth - 1)}",
             ]
         return self.choose(*makers)
 
@@ -104,7 +106,7 @@ class Generator:
         if shape == "grouped":
             second = self.aggregate(columns)
             text += f" GROUP BY {first}"
-        elif shape == "ranked":
+        elif shape == "ranked" and not outer:
             order = self.random.choice(columns)
             second = f"rank() OVER (PARTITION BY {first} ORDER BY {order} NULLS LAST)"
         elif shape == "scalar" and depth > 0:
@@ -114,7 +116,7 @@ class Generator:
 
     def query(self, outer, depth, width):
         text = self.select(outer, depth, width)
-        if self.random.random() < 0.15:
+        if not outer and self.random.random() < 0.15:
             operator = self.random.choice(["UNION", "UNION ALL", "INTERSECT", "EXCEPT"])
             text += f" {operator} {self.select(outer, depth, width)}"
         return text
