@@ -1,4 +1,5 @@
 /* OpenCSVSerde: one line to a row, and every column a STRING. */
+#include "base/bytes.h"
 #include "base/utf8.h"
 #include "formats/parsed_lines.h"
 #include "formats/serdes.h"
@@ -44,6 +45,7 @@ static HlStatus define(const HlFileSchema *schema, HlArena *arena, HlColumnDefin
 typedef struct {
     HlParsedLines base;
     Dialect dialect;
+    size_t needed_count; /* Of a line's fields, up to the last that is wanted. */
 } Reader;
 
 static void store(const Reader *reader, size_t line, size_t column, HlString field) {
@@ -54,30 +56,42 @@ static void store(const Reader *reader, size_t line, size_t column, HlString fie
     }
 }
 
-/* Most lines need only the separators that the line reader found, less a pair of quotes. */
-static bool split_simply(const Reader *reader, size_t line) {
-    const HlLines *lines = &reader->base.lines;
-    const Dialect *dialect = &reader->dialect;
-    char quote = dialect->quote.data[0];
-    char escape = dialect->escape.data[0];
-    if (dialect->separator.length > 1 || dialect->quote.length > 1) {
-        return false;
-    }
-    size_t expected = 0;
-    for (uint32_t i = lines->starts[line]; i < lines->ends[line]; i++) {
-        HlString field = hl_lines_between(lines, i, i + 1);
-        if (field.length >= 2 && field.data[0] == quote && field.data[field.length - 1] == quote) {
-            field = hl_string_slice(field, 1, field.length - 1);
-            expected += 2;
+/* The first byte that could start a quote, an escape or `other`; or `end`. Lines are padded. */
+HL_INLINE const char *find_special(const Dialect *dialect, char other, const char *at,
+                                   const char *end) {
+    for (; at < end; at += HL_BYTES_SIZE) {
+        HlBytes bytes = hl_bytes_load(at);
+        unsigned stops = hl_bytes_mask((bytes == dialect->quote.data[0]) |
+                                       (bytes == dialect->escape.data[0]) | (bytes == other));
+        if (stops) {
+            at += __builtin_ctz(stops);
+            break;
         }
-        store(reader, line, i - lines->starts[line], field);
     }
-    HlString text = hl_lines_whole(lines, line);
-    uint32_t found = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        found += (text.data[i] == quote) | (text.data[i] == escape);
+    return at < end ? at : end;
+}
+
+/* Most fields are what lies between the separators that the line reader found, less two quotes. */
+HL_INLINE bool unwrap(const Dialect *dialect, HlString *field) {
+    char quote = dialect->quote.data[0];
+    if (field->length >= 2 && field->data[0] == quote && field->data[field->length - 1] == quote) {
+        *field = hl_string_slice(*field, 1, field->length - 1);
     }
-    return found == expected;
+    const char *end = field->data + field->length;
+    return find_special(dialect, quote, field->data, end) == end;
+}
+
+/* Whether the fields in `text` surely close their quotes, so that they need not be parsed. */
+static bool is_balanced(const Dialect *dialect, HlString text) {
+    unsigned quotes = 0;
+    unsigned escapes = 0;
+    for (size_t i = 0; i < text.length; i += HL_BYTES_SIZE) {
+        HlBytes bytes = hl_bytes_load(text.data + i);
+        unsigned inside = (1U << hl_min(text.length - i, HL_BYTES_SIZE)) - 1;
+        quotes ^= hl_bytes_mask(bytes == dialect->quote.data[0]) & inside;
+        escapes |= hl_bytes_mask(bytes == dialect->escape.data[0]) & inside;
+    }
+    return !escapes && !__builtin_parity(quotes);
 }
 
 /* opencsv's CSVParser, whose states these are. */
@@ -92,7 +106,8 @@ typedef struct {
 } Parser;
 
 static bool is_at(const Parser *parser, HlString character) {
-    return hl_string_starts_with(parser->rest, character);
+    return parser->rest.length > 0 && parser->rest.data[0] == character.data[0] &&
+           (character.length == 1 || hl_string_starts_with(parser->rest, character));
 }
 
 static bool accept(Parser *parser, HlString character) {
@@ -136,9 +151,6 @@ static void take_quote(Parser *parser) {
 /* False at the end of the line. */
 static bool take_field(Parser *parser) {
     const Dialect *dialect = parser->dialect;
-    parser->field += parser->length;
-    parser->length = 0;
-    parser->is_in_field = false;
     while (parser->rest.length > 0) {
         if (accept(parser, dialect->escape)) {
             parser->is_in_field = true;
@@ -154,29 +166,27 @@ static bool take_field(Parser *parser) {
         } else if (!parser->is_in_quotes && accept(parser, dialect->separator)) {
             return true;
         } else {
-            parser->field[parser->length++] = parser->rest.data[0];
-            parser->rest = hl_string_skip(parser->rest, 1);
+            HlString rest = parser->rest;
+            const char *end = find_special(dialect, dialect->separator.data[0], rest.data + 1,
+                                           rest.data + rest.length);
+            keep(parser, (HlString){rest.data, (size_t)(end - rest.data)});
+            parser->rest = hl_string_skip(rest, (size_t)(end - rest.data));
             parser->is_in_field = true;
         }
     }
     return false;
 }
 
-static HlStatus split_fully(const Reader *reader, size_t line, size_t *count, HlError *err) {
-    HlString text = hl_lines_whole(&reader->base.lines, line);
-    Parser parser = {&reader->dialect, text, text,
-                     .field = hl_arena_try_allocate(reader->base.scratch, text.length, err)};
-    if (!parser.field) {
+/* Takes the field at the start of `*rest`, which is left absent after the last one. */
+static HlStatus parse_field(const Reader *reader, HlString line, HlString *rest, char **room,
+                            HlString *field, HlError *err) {
+    if (!*room && !(*room = hl_arena_try_allocate(reader->base.scratch, rest->length, err))) {
         return HL_FAILED;
     }
-    for (size_t i = 0; i < reader->base.wanted.count; i++) {
-        hl_vector_set_null(&reader->base.columns[hl_selection_row(reader->base.wanted, i)], line);
-    }
-    *count = 0;
-    for (bool has_more = true; has_more; ++*count) {
-        has_more = take_field(&parser);
-        store(reader, line, *count, (HlString){parser.field, parser.length});
-    }
+    Parser parser = {&reader->dialect, line, *rest, .field = *room};
+    *rest = take_field(&parser) ? parser.rest : (HlString){0};
+    *field = (HlString){parser.field, parser.length};
+    *room += parser.length;
     return parser.is_in_quotes
                ? hl_fail(err, HL_ERROR_RUNTIME,
                          "a quoted field is not closed. As in Hive, a field cannot hold a line "
@@ -184,17 +194,42 @@ static HlStatus split_fully(const Reader *reader, size_t line, size_t *count, Hl
                : HL_OK;
 }
 
+static HlStatus split(const Reader *reader, size_t line, size_t *count, HlError *err) {
+    const HlLines *lines = &reader->base.lines;
+    const Dialect *dialect = &reader->dialect;
+    bool has_plain_bytes = dialect->separator.length == 1 && dialect->quote.length == 1;
+    HlString text = hl_lines_whole(lines, line);
+    char *room = NULL;
+    uint32_t next = lines->starts[line] + 1; /* The first separator in the rest. */
+    *count = 0;
+    for (HlString rest = text; rest.data; ++*count) {
+        if (has_plain_bytes && *count == reader->needed_count && is_balanced(dialect, rest)) {
+            break;
+        }
+        while (lines->text + lines->positions[next] < rest.data) {
+            next++;
+        }
+        size_t length = (size_t)(lines->text + lines->positions[next] - rest.data);
+        HlString field = {rest.data, length};
+        if (has_plain_bytes && unwrap(dialect, &field)) {
+            rest = length < rest.length ? hl_string_skip(rest, length + 1) : (HlString){0};
+        } else {
+            HL_TRY(parse_field(reader, text, &rest, &room, &field, err));
+        }
+        store(reader, line, *count, field);
+    }
+    return HL_OK;
+}
+
 static HlStatus parse_line(void *state, size_t line, HlError *err) {
     Reader *reader = state;
     HlParsedLines *base = &reader->base;
     HlString text = hl_lines_whole(&base->lines, line);
-    size_t count = base->lines.ends[line] - base->lines.starts[line];
+    size_t count = 0;
     if (text.length == 0) {
         return HL_OK;
     }
-    if (!split_simply(reader, line)) {
-        HL_TRY(split_fully(reader, line, &count, err));
-    }
+    HL_TRY(split(reader, line, &count, err));
     for (size_t i = 0; count == 1 && i < base->wanted.count; i++) {
         size_t column = hl_selection_row(base->wanted, i);
         const char *delimiter = column > 0 ? hl_likely_delimiter(text) : NULL;
@@ -225,6 +260,9 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
         hl_string_equals(dialect->quote, dialect->escape)) {
         return hl_fail(err, HL_ERROR_RUNTIME,
                        "OpenCSVSerde's separatorChar, quoteChar and escapeChar must all differ");
+    }
+    for (size_t i = 0; i < wanted.count; i++) {
+        reader->needed_count = hl_max(reader->needed_count, hl_selection_row(wanted, i) + 1);
     }
     reader->base = (HlParsedLines){schema, wanted, parse_line};
     return hl_parsed_lines_open(&reader->base, dialect->separator.data[0], arena, err);

@@ -37,8 +37,18 @@ static const HlType *row_type(const HlFileSchema *schema, HlArena *arena) {
 
 /* ---- Reading ---- */
 
+enum { REMEMBERED_MEMBERS = 256, REMEMBERED_NAME_SIZE = 48 };
+
+/* Lines nearly always have the members of the line before, in the same order. */
+typedef struct {
+    char name[REMEMBERED_NAME_SIZE];
+    size_t length; /* 0 if there is none. */
+    size_t column;
+} Member;
+
 typedef struct {
     HlParsedLines base;
+    Member *members;
     const HlType *row_type;
     HlJsonParser parser;
     HlJsonRules rules;
@@ -66,6 +76,21 @@ static HlStatus find_column(const Reader *reader, const HlJsonValue *member, siz
                ? HL_OK
                : hl_fail(err, HL_ERROR_RUNTIME, "the table has no column for the member %.*s",
                          HL_STRING_ARGS(name));
+}
+
+/* `*column` is the previous member's, and becomes this one's. */
+HL_INLINE HlStatus recall_column(const Reader *reader, const HlJsonValue *member, size_t position,
+                                 size_t *column, HlError *err) {
+    Member *known = &reader->members[position % REMEMBERED_MEMBERS];
+    HlString name = member->text;
+    if (known->length > 0 && hl_string_equals(name, (HlString){known->name, known->length})) {
+        *column = known->column;
+        return HL_OK;
+    }
+    HL_TRY(find_column(reader, member, *column + 1, column, err));
+    *known = (Member){.length = name.length <= sizeof known->name ? name.length : 0, *column};
+    memcpy(known->name, name.data, known->length);
+    return HL_OK;
 }
 
 static HlStatus reject_line(Reader *reader, size_t line, const HlJsonValue *root, HlError *err) {
@@ -107,10 +132,11 @@ static HlStatus parse_line(void *state, size_t line, HlError *err) {
         return root && root->kind == HL_JSON_NULL ? HL_OK : reject_line(reader, line, root, err);
     }
     size_t column = HL_NOT_FOUND;
+    size_t position = 0;
     reader->line = line;
     for (const HlJsonValue *member = root + 1; member < hl_json_next(root);
          member = hl_json_next(member + 1)) {
-        HL_TRY(find_column(reader, member, column + 1, &column, err));
+        HL_TRY(recall_column(reader, member, position++, &column, err));
         reader->column = column;
         if (column != HL_NOT_FOUND && base->columns[column].type &&
             hl_vector_set_json(&base->columns[column], line, member + 1, &reader->rules,
@@ -145,6 +171,7 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
     HL_TRY(hl_timestamp_formats(schema, arena, &formats, err));
     *reader = (Reader){
         .base = {schema, wanted, parse_line},
+        .members = HL_NEW_ARRAY(arena, Member, REMEMBERED_MEMBERS),
         .row_type = row_type(schema, arena),
         .parser = {.values.arena = arena, .is_lenient = is_openx(schema)},
         .rules = {.ignores_unknown_fields =

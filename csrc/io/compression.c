@@ -1,24 +1,159 @@
+/* ISA-L has gzip, at over twice zlib's speed. It reads past the end of a stream in zlib's own
+ * format, which another may follow, so zlib reads those. */
 #include "io/compression.h"
 
 #include <bzlib.h>
+#include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
-enum {
-    BUFFER_SIZE = 128 << 10,
-    GZIP_WRAPPER = 16,
-    ZLIB_MEMORY_LEVEL = 8,
-    BZIP2_BLOCK_SIZE = 9,
-    MAX_STEP = 1 << 30
-};
+enum { BUFFER_SIZE = 128 << 10, BZIP2_BLOCK_SIZE = 9, DEFLATE_LEVEL = 2, MAX_STEP = 1 << 30 };
 
 typedef enum { GOING, ENDED, BROKEN } Progress;
 
+/* A step lowers the sizes by what it has consumed and made. */
+typedef struct {
+    uint8_t *in;
+    uint32_t in_size;
+    uint8_t *out;
+    uint32_t out_size;
+    bool is_last;
+} Window;
+
+typedef struct {
+    size_t state_size;
+    bool (*start)(void *state, HlCompression compression);
+    Progress (*step)(void *state, Window *window);
+    void (*end)(void *state); /* Optional. */
+} Method;
+
+/* The three libraries' streams have the same four fields. */
+#define ENTER(stream, window)                                                          \
+    ((stream)->next_in = (void *)(window)->in, (stream)->avail_in = (window)->in_size, \
+     (stream)->next_out = (void *)(window)->out, (stream)->avail_out = (window)->out_size)
+#define LEAVE(stream, window) \
+    ((window)->in_size = (stream)->avail_in, (window)->out_size = (stream)->avail_out)
+
+/* ---- gzip and deflate ---- */
+
+typedef struct {
+    struct inflate_state stream;
+    struct isal_gzip_header header; /* isal_inflate would forget one that spans two reads. */
+    bool is_past_header;
+} Gunzip;
+
+static bool gunzip_start(void *state, HlCompression) {
+    Gunzip *gunzip = state;
+    isal_inflate_init(&gunzip->stream);
+    isal_gzip_header_init(&gunzip->header);
+    gunzip->stream.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    gunzip->is_past_header = false;
+    return true;
+}
+
+static Progress gunzip_step(void *state, Window *window) {
+    Gunzip *gunzip = state;
+    struct inflate_state *stream = &gunzip->stream;
+    ENTER(stream, window);
+    int outcome = gunzip->is_past_header ? isal_inflate(stream)
+                                         : isal_read_gzip_header(stream, &gunzip->header);
+    gunzip->is_past_header |= outcome == ISAL_DECOMP_OK;
+    LEAVE(stream, window);
+    return outcome < 0 ? BROKEN : stream->block_state == ISAL_BLOCK_FINISH ? ENDED : GOING;
+}
+
+static bool inflate_start(void *state, HlCompression) {
+    return inflateInit((z_stream *)state) == Z_OK;
+}
+
+static Progress inflate_step(void *state, Window *window) {
+    z_stream *stream = state;
+    ENTER(stream, window);
+    int outcome = inflate(stream, Z_NO_FLUSH);
+    LEAVE(stream, window);
+    return outcome == Z_STREAM_END                     ? ENDED
+           : outcome == Z_OK || outcome == Z_BUF_ERROR ? GOING
+                                                       : BROKEN;
+}
+
+static void inflate_end(void *state) { inflateEnd(state); }
+
+typedef struct {
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
+} Deflate;
+
+static bool deflate_start(void *state, HlCompression compression) {
+    Deflate *deflate = state;
+    isal_deflate_init(&deflate->stream);
+    deflate->stream.gzip_flag = compression == HL_GZIP ? IGZIP_GZIP : IGZIP_ZLIB;
+    deflate->stream.level = DEFLATE_LEVEL;
+    deflate->stream.level_buf = deflate->tables;
+    deflate->stream.level_buf_size = sizeof deflate->tables;
+    return true;
+}
+
+static Progress deflate_step(void *state, Window *window) {
+    struct isal_zstream *stream = &((Deflate *)state)->stream;
+    ENTER(stream, window);
+    stream->end_of_stream = window->is_last;
+    int outcome = isal_deflate(stream);
+    LEAVE(stream, window);
+    return outcome != COMP_OK ? BROKEN : stream->internal_state.state == ZSTATE_END ? ENDED : GOING;
+}
+
+/* ---- bzip2 ---- */
+
+static Progress bzip2_progress(int outcome) {
+    return outcome == BZ_STREAM_END ? ENDED : outcome < 0 ? BROKEN : GOING;
+}
+
+static bool bunzip2_start(void *state, HlCompression) {
+    return BZ2_bzDecompressInit(state, 0, 0) == BZ_OK;
+}
+
+static Progress bunzip2_step(void *state, Window *window) {
+    bz_stream *stream = state;
+    ENTER(stream, window);
+    int outcome = BZ2_bzDecompress(stream);
+    LEAVE(stream, window);
+    return bzip2_progress(outcome);
+}
+
+static void bunzip2_end(void *state) { BZ2_bzDecompressEnd(state); }
+
+static bool bzip2_start(void *state, HlCompression) {
+    return BZ2_bzCompressInit(state, BZIP2_BLOCK_SIZE, 0, 0) == BZ_OK;
+}
+
+static Progress bzip2_step(void *state, Window *window) {
+    bz_stream *stream = state;
+    ENTER(stream, window);
+    int outcome = BZ2_bzCompress(stream, window->is_last ? BZ_FINISH : BZ_RUN);
+    LEAVE(stream, window);
+    return bzip2_progress(outcome);
+}
+
+static void bzip2_end(void *state) { BZ2_bzCompressEnd(state); }
+
+/* ---- Sources and sinks ---- */
+
+static const Method decompressors[] = {
+    [HL_GZIP] = {sizeof(Gunzip), gunzip_start, gunzip_step},
+    [HL_DEFLATE] = {sizeof(z_stream), inflate_start, inflate_step, inflate_end},
+    [HL_BZIP2] = {sizeof(bz_stream), bunzip2_start, bunzip2_step, bunzip2_end},
+};
+
+static const Method compressors[] = {
+    [HL_GZIP] = {sizeof(Deflate), deflate_start, deflate_step},
+    [HL_DEFLATE] = {sizeof(Deflate), deflate_start, deflate_step},
+    [HL_BZIP2] = {sizeof(bz_stream), bzip2_start, bzip2_step, bzip2_end},
+};
+
 typedef struct {
     HlCompression compression;
-    bool is_compressing;
+    const Method *method;
+    void *state;
     bool is_started;
-    z_stream zlib;
-    bz_stream bzip2;
     HlString input;
     char *buffer; /* Holds the compressed side. */
 
@@ -29,67 +164,33 @@ typedef struct {
 
 static void end(void *resource) {
     Codec *codec = resource;
-    if (codec->is_started && codec->compression == HL_BZIP2) {
-        (codec->is_compressing ? BZ2_bzCompressEnd : BZ2_bzDecompressEnd)(&codec->bzip2);
-    } else if (codec->is_started) {
-        (codec->is_compressing ? deflateEnd : inflateEnd)(&codec->zlib);
+    if (codec->is_started && codec->method->end) {
+        codec->method->end(codec->state);
     }
     codec->is_started = false;
 }
 
 static HlStatus start(Codec *codec, HlError *err) {
-    int window = MAX_WBITS + (codec->compression == HL_GZIP ? GZIP_WRAPPER : 0);
-    if (codec->is_started) {
-        return HL_OK;
-    }
-    if (codec->compression == HL_BZIP2) {
-        codec->is_started = BZ_OK ==
-                            (codec->is_compressing
-                                 ? BZ2_bzCompressInit(&codec->bzip2, BZIP2_BLOCK_SIZE, 0, 0)
-                                 : BZ2_bzDecompressInit(&codec->bzip2, 0, 0));
-    } else {
-        codec->is_started = Z_OK ==
-                            (codec->is_compressing
-                                 ? deflateInit2(&codec->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-                                                window, ZLIB_MEMORY_LEVEL, Z_DEFAULT_STRATEGY)
-                                 : inflateInit2(&codec->zlib, window));
-    }
+    codec->is_started = codec->is_started || codec->method->start(codec->state, codec->compression);
     return codec->is_started ? HL_OK
                              : hl_fail(err, HL_ERROR_MEMORY, "there is no memory for a codec");
 }
 
 /* Consumes some of the input, and adds what it makes to `*size`. */
 static Progress step(Codec *codec, char *out, size_t capacity, size_t *size, bool is_last) {
-    unsigned given = (unsigned)hl_min(codec->input.length, MAX_STEP);
-    unsigned room = (unsigned)hl_min(capacity - *size, MAX_STEP);
-    if (codec->compression == HL_BZIP2) {
-        bz_stream *stream = &codec->bzip2;
-        stream->next_in = (char *)codec->input.data;
-        stream->avail_in = given;
-        stream->next_out = out + *size;
-        stream->avail_out = room;
-        int outcome = codec->is_compressing ? BZ2_bzCompress(stream, is_last ? BZ_FINISH : BZ_RUN)
-                                            : BZ2_bzDecompress(stream);
-        codec->input = hl_string_skip(codec->input, given - stream->avail_in);
-        *size += room - stream->avail_out;
-        return outcome == BZ_STREAM_END ? ENDED : outcome < 0 ? BROKEN : GOING;
-    }
-    z_stream *stream = &codec->zlib;
-    stream->next_in = (Bytef *)codec->input.data;
-    stream->avail_in = given;
-    stream->next_out = (Bytef *)out + *size;
-    stream->avail_out = room;
-    int outcome =
-        (codec->is_compressing ? deflate : inflate)(stream, is_last ? Z_FINISH : Z_NO_FLUSH);
-    codec->input = hl_string_skip(codec->input, given - stream->avail_in);
-    *size += room - stream->avail_out;
-    return outcome == Z_STREAM_END                     ? ENDED
-           : outcome == Z_OK || outcome == Z_BUF_ERROR ? GOING
-                                                       : BROKEN;
+    const Window given = {(uint8_t *)codec->input.data,
+                          (uint32_t)hl_min(codec->input.length, MAX_STEP), (uint8_t *)out + *size,
+                          (uint32_t)hl_min(capacity - *size, MAX_STEP), is_last};
+    Window left = given;
+    Progress progress = codec->method->step(codec->state, &left);
+    codec->input = hl_string_skip(codec->input, given.in_size - left.in_size);
+    *size += given.out_size - left.out_size;
+    return progress;
 }
 
 static Codec *codec_new(HlArena *arena, Codec settings) {
     settings.buffer = hl_arena_allocate(arena, BUFFER_SIZE);
+    settings.state = hl_arena_allocate_zeroed(arena, settings.method->state_size);
     Codec *codec = hl_arena_copy(arena, &settings, sizeof settings);
     hl_arena_defer(arena, end, codec);
     return codec;
@@ -130,7 +231,8 @@ static HlStatus decompress(void *context, char *bytes, size_t capacity, size_t *
 
 HlByteSource hl_decompressing_source(HlArena *arena, HlCompression compression, HlByteSource source,
                                      const char *path) {
-    return (HlByteSource){codec_new(arena, (Codec){compression, .source = source, .path = path}),
+    return (HlByteSource){codec_new(arena, (Codec){compression, &decompressors[compression],
+                                                   .source = source, .path = path}),
                           decompress};
 }
 
@@ -152,6 +254,6 @@ static HlStatus compress_bytes(void *context, HlString bytes, bool is_last, HlEr
 
 HlByteSink hl_compressing_sink(HlArena *arena, HlCompression compression, HlByteSink sink) {
     return (HlByteSink){
-        codec_new(arena, (Codec){compression, .is_compressing = true, .sink = sink}),
+        codec_new(arena, (Codec){compression, &compressors[compression], .sink = sink}),
         compress_bytes};
 }

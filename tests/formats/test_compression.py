@@ -41,6 +41,18 @@ def test_a_file_of_several_members_is_read_whole(read, suffix):
     assert read(contents, "(n INT)", f"rows{suffix}", QUERY) == TOTAL
 
 
+def test_a_gzip_header_may_span_two_reads(read):
+    """Each member has an extra field, as bgzip writes, and a name."""
+    plain = gzip.compress(b"1\n")
+    member = plain[:3] + b"\x0c" + plain[4:10] + b"\xe8\3" + bytes(1000) + b"n" * 999 + b"\0"
+    assert read((member + plain[10:]) * 999, "(n INT)", "rows.gz", QUERY) == [(999, 999)]
+
+
+def test_a_wrong_checksum_is_an_error(read):
+    with pytest.raises(exc.OperationalError, match=r"rows\.gz is damaged"):
+        read(gzip.compress(b"1\n")[:-8] + bytes(8), "(n INT)", "rows.gz")
+
+
 @pytest.mark.parametrize("suffix", CODECS)
 def test_a_truncated_file_is_an_error(read, suffix):
     with pytest.raises(exc.OperationalError, match=rf"(?i)rows\{suffix}.*(truncated|cut short)"):
@@ -68,7 +80,10 @@ def test_text_is_written_with_the_codec_that_is_set(sql, read, folder, suffix):
         f"org.apache.hadoop.io.compress.{CODECS[suffix][0]}",
         "INSERT OVERWRITE TABLE t SELECT * FROM t",
     )
-    assert {path.suffix for path in folder.glob("0*")} == {suffix}
+    written = sorted(folder.glob("0*"))
+    assert {path.suffix for path in written} == {suffix}
+    if module := {".gz": gzip, ".bz2": bz2, ".deflate": zlib}.get(suffix):
+        assert b"".join(module.decompress(path.read_bytes()) for path in written) == LINES
     assert sql(QUERY) == TOTAL
 
 
