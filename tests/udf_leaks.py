@@ -9,6 +9,7 @@ import contextlib
 import ctypes
 import datetime
 import gc
+import io
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -133,7 +134,7 @@ def held():
 
 def build_library(folder):
     library = Path(folder, "functions.so")
-    with contextlib.redirect_stdout(None):
+    with contextlib.redirect_stdout(io.StringIO()):
         cli.main(
             ["udf", "build", str(Path(__file__).parent / "udf/functions.c"), "-o", str(library)]
         )

@@ -38,7 +38,8 @@ def has_ended(process):
     return not is_running(process)
 
 
-def test_a_script_finds_added_files_and_modules(sql, add_file):
+def test_a_script_finds_added_files_and_modules(sql, add_file, monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     add_file("data/names.txt", "one")
     add_file("library/helper.py", "def shout(text): return text.upper()")
     add_file("main.py", "import helper\nprint(input(), helper.shout(open('names.txt').read()))")
