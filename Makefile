@@ -20,8 +20,11 @@ demo: build
 test: build build/java/udfs.jar
 	$(BIN)/python -m pytest -n auto $(TESTS)
 
-bench: build $(VENV)/has-bench
+bench: build $(VENV)/has-bench build/tpc-generators
 	$(BIN)/python -m benchmarks $(BENCH)
+
+build/tpc-generators: | build
+	$(BIN)/pip install --quiet --target $@ duckdb-extension-tpch duckdb-extension-tpcds
 
 suite: build
 	$(BIN)/python tools/check_suite.py $(SUITE)

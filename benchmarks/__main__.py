@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks import interfaces, processes, queries, tpc, udfs, weblog
+from benchmarks import growth, interfaces, processes, queries, tpc, udfs, weblog
 from benchmarks.engines import PEERS, THREADS, Engines, Rows, Runs
 
 WORKLOADS = queries.WORKLOADS | udfs.WORKLOADS | interfaces.WORKLOADS
@@ -94,6 +94,8 @@ def main() -> None:
         processes.report_start_up()
         processes.report_threads(log)
         processes.report_memory(weblog.log(options.rows // 10, options.seed), log)
+    if not options.only or "growth" in options.only:
+        growth.report()
     if not options.only or "tpc" in options.only:
         for storage in ("text", "parquet"):
             tpc.main(["--storage", storage, *(["--alone"] if options.alone else [])])

@@ -1,13 +1,18 @@
 """The tables and queries of TPC-H and TPC-DS, from the generators that DuckDB publishes."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 import duckdb
 
+# The generators need an older DuckDB than the peer, so `make bench` installs them apart.
+GENERATOR_PACKAGES = Path(__file__).resolve().parent.parent / "build" / "tpc-generators"
 GENERATORS = {"tpch": "dbgen", "tpcds": "dsdgen"}
 HIVE_TYPES = {"INTEGER": "INT", "VARCHAR": "STRING"}
 COPY_OPTIONS = {
@@ -68,5 +73,11 @@ def load_suite(name: str, scale: float, root: Path) -> Suite:
     folder = root.resolve() / f"{name}-{scale:g}"
     if not (folder / "suite.json").exists():
         shutil.rmtree(folder, ignore_errors=True)
-        generate(name, scale, folder)
+        environment = os.environ | {"PYTHONPATH": str(GENERATOR_PACKAGES)}
+        command = [sys.executable, "-m", __name__, name, str(scale), folder]
+        subprocess.run(command, env=environment, check=True)
     return Suite(folder, **json.loads((folder / "suite.json").read_text()))
+
+
+if __name__ == "__main__":
+    generate(sys.argv[1], float(sys.argv[2]), Path(sys.argv[3]))
