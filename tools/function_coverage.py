@@ -13,14 +13,14 @@ PAGE = ROOT / "docs" / "function_coverage.rst"
 HIVE_NAMES = ROOT / "tests" / "functions" / "hive_functions.txt"
 
 LEFT_OUT = {
-    "Sketches": "ds_* approx_distinct *bloom_filter *compute_bit_vector*",
+    "Sketches": "ds_* *bloom_filter *compute_bit_vector*",
     "Geospatial": "st_*",
-    "Behind CAST and INTERVAL, which work": "udfto* toarray tomap tostruct cast_format "
+    "Behind CAST, GROUPING and INTERVAL, which work": "udfto* toarray tomap tostruct grouping "
     "internal_interval",
+    "Partitioned table functions, which stand in FROM": "matchpath noop* windowingtablefunction",
     "Internal to Hive's planner, server and tests": "$sum0 assert_true_oom bucket_number "
-    "cardinality_violation enforce_constraint exception_in_vertex_* get_*splits get_sql_schema "
-    "noop* restrict_information_schema split_map_privs sq_count_check validate_acid_sort_order "
-    "windowingtablefunction",
+    "cardinality_violation exception_in_vertex_* get_*splits get_sql_schema "
+    "restrict_information_schema split_map_privs sq_count_check validate_acid_sort_order",
 }
 INTRODUCTION = """\
 .. Written by tools/function_coverage.py.

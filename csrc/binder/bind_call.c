@@ -11,6 +11,10 @@ HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const H
     }
     HlArena *arena = hl_binder_arena(binder);
     const HlBinding *binding = NULL;
+    if (rules == HL_CAST_EXPLICIT && operand->type->kind == HL_TIMESTAMP &&
+        hl_expression_fold(arena, operand)->kind == HL_EXPRESSION_CONSTANT) {
+        rules = HL_CAST_CONSTANT;
+    }
     if (hl_cast_bind(arena, binder->planner->environment, operand->type, type, rules, &binding,
                      err) != HL_OK) {
         return hl_error_locate(err, operand->span);
@@ -40,11 +44,21 @@ static HlStatus find_constants(HlBinder *binder, const HlSignature *signature, H
     return HL_OK;
 }
 
+static bool is_literal(const HlExpression *expression) {
+    if (expression->kind == HL_EXPRESSION_CALL && (expression->binding->flags & HL_FUNCTION_SIGN)) {
+        return expression->binding->is_literal[0];
+    }
+    return expression->kind == HL_EXPRESSION_CONSTANT;
+}
+
 static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, HlBinding *binding,
                               HlExpressionList *arguments, HlError *err) {
     const HlSignature *signature = NULL;
     binding->argument_types = HL_NEW_ARRAY(binding->arena, const HlType *, arguments->count);
+    bool *literals = HL_NEW_ARRAY(binding->arena, bool, arguments->count);
+    binding->is_literal = literals;
     for (size_t i = 0; i < arguments->count; i++) {
+        literals[i] = is_literal(arguments->items[i]);
         arguments->items[i] = hl_expression_fold(binding->arena, arguments->items[i]);
         binding->argument_types[i] = arguments->items[i]->type;
     }

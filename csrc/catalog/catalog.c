@@ -2,8 +2,8 @@
 
 /* Entry N takes the schema from version N to the next. A released entry never changes. */
 static const char *const migrations[] = {
-    "CREATE TABLE state (commit_number INTEGER);"
-    "INSERT INTO state VALUES (0);"
+    "CREATE TABLE state (commit_number INTEGER, write_number INTEGER);"
+    "INSERT INTO state VALUES (0, 0);"
     "CREATE TABLE databases (name TEXT PRIMARY KEY, location TEXT, managed_location TEXT,"
     "  comment TEXT, owner TEXT, owner_type TEXT, properties TEXT) WITHOUT ROWID;"
     "INSERT INTO databases"
@@ -112,6 +112,12 @@ bool hl_catalog_has_changes(const HlCatalog *catalog) {
 HlStatus hl_catalog_commit_number(HlCatalog *catalog, int64_t *number, HlError *err) {
     return hl_store_query_integer(catalog->store, "SELECT commit_number FROM state", NULL, number,
                                   err);
+}
+
+HlStatus hl_catalog_draw_write_number(HlCatalog *catalog, int64_t *number, HlError *err) {
+    return hl_store_query_integer(
+        catalog->store, "UPDATE state SET write_number = write_number + 1 RETURNING write_number",
+        NULL, number, err);
 }
 
 HlStatus hl_catalog_advance_commit_number(HlCatalog *catalog, int64_t *number, HlError *err) {

@@ -28,6 +28,9 @@ HlStatus hl_catalog_commit(HlCatalog *catalog, HlError *err);
 void hl_catalog_roll_back(HlCatalog *catalog);
 bool hl_catalog_has_changes(const HlCatalog *catalog);
 
+/* A number that no other call gives, in any process. It needs no transaction. */
+HlStatus hl_catalog_draw_write_number(HlCatalog *catalog, int64_t *number, HlError *err);
+
 /* A count of the commits that moved files, which tells recovery whether the last one finished. */
 HlStatus hl_catalog_commit_number(HlCatalog *catalog, int64_t *number, HlError *err);
 HlStatus hl_catalog_advance_commit_number(HlCatalog *catalog, int64_t *number, HlError *err);

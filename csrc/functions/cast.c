@@ -54,14 +54,12 @@ static HlStatus check_strictness(const HlEnvironment *environment, const HlType 
 
 /* ---- Primitive values, a row at a time ---- */
 
-static bool is_explicit(const HlCall *call) {
-    return *(const HlCastRules *)call->binding->data == HL_CAST_EXPLICIT;
-}
-
-/* A timestamp counts as UTC, except that UDFToLong and its kin read it in the session's zone. */
+/* A timestamp counts as UTC in Hive's vectorized casts. UDFToLong and its kin, which fold
+ * constants, read it in the session's zone. */
 static HlTime instant_of(const HlRow *row) {
     HlTime time = hl_arg_time(row, 0);
-    return is_explicit(row->call) && hl_result_type(row)->kind != HL_DECIMAL
+    return *(const HlCastRules *)row->call->binding->data == HL_CAST_CONSTANT &&
+                   hl_result_type(row)->kind != HL_DECIMAL
                ? hl_zone_to_instant(row->call->binding->environment->zone, time)
                : time;
 }
@@ -306,18 +304,18 @@ static HlStatus cast_batch(HlCall *call) {
 HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const HlType *from,
                       const HlType *to, HlCastRules rules, const HlBinding **binding,
                       HlError *err) {
-    static const HlCastRules all_rules[] = {HL_CAST_EXPLICIT, HL_CAST_IMPLICIT};
+    static const HlCastRules all_rules[] = {HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_CONSTANT};
     static const HlFunction functions[] = {{.signature = "cast(value any) -> ?"},
                                            {.signature = "convert(value any) -> ?"}};
     if (!hl_cast_exists(from, to) && !(rules == HL_CAST_EXPLICIT && to->kind == HL_STRING)) {
         return hl_fail(err, HL_ERROR_SEMANTIC, "cannot convert %s to %s", hl_type_name(arena, from),
                        hl_type_name(arena, to));
     }
-    if (rules == HL_CAST_EXPLICIT) {
+    if (rules != HL_CAST_IMPLICIT) {
         HL_TRY(check_strictness(environment, from, to, err));
     }
     HlBinding cast = {
-        .function = &functions[rules],
+        .function = &functions[rules == HL_CAST_IMPLICIT],
         .name = "cast",
         .arena = arena,
         .environment = environment,

@@ -3,9 +3,9 @@
 
 #include "functions/function.h"
 
-/* Hive's CAST and its argument converters disagree about times as numbers: only CAST heeds
- * hive.strict.timestamp.conversion and the session's zone. Only it writes nested values as text. */
-typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT } HlCastRules;
+/* Unlike Hive's argument converters, its CAST heeds hive.strict.timestamp.conversion and writes
+ * nested values as text. That of a constant takes a timestamp to be in the session's zone. */
+typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_CONSTANT } HlCastRules;
 
 bool hl_cast_exists(const HlType *from, const HlType *to);
 

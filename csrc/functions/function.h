@@ -35,6 +35,7 @@ typedef struct HlEnvironment {
     atomic_bool *is_cancelled;
     const HlProperties *settings;
     HlOptions options;
+    struct HlCatalog *catalog; /* Only for `bind`, and null where there is no warehouse. */
     const char *database;
     HlResourceList resources;
     const HlTimeZone *zone;       /* The session's; see types/zone.h. */
@@ -74,6 +75,8 @@ enum {
     HL_FUNCTION_REFLECTS = 1 << 12,
     /* May be VOID only until it has run; see binder/untyped.h. */
     HL_FUNCTION_LEARNS_TYPE = 1 << 13,
+    /* Is a sign, which leaves a literal a literal. */
+    HL_FUNCTION_SIGN = 1 << 20,
     /* Is true only where its first argument is at least the least of the others, or at most the
      * greatest, so that a scan can pass over row groups. */
     HL_FUNCTION_AT_LEAST = 1 << 14,
@@ -148,6 +151,7 @@ struct HlBinding {
     const HlType **argument_types; /* What the arguments will be converted to. */
     const HlVector *
         *constants; /* For `bind`: each constant, as the signature converts it, else null. */
+    const bool *is_literal;    /* For `bind`: which of them were written so, and not calculated. */
     size_t evaluated_count;    /* Lower it, and the kernel is not given the last arguments. */
     HlNameList column_aliases; /* For a table function: the names after AS, if any. */
     bool is_windowed;          /* It stands before OVER. */

@@ -94,6 +94,16 @@ bool hl_expression_is_true(const HlExpression *expression) {
            hl_cell_boolean(value);
 }
 
+/* Equal maps print differently unless their keys are in the same order. */
+static bool are_interchangeable(HlCell left, HlCell right) {
+    bool are_alike = hl_cell_compare(left, right) == 0;
+    bool is_map = left.vector->type->kind == HL_MAP && !hl_cell_is_null(left);
+    for (size_t i = 0; are_alike && is_map && i < hl_cell_length(left); i++) {
+        are_alike = hl_cell_compare(hl_cell_element(left, i), hl_cell_element(right, i)) == 0;
+    }
+    return are_alike;
+}
+
 bool hl_expression_equals(const HlExpression *left, const HlExpression *right) {
     if (left->hash != right->hash || left->kind != right->kind ||
         argument_count(left) != argument_count(right)) {
@@ -106,7 +116,7 @@ bool hl_expression_equals(const HlExpression *left, const HlExpression *right) {
         return false;
     }
     if (left->kind == HL_EXPRESSION_CONSTANT) {
-        return hl_cell_compare((HlCell){&left->constant, 0}, (HlCell){&right->constant, 0}) == 0;
+        return are_interchangeable((HlCell){&left->constant, 0}, (HlCell){&right->constant, 0});
     }
     bool equal = left->binding->function == right->binding->function;
     for (size_t i = 0; equal && i < left->arguments.count; i++) {

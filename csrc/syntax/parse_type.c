@@ -59,7 +59,14 @@ static const HlType *parse_bounded_text(HlParser *parser, HlTypeKind kind) {
 /* Reserved words pass here, since types also come from files and from other languages. */
 static const char *parse_field_name(HlParser *parser) {
     if (hl_peek(parser, 0).kind == HL_TOKEN_WORD) {
-        return hl_string_to_lower_text(parser->arena, hl_token_text(parser, hl_advance(parser)));
+        HlSpan span = hl_advance(parser).span;
+        /* Hive's TypeInfoParser, unlike its grammar, lets a name have several words. */
+        while (parser->reads_only_type && hl_peek(parser, 0).kind == HL_TOKEN_WORD) {
+            hl_advance(parser);
+        }
+        span = hl_span_since(parser, span);
+        return hl_string_to_lower_text(
+            parser->arena, hl_string_slice(parser->text, span.offset, span.offset + span.length));
     }
     return hl_parse_name(parser, "a field name");
 }
@@ -134,6 +141,7 @@ bool hl_at_type(const HlParser *parser) {
 
 HlStatus hl_parse_type_text(HlArena *arena, const char *text, const HlType **type, HlError *err) {
     HlParser parser = hl_parser_new(arena, hl_string(text), err);
+    parser.reads_only_type = true;
     *type = hl_parse_type(&parser);
     if (hl_parser_finish(&parser) == HL_OK) {
         return HL_OK;

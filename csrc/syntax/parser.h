@@ -19,6 +19,7 @@ typedef struct HlParser {
     size_t placeholder_count; /* The question marks so far. */
     bool failed;
     HlError *err;
+    bool reads_only_type; /* Its text is the name of a type, and no statement. */
 } HlParser;
 
 HlParser hl_parser_new(HlArena *arena, HlString text, HlError *err);

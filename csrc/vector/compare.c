@@ -21,40 +21,77 @@ HL_INLINE int compare_slots(HlLayout layout, const HlVector *left, size_t i, con
     }
 }
 
-static int compare_lists(HlCell left, HlCell right) {
+/* `null_order` is how NULL compares with a value. */
+static int compare_cells(HlCell left, HlCell right, int null_order);
+
+static int compare_arrays(HlCell left, HlCell right, int null_order) {
     int order = 0;
     for (size_t i = 0; order == 0 && i < hl_min(hl_cell_length(left), hl_cell_length(right)); i++) {
-        order = hl_cell_compare(hl_cell_element(left, i), hl_cell_element(right, i));
-        if (order == 0 && left.vector->type->kind == HL_MAP) {
-            order = hl_cell_compare(hl_cell_map_value(left, i), hl_cell_map_value(right, i));
-        }
+        order = compare_cells(hl_cell_element(left, i), hl_cell_element(right, i), null_order);
     }
     return order ? order : (int)hl_cell_length(left) - (int)hl_cell_length(right);
 }
 
-int hl_cell_compare(HlCell left, HlCell right) {
+/* The entry with the least key that is greater than that of entry `previous`, or HL_NOT_FOUND. */
+static size_t next_entry(HlCell map, size_t previous) {
+    size_t next = HL_NOT_FOUND;
+    for (size_t i = 0; i < hl_cell_length(map); i++) {
+        HlCell key = hl_cell_element(map, i);
+        if ((previous == HL_NOT_FOUND ||
+             hl_cell_compare(key, hl_cell_element(map, previous)) > 0) &&
+            (next == HL_NOT_FOUND || hl_cell_compare(key, hl_cell_element(map, next)) < 0)) {
+            next = i;
+        }
+    }
+    return next;
+}
+
+/* As FullMapEqualComparer: by size, and then entry by entry in the order of the keys. */
+static int compare_maps(HlCell left, HlCell right) {
+    int order = (int)hl_cell_length(left) - (int)hl_cell_length(right);
+    for (size_t i = HL_NOT_FOUND, j = HL_NOT_FOUND; order == 0;) {
+        i = next_entry(left, i);
+        j = next_entry(right, j);
+        if (i == HL_NOT_FOUND || j == HL_NOT_FOUND) {
+            return (i != HL_NOT_FOUND) - (j != HL_NOT_FOUND);
+        }
+        order = hl_cell_compare(hl_cell_element(left, i), hl_cell_element(right, j));
+        order = order ? order
+                      : hl_cell_compare(hl_cell_map_value(left, i), hl_cell_map_value(right, j));
+    }
+    return order;
+}
+
+static int compare_cells(HlCell left, HlCell right, int null_order) {
     if (hl_cell_is_null(left) || hl_cell_is_null(right)) {
-        return hl_cell_is_null(right) - hl_cell_is_null(left);
+        return null_order * (hl_cell_is_null(left) - hl_cell_is_null(right));
     }
     const HlType *type = left.vector->type;
     int order = 0;
     switch (type->layout) {
     case HL_LAYOUT_LIST:
-        return compare_lists(left, right);
+        return type->kind == HL_MAP ? compare_maps(left, right)
+                                    : compare_arrays(left, right, null_order);
     case HL_LAYOUT_STRUCT:
         for (size_t i = 0; order == 0 && i < type->child_count; i++) {
-            order = hl_cell_compare(hl_cell_field(left, i), hl_cell_field(right, i));
+            order = compare_cells(hl_cell_field(left, i), hl_cell_field(right, i), null_order);
         }
         return order;
     case HL_LAYOUT_UNION: {
         size_t tag = (size_t)hl_cell_integer(left);
         order = (int)(hl_cell_integer(left) - hl_cell_integer(right));
-        return order ? order : hl_cell_compare(hl_cell_field(left, tag), hl_cell_field(right, tag));
+        return order
+                   ? order
+                   : compare_cells(hl_cell_field(left, tag), hl_cell_field(right, tag), null_order);
     }
     default:
         return compare_slots(type->layout, left.vector, left.slot, right.vector, right.slot);
     }
 }
+
+int hl_cell_compare(HlCell left, HlCell right) { return compare_cells(left, right, -1); }
+
+int hl_cell_compare_nulls_last(HlCell left, HlCell right) { return compare_cells(left, right, 1); }
 
 uint64_t hl_cell_hash_by_parts(HlCell cell) {
     if (hl_cell_is_null(cell)) {
@@ -76,7 +113,8 @@ uint64_t hl_cell_hash_by_parts(HlCell cell) {
                                hl_load_word(&(double){hl_double_canonical(hl_cell_double(cell))}));
     case HL_LAYOUT_LIST:
         for (size_t i = 0; i < hl_cell_length(cell); i++) {
-            hash = hl_hash_combine(hash, hl_cell_hash(hl_cell_element(cell, i)));
+            uint64_t part = hl_cell_hash(hl_cell_element(cell, i));
+            hash = type->kind == HL_MAP ? hash + part : hl_hash_combine(hash, part);
         }
         break;
     case HL_LAYOUT_STRUCT:

@@ -6,6 +6,8 @@
 
 /* Negative, zero or positive. */
 int hl_cell_compare(HlCell left, HlCell right);
+/* The same, but NULL comes last. */
+int hl_cell_compare_nulls_last(HlCell left, HlCell right);
 
 uint64_t hl_cell_hash_by_parts(HlCell cell);
 

@@ -22,6 +22,9 @@ def same_cell(wanted, got, hive_type):
             )
         except ValueError:
             return False
+    if hive_type == "binary" and None not in (wanted, got):
+        # Java and Python differ in how many replacement characters malformed bytes become.
+        return wanted.replace("\ufffd", "") == got.replace("\ufffd", "")
     return wanted == got
 
 

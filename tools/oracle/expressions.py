@@ -15,6 +15,7 @@ BATCH = 50  # Expressions to a SELECT, since Hive spends longer on a statement t
 
 # Many of Hive's functions fail on the lazy objects of a text table, which tells us nothing.
 AS_BINARY_COLUMNS = [
+    "SET hive.vectorized.execution.enabled=false",
     "ALTER TABLE awkward RENAME TO awkward_text",
     "CREATE TABLE awkward ROW FORMAT SERDE "
     "'org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe' "
@@ -49,6 +50,10 @@ class Generator:
 
     def fill(self, template, depth):
         return re.sub(r"\{(\w+)\}", lambda found: self.operand(found[1], depth), template)
+
+
+def prepare(engine, folder):
+    run_all(engine, ["SET hive.local.time.zone=UTC", create_table(folder)])
 
 
 def evaluate(engine, expressions):
@@ -114,7 +119,9 @@ def compare_expressions(hive, seed, count, matching, depth, keep):
         one for some in generator.templates.values() for one in some if re.search(matching, one)
     ]
     drawn = (generator.fill(generator.random.choice(templates), depth) for _ in range(20 * count))
-    expressions = list(dict.fromkeys(drawn))[:count]
+    expressions = {}
+    while len(expressions) < count and (expression := next(drawn, None)):
+        expressions[expression] = None
     differences = 0
     hive.start_afresh()
     with (
@@ -123,7 +130,7 @@ def compare_expressions(hive, seed, count, matching, depth, keep):
         open(keep, "a", encoding="utf-8") as kept,
     ):
         for engine in (hive, hivelite):
-            run_all(engine, [create_table(Path(folder))])
+            prepare(engine, Path(folder))
         run_all(hive, AS_BINARY_COLUMNS)
         ours = {expression: evaluate_here(hivelite, expression) for expression in expressions}
         for expression, wanted in ask_all(hive, ours):

@@ -52,7 +52,9 @@ static HlStatus keep(const HlCall *call, Extreme *extreme, HlCell value) {
     return HL_OK;
 }
 
-HL_INLINE int compare_with_best(HlLayout layout, HlCell value, Extreme *extreme) {
+/* A NULL inside a nested value loses to anything, for either function. */
+HL_INLINE int compare_with_best(HlLayout layout, HlCell value, Extreme *extreme,
+                                bool wants_greater) {
     switch (layout) {
     case HL_LAYOUT_INT64:
         return (hl_cell_integer(value) > extreme->integer) -
@@ -63,7 +65,8 @@ HL_INLINE int compare_with_best(HlLayout layout, HlCell value, Extreme *extreme)
         return hl_string_compare(hl_cell_string(value), extreme->string);
     default: {
         HlVector best = view_of(extreme, value.vector->type);
-        return hl_cell_compare(value, (HlCell){&best, 0});
+        return (wants_greater ? hl_cell_compare : hl_cell_compare_nulls_last)(value,
+                                                                              (HlCell){&best, 0});
     }
     }
 }
@@ -72,7 +75,7 @@ HL_INLINE HlStatus consider(HlRow *row, HlLayout layout, HlCell value) {
     bool wants_greater = *(const bool *)row->call->binding->data;
     Extreme *extreme = hl_group_state(row);
     if (extreme->validity) {
-        int order = compare_with_best(layout, value, extreme);
+        int order = compare_with_best(layout, value, extreme, wants_greater);
         if (wants_greater ? order <= 0 : order >= 0) {
             return HL_OK;
         }

@@ -259,11 +259,11 @@ static const HlType *pmod_type(HlArena *arena, const HlType *left, const HlType 
 
 /* ---- Binding ---- */
 
-/* An integer constant counts only the digits that it has. */
+/* An integer literal counts only the digits that it has. */
 static const HlType *operand_as_decimal(const HlBinding *binding, size_t argument) {
     HlCell constant;
     if (hl_type_is_integer(binding->argument_types[argument]) &&
-        hl_binding_constant(binding, argument, &constant)) {
+        hl_binding_constant(binding, argument, &constant) && binding->is_literal[argument]) {
         return hl_type_decimal(binding->arena, hl_decimal_digit_count(hl_cell_integer(constant)),
                                0);
     }
@@ -299,6 +299,12 @@ static HlStatus bind_operation(HlBinding *binding, HlError *) {
                                                                         : hl_type(HL_DOUBLE);
     binding->run = hl_type_is_integer(binding->result_type) ? operation->integers
                                                             : operation->doubles;
+    return HL_OK;
+}
+
+/* Hive's planner drops the sign, so even text stays as it is. */
+static HlStatus bind_positive(HlBinding *binding, HlError *) {
+    binding->result_type = binding->argument_types[0] = binding->given_types[0];
     return HL_OK;
 }
 
@@ -357,6 +363,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "negative(a number) -> ?",
+        .flags = HL_FUNCTION_SIGN,
         .bind = bind_operation,
         .data = &(const Operation){negate_integers, negate_doubles, negate_decimals, NULL},
         .summary = "a with the opposite sign.",
@@ -364,9 +371,9 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "positive(a number) -> ?",
-        .bind = bind_operation,
-        .data = &(const Operation){hl_call_return_argument, hl_call_return_argument,
-                                   hl_call_return_argument, NULL},
+        .flags = HL_FUNCTION_SIGN,
+        .bind = bind_positive,
+        .run = hl_call_return_argument,
         .summary = "a, unchanged.",
         .example = {"positive(-4)", "-4"},
     },

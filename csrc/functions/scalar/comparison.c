@@ -72,7 +72,21 @@ static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, size_t
 }
 
 static HlStatus between_batch(HlCall *call) {
-    return compare_with_each(call, (const unsigned[]){HL_LESS, HL_GREATER}, 1, false);
+    HL_TRY(compare_with_each(call, (const unsigned[]){HL_LESS, HL_GREATER}, 1, false));
+    hl_bits_intersect(call->result->validity, call->live, call->row_count);
+    return HL_OK;
+}
+
+/* In GenericUDFBetween a NULL bound makes the answer NULL, unless the planner has seen it coming.
+ */
+static HlStatus bind_between(HlBinding *binding, HlError *err) {
+    bool has_null_bound = false;
+    for (size_t i = 1; i < binding->argument_count; i++) {
+        has_null_bound |= binding->constants[i] &&
+                          hl_cell_is_null((HlCell){binding->constants[i], 0});
+    }
+    binding->flags |= has_null_bound ? HL_FUNCTION_SEES_NULLS : 0;
+    return bind_comparable(binding, err);
 }
 
 static HlStatus in_batch(HlCall *call) {
@@ -107,7 +121,12 @@ static HlStatus extreme_batch(HlCall *call) {
 }
 
 static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
-    HL_TRY(bind_comparable(binding, err));
+    if (bind_comparable(binding, err) !=
+        HL_OK) { /* GenericUDFBaseNwayCompare then takes doubles. */
+        for (size_t i = 0; i < binding->argument_count; i++) {
+            binding->argument_types[i] = hl_type(HL_DOUBLE);
+        }
+    }
     binding->result_type = binding->argument_types[0];
     return HL_OK;
 }
@@ -331,9 +350,8 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "between(a primitive, low primitive, high primitive) -> boolean",
-        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST |
-                 HL_FUNCTION_AT_MOST,
-        .bind = bind_comparable,
+        .flags = HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
+        .bind = bind_between,
         .run = between_batch,
         .summary = "Whether a is at least low and at most high.",
         .example = {"5 BETWEEN 1 AND 5", "true"},

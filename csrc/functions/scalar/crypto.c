@@ -82,6 +82,9 @@ static HlStatus bind_mask_hash(HlBinding *binding, HlError *) {
         binding->data = hl_string_equals_ignoring_case(setting, "sha512") ? "SHA512" : "SHA256";
     }
     hl_bind_masked_type(binding);
+    if (binding->argument_types[0]->kind == HL_CHAR) {
+        binding->argument_types[0] = hl_type(HL_BINARY); /* Its padding counts. */
+    }
     return HL_OK;
 }
 

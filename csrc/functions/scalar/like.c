@@ -28,12 +28,13 @@ static HlStatus match(const HlCall *call, HlString text, HlString pattern, bool 
             step = literal + 1;
             here++;
         } else if (retry_step == pattern.length) {
-            return true;
+            *is_like = true;
+            return HL_OK;
         } else if (retry_step != HL_NOT_FOUND) {
             HL_TRY(hl_pace(&pacer, step - retry_step + 1, call->err));
             hl_utf8_next(text, &retry_here);
-            if (pattern.data[retry_step] !=
-                '_') { /* Only where the next literal is can it match. */
+            /* It can match only where the next literal is. */
+            if (pattern.data[retry_step] != '_') {
                 size_t next = retry_step + is_escape(pattern, retry_step);
                 retry_here =
                     hl_string_find(text, hl_string_slice(pattern, next, next + 1), retry_here);

@@ -50,7 +50,9 @@ static HlStatus instr_row(HlRow *row) {
         found = find_forward(
             text, part, position == 1 ? 0 : hl_utf16_offset(text, (size_t)position - 1), count);
     } else if ((position += (int64_t)hl_utf16_length(text)) >= 0) {
-        found = find_backward(text, part, hl_utf16_offset(text, (size_t)position + 1), count);
+        bool tries_end = part.length == 0 && hl_arg_integer(row, 2) == 0;
+        found = find_backward(text, part, hl_utf16_offset(text, (size_t)position + 1) + tries_end,
+                              count);
     }
     return hl_return_integer(
         row,

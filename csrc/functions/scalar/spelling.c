@@ -15,6 +15,7 @@ static HlStatus soundex_row(HlRow *row) {
     char previous = '0';
     for (size_t position = 0; position < text.length && length < SOUNDEX_LENGTH;) {
         uint32_t character = hl_utf8_next(text, &position);
+        character = character == U'ß' ? 's' : character; /* Its upper case is SS. */
         if (!hl_character_is_letter(hl_unicode_kind(character))) {
             continue;
         }

@@ -102,9 +102,16 @@ static HlStatus reverse_row(HlRow *row) {
 
 static HlStatus reverse_batch(HlCall *call) { return hl_each_row(call, reverse_row); }
 
+static HlStatus refuse_bare_null(HlBinding *binding, HlError *err) {
+    return binding->given_types[0]->kind == HL_VOID
+               ? hl_binding_refuse(binding, 0, "text or binary", err)
+               : HL_OK;
+}
+
 const HlFunction hl_string_functions[] = {
     {
         .signature = "length(text text) -> int",
+        .bind = refuse_bare_null,
         .run = length_batch,
         .summary = "The characters in a string, or the bytes in a binary value.",
         .example = {"length('café')", "4"},
