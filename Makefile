@@ -82,8 +82,9 @@ lint: build build/java/udfs.jar $(VENV)/has-lint
 sanitize: $(VENV)/has-test
 	$(CMAKE) -B build/sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
 		-DHIVELITE_SANITIZE=address,undefined -DCMAKE_INSTALL_PREFIX=$(SANITIZED)
-	rm -rf $(SANITIZED) && mkdir -p $(SANITIZED) && cp -r hivelite $(SANITIZED)
+	rm -rf $(SANITIZED) && mkdir -p $(SANITIZED) && cp -r hivelite tests/sanitized/* $(SANITIZED)
 	ninja -C build/sanitize install
+	PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 $(BIN)/python -c 'import hivelite; assert "sanitize" in hivelite.__file__'
 	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(c++ -print-file-name=libstdc++.so)" \
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
 		PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 \
