@@ -51,6 +51,7 @@ build: $(VENV)/has-test
 	@test -f build/main/build.ninja || $(CMAKE) -B build/main -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
 		-DCMAKE_INSTALL_PREFIX=$(CURDIR) -DCMAKE_INSTALL_MESSAGE=NEVER
 	@ninja -C build/main install
+	@$(BIN)/python -m compileall -q hivelite
 
 $(VENV)/has-system: cmake/libraries.txt tools/install_system_packages
 	tools/install_system_packages

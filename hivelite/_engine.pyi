@@ -20,7 +20,7 @@ class Connection:
 
     def add_function(self, name: str, definition: Definition, /) -> None: ...
     def register(self, name: str, source: object, row_type: str = ..., /) -> None:
-        """`source` is an Arrow stream's capsule, rows of the struct `row_type`, or None to forget.
+        """`source` is an Arrow stream's capsule, a list of `row_type` rows, or None to forget.
 
         Raises ValueError if it is unfit.
         """

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,11 +55,10 @@ class Statement(NamedTuple):
 
 def parse_script(text: str, file: str | None = None) -> Iterator[Statement]:
     data = text.removeprefix("\ufeff").encode()
-    line, counted = 1, 0
+    line, column, counted = 1, 1, 0
     for start, end, is_terminated in _engine.split_script(data):
-        line += data.count(b"\n", counted, start)
-        counted = start
-        column = len(data[data.rfind(b"\n", 0, start) + 1 : start].decode()) + 1
+        *ended, rest = data[counted:start].decode().split("\n")
+        line, column, counted = line + len(ended), (1 if ended else column) + len(rest), start
         yield Statement(data[start:end].decode(), file, line, column, is_terminated)
 
 
@@ -120,7 +119,6 @@ def run_script(
     cursor: Cursor,
     statements: Iterable[Statement],
     variables: Mapping[str, object] | None = None,
-    check: Callable[[Connection, Statement], None] | None = None,
 ) -> Statement | None:
     """Leaves the last statement's result in the cursor, and gives that statement."""
     connection = cursor._connection
@@ -133,8 +131,6 @@ def run_script(
             with previous.located():
                 cursor._skip()
         with statement.located():
-            if check:
-                check(connection, statement)
             cursor.execute(statement.text)
         previous = statement
     return previous

@@ -68,7 +68,8 @@ HlResultColumn hl_result_column(HlResult *result, size_t column) {
 
 HlArrowBuilder *hl_result_new_arrow_builder(HlResult *result) {
     HlTypeList types = hl_symbols_types(result->memory, &result->statement->result.plan->output);
-    return hl_arrow_builder_new(types.items, NULL, types.count, (HlArrowOptions){0});
+    return hl_arrow_builder_new(types.items, NULL, types.count,
+                                (HlArrowOptions){.unions_as_structs = true});
 }
 
 HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {

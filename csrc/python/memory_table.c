@@ -3,22 +3,29 @@
 #include "python/module.h"
 #include "python/values.h"
 
+/* A value's conversion can run Python code, and that may change the list. */
+static bool write_row(HlUdfCall *piece, size_t row, PyObject *rows, size_t position) {
+    PyObject *values = Py_XNewRef(PyList_GetItem(rows, (Py_ssize_t)position));
+    bool is_row = values && (PyTuple_Check(values) || PyList_Check(values));
+    if (values && !is_row) {
+        PyErr_Format(PyExc_ValueError, "%.200R is not a row", values);
+    }
+    bool is_written = is_row && hl_python_to_other(piece, values, piece->result, row);
+    Py_XDECREF(values);
+    return is_written;
+}
+
 static bool write_rows(HlMemoryTable *table, PyObject *rows, HlError *err) {
-    size_t count = (size_t)PyTuple_GET_SIZE(rows);
-    for (size_t done = 0; done < count;) {
-        HlUdfCall *piece = hl_memory_table_extend(table, count - done, err);
+    Py_ssize_t count = PyList_Size(rows);
+    for (size_t done = 0; (Py_ssize_t)done < count;) {
+        HlUdfCall *piece = hl_memory_table_extend(table, (size_t)count - done, err);
         for (size_t row = 0; row < piece->row_count; row++, done++) {
-            PyObject *value = PyTuple_GET_ITEM(rows, (Py_ssize_t)done);
-            if (value == Py_None) {
-                PyErr_SetString(PyExc_ValueError, "None is not a row");
-                return false;
-            }
-            if (!hl_python_to_value(piece, value, piece->result, row)) {
+            if (!write_row(piece, row, rows, done)) {
                 return false;
             }
         }
     }
-    return true;
+    return count >= 0;
 }
 
 /* The producer may wait for threads that need the GIL. */
@@ -41,13 +48,7 @@ static bool fill(HlMemoryTable *table, PyObject *source, const char *row_type) {
         PyErr_Format(PyExc_ValueError, "%s", err.message);
         return false;
     }
-    if (stream) {
-        return true;
-    }
-    PyObject *rows = PySequence_Tuple(source);
-    bool is_written = rows && write_rows(table, rows, &err);
-    Py_XDECREF(rows);
-    return is_written;
+    return stream || write_rows(table, source, &err);
 }
 
 HlMemoryTable *hl_python_memory_table(PyObject *source, const char *row_type) {

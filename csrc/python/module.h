@@ -52,6 +52,6 @@ PyObject *hl_connection_object_run_task(PyObject *object, PyObject *arguments);
 HlStatus hl_python_host_function(HlConnectionObject *self, PyObject *definition,
                                  HlUdfHandle *handle, HlError *err);
 
-/* Of a sequence of rows of `row_type`, or if that is null of an Arrow stream's capsule. Null, with
+/* Of a list of rows of `row_type`, or if that is null of an Arrow stream's capsule. Null, with
  * an exception set, on failure. */
 HlMemoryTable *hl_python_memory_table(PyObject *source, const char *row_type);

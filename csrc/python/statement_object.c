@@ -69,6 +69,9 @@ static PyObject *statement_execute(PyObject *object, PyObject *sql) {
     StatementObject *self = (StatementObject *)object;
     HlConnectionObject *connection = self->connection;
     Py_ssize_t length = 0;
+    if (!PyUnicode_Check(sql)) {
+        return PyErr_Format(PyExc_TypeError, "a statement must be a str, not %.100R", sql);
+    }
     const char *text = PyUnicode_AsUTF8AndSize(sql, &length);
     release(self);
     if (!text || !begin(self)) {
@@ -123,10 +126,36 @@ static HlStatus fail_in_python(StatementObject *self, HlError *err) {
 
 /* ---- Rows as tuples ---- */
 
-static bool append_row(PyObject *rows, HlUdfCall *batch, size_t row, HlPythonStyle style) {
+enum { SHARED_TEXT_BITS = 8 };
+
+/* Short strings are mostly codes that repeat, and memory is most of a row's cost. */
+typedef struct {
+    uint64_t key;
+    PyObject *string;
+} SharedText;
+
+static PyObject *share_text(SharedText *slots, HlString text) {
+    uint64_t key = 1;
+    for (size_t i = 0; i < text.length; i++) {
+        key = (key << 8) | (unsigned char)text.data[i];
+    }
+    SharedText *slot = &slots[(key * 0x9E3779B97F4A7C15U) >> (64 - SHARED_TEXT_BITS)];
+    if (slot->key != key) {
+        slot->key = key;
+        Py_XSETREF(slot->string, hl_python_from_string(text));
+    }
+    return Py_XNewRef(slot->string);
+}
+
+static bool append_row(PyObject *rows, HlUdfCall *batch, size_t row, HlPythonStyle style,
+                       SharedText *shared) {
     PyObject *tuple = PyTuple_New((Py_ssize_t)batch->argument_count);
     for (size_t i = 0; tuple && i < batch->argument_count; i++) {
-        PyObject *value = hl_python_from_value(batch, &batch->arguments[i], row, style);
+        const HlColumn *column = &batch->arguments[i];
+        bool is_short = column->type->kind == HL_STRING && !hl_udf_is_null(column, row) &&
+                        hl_udf_string(column, row).length < sizeof(uint64_t);
+        PyObject *value = is_short ? share_text(shared, hl_udf_string(column, row))
+                                   : hl_python_from_value(batch, column, row, style);
         if (value) {
             PyTuple_SET_ITEM(tuple, (Py_ssize_t)i, value);
         } else {
@@ -142,6 +171,18 @@ static bool append_row(PyObject *rows, HlUdfCall *batch, size_t row, HlPythonSty
     return is_appended;
 }
 
+static bool append_batch(PyObject *rows, HlUdfCall *batch, HlPythonStyle style) {
+    SharedText shared[1 << SHARED_TEXT_BITS] = {0};
+    size_t row = 0;
+    while (row < batch->row_count && append_row(rows, batch, row, style, shared)) {
+        row++;
+    }
+    for (size_t i = 0; i < Py_ARRAY_LENGTH(shared); i++) {
+        Py_XDECREF(shared[i].string);
+    }
+    return row == batch->row_count;
+}
+
 static HlStatus append_batches(StatementObject *self, PyObject *rows, Py_ssize_t wanted,
                                HlPythonStyle style, HlError *err) {
     do {
@@ -150,11 +191,7 @@ static HlStatus append_batches(StatementObject *self, PyObject *rows, Py_ssize_t
         if (!self->batch) {
             return status;
         }
-        bool is_converted = PyErr_CheckSignals() == 0;
-        for (size_t row = 0; is_converted && row < self->batch->row_count; row++) {
-            is_converted = append_row(rows, self->batch, row, style);
-        }
-        if (!is_converted) {
+        if (PyErr_CheckSignals() < 0 || !append_batch(rows, self->batch, style)) {
             return fail_in_python(self, err);
         }
     } while (PyList_GET_SIZE(rows) < wanted);

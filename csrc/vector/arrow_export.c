@@ -1,6 +1,7 @@
 /* A batch is only borrowed, and Arrow's consumers keep what they are given, so values are copied.
  */
 #include "base/buffer.h"
+#include "base/utf8.h"
 #include "types/hybrid_calendar.h"
 #include "vector/arrow.h"
 
@@ -14,6 +15,7 @@ typedef enum {
     FLOATS,
     DECIMALS,
     STRINGS,
+    TEXT, /* Strings that are made valid. */
     TICKS,
     INT96,
     ORC_TIME,
@@ -175,6 +177,9 @@ static Node *plan_storage(const HlArrowBuilder *builder, const HlType *type, con
 static Node *plan(const HlArrowBuilder *builder, const HlType *type, const char *name) {
     Node *node = plan_storage(builder, type, name);
     node->type = type;
+    if (node->storage == STRINGS && type->kind != HL_BINARY && !builder->options.is_for_file) {
+        node->storage = TEXT;
+    }
     return node;
 }
 
@@ -287,6 +292,26 @@ static void append_strings(Node *node, const Source *source, int32_t *ends) {
     }
 }
 
+/* A file's text may hold any bytes, and Arrow's consumers trust that it is UTF-8. */
+static HlStatus append_text(Node *node, const Source *source, int32_t *ends) {
+    size_t start = node->bytes.length;
+    append_strings(node, source, ends);
+    if (node->bytes.length == start || node->bytes.failure ||
+        hl_utf8_is_ascii((HlString){node->bytes.data + start, node->bytes.length - start})) {
+        return HL_OK;
+    }
+    node->bytes.length = start;
+    for (size_t i = 0; i < source->count; i++) {
+        if (source->slots[i] != ABSENT) {
+            HlString text = source->vector->strings[source->slots[i]];
+            HL_TRY(hl_utf8_repair(&text, source->scratch, source->err));
+            hl_buffer_append_string(&node->bytes, text);
+        }
+        ends[i] = (int32_t)node->bytes.length;
+    }
+    return HL_OK;
+}
+
 static HlStatus append(Node *node, Source source);
 
 static HlStatus append_lists(const Node *node, const Source *source, int32_t *ends) {
@@ -379,6 +404,8 @@ static HlStatus append_values(Node *node, const Source *source, char *out) {
     case STRINGS:
         append_strings(node, source, (int32_t *)out);
         return HL_OK;
+    case TEXT:
+        return append_text(node, source, (int32_t *)out);
     case LIST:
         return append_lists(node, source, (int32_t *)out);
     case UNION:
@@ -479,8 +506,10 @@ static void hand_over(HlArrowBuilder *builder, const Node *node, HlArrowData *da
     const void *buffers[] = {node->null_count ? node->validity.data : NULL, node->values.data,
                              node->bytes.data};
     size_t first = node->storage == UNION;
-    size_t end =
-        node->storage == NOTHING ? 0 : 2 + (node->storage == STRINGS) - (node->storage == STRUCT);
+    size_t end = node->storage == NOTHING
+                     ? 0
+                     : 2 + (node->storage == STRINGS || node->storage == TEXT) -
+                           (node->storage == STRUCT);
     size_t count = node->children.count;
     data->schema =
         (struct ArrowSchema){.format = node->format,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from hivelite.cursor import Cursor
 
 _ROWS = "hivelite__rows"
+_SAMPLED_ROWS = 100
 _INSERT_VALUES = re.compile(
     rf"""\s*INSERT\s+(?:INTO|OVERWRITE)\s+(?:TABLE\s+)?(?P<table>{QUALIFIED_NAME})
     \s*(?:PARTITION\s*\((?P<partition>(?:[^()]|\([^()]*\))*)\))?
@@ -32,7 +34,7 @@ def _match(sql: str) -> re.Match[str] | None:
     return _INSERT_VALUES.fullmatch(masked)
 
 
-def insert_rows(cursor: Cursor, insert: str, types: Sequence[str], rows: Sequence[object]) -> None:
+def insert_rows(cursor: Cursor, insert: str, types: Sequence[str], rows: list[Any]) -> None:
     """Runs ``insert``, which lacks only its query. ValueError if a value is not of its type."""
     connection = cursor._connection
     fields = ",".join(f"c{position}:{name}" for position, name in enumerate(types))
@@ -61,13 +63,14 @@ def _target_types(cursor: Cursor, sql: str) -> list[str]:
     return [types[name] for name in wanted] if types.keys() >= set(wanted) else []
 
 
-def _insert_natively(cursor: Cursor, insert: str, rows: Sequence[Sequence[Any]]) -> bool:
+def _insert_natively(cursor: Cursor, insert: str, row: Template, rows: list[Any]) -> bool:
     """False unless every value is exactly of its column's type, or its column is all strings."""
     types = _target_types(cursor, f"{insert} VALUES ()")
-    if len(types) != len(rows[0]):
+    if len(types) != len(row.placeholders):
         return False
+    sample = [row.positional(one) for one in rows[:_SAMPLED_ROWS]]
     for position in range(len(types)):
-        if isinstance(next((row[position] for row in rows if row[position] is not None), 0), str):
+        if any(isinstance(one[position], str) for one in sample):
             types[position] = "string"
     try:
         insert_rows(cursor, insert, types, rows)
@@ -76,16 +79,13 @@ def _insert_natively(cursor: Cursor, insert: str, rows: Sequence[Sequence[Any]])
     return True
 
 
-def _all_values(template: Template, sets: list[Any]) -> list[Sequence[Any]]:
-    """What ``template.values`` gives for each, without a call for each if none would fail."""
-    kinds, count = set(map(type, sets)), len(template.placeholders)
-    if not template.is_named and kinds <= {tuple, list} and set(map(len, sets)) == {count}:
+def _by_position(template: Template, sets: list[Any]) -> list[Any]:
+    """Rows that are by position already are checked later: a pass is a fifth of the whole cost."""
+    if not template.is_named:
         return sets
-    if template.is_named and kinds == {dict} and count > 1:
-        try:
+    if len(template.placeholders) > 1 and set(map(type, sets)) == {dict}:
+        with suppress(KeyError):
             return list(map(itemgetter(*(one.key for one in template.placeholders)), sets))
-        except KeyError:
-            pass
     return list(map(template.values, sets))
 
 
@@ -97,19 +97,21 @@ def execute_many(cursor: Cursor, sql: str, parameter_sets: Iterable[object]) -> 
                 cursor._skip()
             cursor.execute(sql, parameters)
         return
-    values = _all_values(Template(sql), list(parameter_sets))
+    whole = Template(sql)
     head, row = Template(sql[: found.start("values")]), Template(sql[slice(*found.span("rows"))])
-    # A write for each partition that the parameters name.
     split = len(head.placeholders)
-    writes: dict[str, list[Sequence[Any]]] = {}
-    if split + len(row.placeholders) != len(Template(sql).placeholders):
+    if split + len(row.placeholders) != len(whole.placeholders):
         raise exc.ProgrammingError("a comment after VALUES holds a placeholder; write it as %%")
-    if split:
-        for one in values:
-            writes.setdefault(head.fill(one[:split]), []).append(one[split:])
-    elif values:
-        writes[head.fill(())] = values
+    sets = parameter_sets if isinstance(parameter_sets, list) else list(parameter_sets)
+    # A write for each partition that the parameters name.
+    writes: dict[str, list[Any]] = {}
+    if split or not row.placeholders:
+        for values in map(whole.values, sets):
+            writes.setdefault(head.fill(values[:split]), []).append(values[split:])
+    elif sets:
+        writes[head.fill(())] = _by_position(whole, sets)
     is_plain = _PLAIN_ROW.fullmatch(row.masked)
     for insert, rows in writes.items():
-        if not (is_plain and _insert_natively(cursor, insert, rows)):
-            cursor.execute(f"{insert} VALUES {','.join(map(row.fill, rows))}")
+        if not (is_plain and _insert_natively(cursor, insert, row, rows)):
+            literals = (row.fill(row.positional(one)) for one in rows)
+            cursor.execute(f"{insert} VALUES {','.join(literals)}")

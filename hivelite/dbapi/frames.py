@@ -16,18 +16,19 @@ if TYPE_CHECKING:
 
 def stream_of(frame: Any) -> object:
     """The capsule of an Arrow stream."""
-    pandas = sys.modules.get("pandas")
-    is_pandas = pandas is not None and isinstance(frame, pandas.DataFrame)
-    if is_pandas or not hasattr(frame, "__arrow_c_stream__"):
-        import pyarrow as pa
+    pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
+    if polars and isinstance(frame, polars.LazyFrame):
+        frame = frame.collect()
+    is_pandas = pandas and isinstance(frame, pandas.DataFrame)
+    if hasattr(frame, "__arrow_c_stream__") and not is_pandas:
+        return frame.__arrow_c_stream__()
+    import pyarrow as pa
 
-        # An index with no name only numbers the rows.
-        frame = (
-            pa.Table.from_pandas(frame, preserve_index=any(frame.index.names))
-            if is_pandas
-            else pa.table(frame)
-        )
-    return frame.__arrow_c_stream__()
+    if is_pandas:  # An index with no name only numbers the rows.
+        table = pa.Table.from_pandas(frame, preserve_index=any(frame.index.names))
+    else:
+        table = pa.table(frame)
+    return table.__arrow_c_stream__()
 
 
 def read_batches(operation: Operation, names: list[str], repeated: int) -> Iterator[pa.RecordBatch]:

@@ -37,8 +37,6 @@ def _binary(value: bytes) -> str:
 
 
 def _timestamp(value: datetime.datetime) -> str:
-    if value != value:  # pandas.NaT
-        return "NULL"
     if value.utcoffset() is None:
         return f"'{value.isoformat(' ', 'microseconds')}'"
     utc = value.astimezone(datetime.timezone.utc).replace(tzinfo=None)
@@ -54,7 +52,7 @@ def _interval(value: datetime.timedelta) -> str:
 
 def literal(value: Any) -> str:
     """HiveQL for a value."""
-    if value is None:
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):  # pandas has its own.
         return "NULL"
     if isinstance(value, str):
         return quote_string(value)
@@ -138,20 +136,29 @@ class Template:
 
     def values(self, parameters: object) -> Sequence[Any]:
         """One for each placeholder."""
-        count = len(self.placeholders)
-        if isinstance(parameters, Mapping) and (self.is_named or count == 0):
-            try:
-                return [parameters[placeholder.key] for placeholder in self.placeholders]
-            except KeyError as missing:
-                raise exc.ProgrammingError(f"there is no parameter named {missing}") from None
-        if self.is_named or not isinstance(parameters, (list, tuple)):
-            wanted = "a dict" if self.is_named else "a list or a tuple"
-            raise exc.ProgrammingError(f"Unsupported param format: {parameters!r} is not {wanted}")
-        if len(parameters) != count:
+        if not isinstance(parameters, Mapping) or (self.placeholders and not self.is_named):
+            if self.is_named:
+                raise exc.ProgrammingError(
+                    f"Unsupported param format: {parameters!r} is not a dict"
+                )
+            return self.positional(parameters)
+        try:
+            return [parameters[placeholder.key] for placeholder in self.placeholders]
+        except KeyError as missing:
+            raise exc.ProgrammingError(f"there is no parameter named {missing}") from None
+
+    def positional(self, values: object) -> Sequence[Any]:
+        """The same values, if there is one for each placeholder."""
+        if not isinstance(values, (list, tuple)):
             raise exc.ProgrammingError(
-                f"the statement has {count} placeholders, but {len(parameters)} parameters"
+                f"Unsupported param format: {values!r} is not a list or a tuple"
             )
-        return parameters
+        if len(values) != len(self.placeholders):
+            raise exc.ProgrammingError(
+                f"the statement has {len(self.placeholders)} placeholders, "
+                f"but {len(values)} parameters"
+            )
+        return values
 
     def fill(self, values: Iterable[Any]) -> str:
         parts = [self._texts[0]]

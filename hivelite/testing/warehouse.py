@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import warnings
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
@@ -13,7 +14,15 @@ from typing import Any
 from hivelite import exc
 from hivelite.connection import Connection
 from hivelite.cursor import Cursor
-from hivelite.scripts import Statement, check_variables, parse_script, read_script, run_script
+from hivelite.scripts import (
+    Statement,
+    check_variables,
+    expand,
+    is_exit,
+    parse_script,
+    read_script,
+    run_script,
+)
 from hivelite.sql_text import quote_name, quote_table, quote_word
 from hivelite.testing import ctes, inserts
 from hivelite.testing.rows import Rows
@@ -73,12 +82,25 @@ class HiveWarehouse:
             if not connection._is_closed:
                 self._configure(connection)
 
+    def _admitted(self, script: Iterable[Statement], allow_unbound: bool) -> Iterator[Statement]:
+        for statement in expand(self.connection, script):
+            if statement.text.startswith("!") and not is_exit(statement):
+                message = f"{statement.text} was not run, since the sandbox could not confine it"
+                warnings.warn_explicit(
+                    message, exc.HiveWarning, statement.file or "", statement.line
+                )
+                continue
+            if not allow_unbound:
+                with statement.located():
+                    check_variables(self.connection, statement)
+            yield statement
+
     def _run(
         self,
         script: Iterable[Statement],
         variables: Variables = None,
         database: str | None = None,
-        check: Callable[[Connection, Statement], None] | None = check_variables,
+        allow_unbound: bool = False,
     ) -> Rows:
         __tracebackhide__ = True
         cursor = self.connection.cursor(native=True)
@@ -86,7 +108,7 @@ class HiveWarehouse:
             if database is not None:
                 cursor.execute(f"CREATE DATABASE IF NOT EXISTS {quote_name(database)}")
                 cursor.execute(f"USE {quote_name(database)}")
-            last = run_script(cursor, script, variables, check)
+            last = run_script(cursor, self._admitted(script, allow_unbound), variables)
             if last is None:
                 return Rows()
             with last.located():
@@ -111,8 +133,7 @@ class HiveWarehouse:
         A variable with no value is an error even inside a string, unless ``allow_unbound``.
         """
         __tracebackhide__ = True
-        check = None if allow_unbound else check_variables
-        return self._run(read_script(path), variables, database, check)
+        return self._run(read_script(path), variables, database, allow_unbound)
 
     def cte(
         self,
@@ -130,7 +151,7 @@ class HiveWarehouse:
     def sql(self, text: str, variables: Variables = None) -> Rows:
         """Run one statement or several, and give the last one's rows."""
         __tracebackhide__ = True
-        return self._run(parse_script(text), variables, check=None)
+        return self._run(parse_script(text), variables, allow_unbound=True)
 
     def rows(self, table: str) -> Rows:
         """All of a table's rows."""

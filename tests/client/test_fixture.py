@@ -39,6 +39,12 @@ def test_errors_say_where(hive_warehouse, script, text, message):
         hive_warehouse.run(script(text))
 
 
+def test_shell_commands_are_passed_over(hive_warehouse, script, tmp_path):
+    with pytest.warns(exc.HiveWarning, match="was not run"):
+        assert hive_warehouse.run(script(f"!touch {tmp_path}/ran; SELECT 1 a")) == [{"a": 1}]
+    assert not (tmp_path / "ran").exists()
+
+
 def test_unbound_text_can_be_allowed(hive_warehouse, script):
     assert hive_warehouse.run(script("SELECT '${x}' a"), allow_unbound=True) == [{"a": "${x}"}]
 

@@ -106,3 +106,24 @@ def test_read_sql_and_read_database(connection, sql):
     frame = pd.read_sql("SELECT * FROM t WHERE n = %s", connection, params=(1,))
     assert frame.to_dict("list") == {"t.n": [1]}
     assert pl.read_database("SELECT n FROM t", connection).to_dicts() == [{"n": 1}]
+
+
+def test_what_arrows_consumers_could_not_read(cursor):
+    text = "CAST(unhex('61ff') AS STRING)"
+    cursor.execute(f"SELECT {text} a, array('é', {text}) b, create_union(1, 0, 'x') c")
+    table = cursor.fetch_arrow_table()
+    table.validate(full=True)
+    union = {"tag": 1, "field0": None, "field1": "x"}
+    assert table.to_pylist() == [{"a": "a\ufffd", "b": ["é", "a\ufffd"], "c": union}]
+
+
+def test_pandas_nulls_as_parameters(cursor, sql):
+    sql("CREATE TABLE t (seen TIMESTAMP, n INT)")
+    for n in None, pd.NA:
+        cursor.executemany("INSERT INTO t VALUES (%s, %s)", [(pd.NaT, n)])
+    assert sql("SELECT * FROM t") == [(None, None)] * 2
+
+
+def test_lazy_frame(connection, sql):
+    connection.register("frame", pl.LazyFrame({"n": [1, 2]}).filter(pl.col("n") > 1))
+    assert sql("SELECT * FROM frame") == [(2,)]

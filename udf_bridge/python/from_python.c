@@ -94,6 +94,9 @@ static HlTime time_of_delta(PyObject *delta) {
 
 /* A TIMESTAMP takes a naive datetime, and one WITH LOCAL TIME ZONE an aware one. */
 static bool to_timestamp(PyObject *value, HlColumn *column, size_t row) {
+    if (strcmp(Py_TYPE(value)->tp_name, "NaTType") == 0) { /* pandas's NULL is a datetime. */
+        return hl_udf_set_null(column, row) == HL_UDF_OK;
+    }
     bool is_aware = PyDateTime_DATE_GET_TZINFO(value) != Py_None;
     int second = (PyDateTime_DATE_GET_HOUR(value) * 3600) +
                  (PyDateTime_DATE_GET_MINUTE(value) * 60) + PyDateTime_DATE_GET_SECOND(value);
