@@ -1,5 +1,7 @@
 #include "commands/describe_function.h"
 
+#include "binder/macro.h"
+
 static void write_synonyms(const HlFunction *function, const char *name, HlBuffer *out) {
     const char *lead = "\nSynonyms: ";
     HlString names =
@@ -77,12 +79,16 @@ HlStatus hl_describe_function(HlStatement *statement, const HlAstFunctionCommand
     HL_TRY(hl_registry_look_up(statement->session->registry, arena, statement->session->database,
                                name.database, name.name, &entry, err));
     HlBuffer out = {.arena = arena};
-    if (entry) {
+    const HlMacro *macro = name.database ? NULL
+                                         : hl_macro_find(statement->session->macros, name.name);
+    if (macro) {
+        hl_buffer_printf(&out, "%s%s", macro->name, macro->definition);
+    } else if (entry) {
         write_description(&entry->overloads, shown, command->is_extended, &out);
     } else {
         hl_buffer_printf(&out, "Function '%s' does not exist.", shown);
     }
-    if (entry && command->is_extended) {
+    if (entry && !macro && command->is_extended) {
         write_origin(entry, &out);
     }
     HlNameList lines = {0};

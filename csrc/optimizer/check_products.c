@@ -4,7 +4,9 @@ static bool is_one_row(const HlPlan *plan) {
     while (plan->kind == HL_PLAN_PROJECT || plan->kind == HL_PLAN_FILTER) {
         plan = hl_plan_input(plan);
     }
-    return hl_plan_gives_one_row(plan);
+    return plan->kind == HL_PLAN_JOIN && plan->join.kind == HL_JOIN_INNER
+               ? is_one_row(plan->inputs.items[0]) && is_one_row(plan->inputs.items[1])
+               : hl_plan_gives_one_row(plan);
 }
 
 static bool has_product(const HlPlan *plan) {
