@@ -14,9 +14,10 @@ import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
-from hivelite import exc
+from hivelite import exc, hive
 from hivelite.cli import CommandError, options
 from hivelite.scripts import Statement, check_variables, is_exit, read_script, read_source
 from hivelite.sql_text import NAME, mask, quote_name, unquote_name
@@ -24,11 +25,10 @@ from hivelite.testing import HiveWarehouse
 
 _SUFFIXES = (".hql", ".hive", ".sql", ".q", ".ddl")
 _MISSING_NAME = (exc.NO_TABLE, exc.NO_DATABASE, exc.NO_FUNCTION, exc.NO_COLUMN)
-_DEFINING_VERBS = ("create", "alter", "drop")
 _EXPLAIN = "EXPLAIN "
 _DEFINITION = re.compile(
-    r"(?:CREATE|ALTER)\s+(?:(?:OR|REPLACE|TEMPORARY|EXTERNAL|TRANSACTIONAL|MANAGED)\s+)*"
-    rf"(?P<kind>\w+)\s+(?:IF\s+NOT\s+EXISTS\s+)?(?:{NAME}\s*\.\s*)?(?P<name>{NAME})",
+    r"(?:CREATE|ALTER|DROP)\s+(?:(?:OR|REPLACE|TEMPORARY|EXTERNAL|TRANSACTIONAL|MANAGED)\s+)*"
+    rf"(?P<kind>\w+)\s+(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:{NAME}\s*\.\s*)?(?P<name>{NAME})",
     re.I,
 )
 _NO_DATA = re.compile("partition not found|no files matching", re.I)
@@ -40,7 +40,7 @@ def _words(sql: str) -> set[str]:
 
 
 def _definition(sql: str) -> tuple[str, str]:
-    """The kind and the name of what a statement creates or alters, or nothing."""
+    """The kind and the name of what a statement creates, alters or drops, or nothing."""
     found = _DEFINITION.match(mask(sql))
     return (
         (found["kind"].lower(), unquote_name(sql[slice(*found.span("name"))]))
@@ -58,16 +58,25 @@ def _is_about_data(statement: Statement, error: exc.Error) -> bool:
 
 class _Script:
     def __init__(self, path: Path, given: argparse.Namespace, warehouse: HiveWarehouse) -> None:
-        self.connection = options.connect(given, warehouse.folder, None)
-        warehouse.adopt(self.connection)
-        if given.database:
-            name = quote_name(given.database)
-            self.connection.cursor().executescript(
-                f"CREATE DATABASE IF NOT EXISTS {name}; USE {name}"
-            )
+        self._given = given
+        self._warehouse = warehouse
+        self.created: set[str] = set()
         self.pending = deque(
             statement for file in (*given.initial, path) for statement in read_script(file)
         )
+
+    @cached_property
+    def connection(self) -> hive.Connection:
+        """Opened late, since a repository may have more scripts than a process has files."""
+        connection = options.connect(self._given, self._warehouse.folder, None)
+        self._warehouse.adopt(connection)
+        if self._given.database:
+            name = quote_name(self._given.database)
+            connection.cursor().executescript(f"CREATE DATABASE IF NOT EXISTS {name}; USE {name}")
+        return connection
+
+    def share_of_definitions(self) -> float:
+        return sum(one.verb == "create" for one in self.pending) / max(len(self.pending), 1)
 
     def text(self, statement: Statement) -> str:
         try:
@@ -76,7 +85,17 @@ class _Script:
             return statement.text
 
     def will_define(self) -> set[str]:
-        return {_definition(self.text(statement))[1] for statement in self.pending}
+        return {_definition(self.text(one))[1] for one in self.pending if one.verb != "drop"}
+
+    def must_run(self, statement: Statement) -> bool:
+        """A script that tears down what others define must not spoil their checks."""
+        if statement.only_affects_session or statement.verb == "alter":
+            return True
+        name = _definition(self.text(statement))[1]
+        if statement.verb == "create":
+            self.created.add(name)
+            return True
+        return statement.verb == "drop" and (name in self.created or name in self.will_define())
 
 
 class _Checker:
@@ -91,7 +110,7 @@ class _Checker:
             check_variables(script.connection, statement)
         if statement.verb in ("dfs", "list", "explain") or statement.text.startswith("!"):
             return
-        if not (statement.only_affects_session or statement.verb in _DEFINING_VERBS):
+        if not script.must_run(statement):
             statement = statement._replace(
                 text=_EXPLAIN + statement.text, column=statement.column - len(_EXPLAIN)
             )
@@ -139,7 +158,7 @@ class _Checker:
             if is_exit(statement):
                 script.pending.clear()
             elif statement.verb == "source":
-                script.pending.extendleft(reversed(list(read_source(script.connection, statement))))
+                script.pending.extendleft(reversed(read_source(script.connection, statement)))
             else:
                 self._compile(script, statement)
         except exc.Error as error:
@@ -147,9 +166,12 @@ class _Checker:
                 script.pending.appendleft(statement)
                 return False
             self._report(script, statement, error)
+        if not script.pending:
+            script.connection.close()
         return True
 
     def check(self, scripts: list[_Script]) -> None:
+        scripts = sorted(scripts, key=_Script.share_of_definitions, reverse=True)  # Fewer wait.
         while scripts := [script for script in scripts if script.pending]:
             has_advanced = False
             for script in scripts:

@@ -36,8 +36,10 @@ def _parser() -> argparse.ArgumentParser:
     options.add_session(parser)
     options.add_warehouse(parser)
     switch: dict[str, Any] = {"nargs": "?", "const": True, "type": _flag, "metavar": "BOOL"}
-    parser.add_argument("-S", "--silent", **switch, help="print no OK and no timings")
-    parser.add_argument("-v", "--verbose", **switch, help="echo each statement")
+    parser.add_argument("-S", dest="silent", action="store_true", help="print no OK and no timings")
+    parser.add_argument("-v", dest="verbose", action="store_true", help="echo each statement")
+    parser.add_argument("--silent", **switch, help="as -S")
+    parser.add_argument("--verbose", **switch, help="as -v")
     parser.add_argument("--force", **switch, help="go on after a failure")
     parser.add_argument("--outputformat", choices=FORMATS, metavar="NAME", help=", ".join(FORMATS))
     parser.add_argument("--showHeader", **switch, help="print the columns' names")

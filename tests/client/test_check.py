@@ -87,3 +87,21 @@ def test_no_data_is_touched(check, tmp_path):
 def test_the_example():
     job = Path(__file__).parents[2] / "examples" / "daily_report"
     assert main(["check", str(job), "-d", "db=web", "-d", "day=2024-03-01"]) == 0
+
+
+def test_a_teardown_spoils_nothing(check):
+    scripts = {"a": "CREATE TABLE t (n INT)", "b": "DROP TABLE t", "c": "SELECT n FROM t"}
+    assert not check(**scripts, d="DROP TABLE IF EXISTS t; CREATE TABLE t (n INT, m INT)")
+
+
+def test_more_scripts_than_open_files(run_python, tmp_path):
+    for number in range(100):
+        (tmp_path / f"job{number}.hql").write_text("SELECT n FROM t")
+    (tmp_path / "schema.hql").write_text("CREATE TABLE t (n INT)")
+    program = """
+import resource
+from hivelite.cli import main
+resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
+print(main(["check", "."]))
+"""
+    assert run_python(program) == "0\n"

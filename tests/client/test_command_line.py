@@ -57,7 +57,7 @@ def test_hiverc_source_shell_commands_and_exit(hivelite):
     Path(".hiverc").write_text("SET hivevar:n=1;")
     Path("more.hql").write_text("SELECT ${n} + 1;")
     script = "!echo ${n}; source more.hql; !set outputformat csv2; SELECT 3 a; exit; SELECT 4"
-    assert hivelite("-S", "-e", script) == (0, "1\n2\na\n3\n", "")
+    assert hivelite("-Se", script) == (0, "1\n2\na\n3\n", "")
     assert hivelite("-e", "!false; SELECT 1") == (1, "", "Command failed with exit code = 1\n")
 
 
