@@ -126,21 +126,16 @@ HlStatus hl_warehouse_glob(const HlWarehouse *warehouse, HlArena *arena, const c
     return inspect_all(arena, NULL, &paths, matches, err);
 }
 
-HlStatus hl_warehouse_copy(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *source,
-                           const char *to, HlError *err) {
+HlStatus hl_warehouse_append(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *source,
+                             HlFile *output, HlError *err) {
     enum { BLOCK_SIZE = 1 << 20 };
-    if (hl_path_is_remote(source->path)) {
-        return hl_remote_copy(hl_warehouse_remote(warehouse), source->path, to, err);
-    }
     if (source->is_special) {
         return hl_fail(err, HL_ERROR_IO, "cannot copy %s, which is a pipe or a device",
                        source->path);
     }
     HlArenaMark mark = hl_arena_mark(arena);
     HlFile *input = NULL;
-    HlFile *output = NULL;
     HL_TRY(hl_file_open(arena, source->path, HL_OPEN_READ, &input, err));
-    HL_TRY(hl_file_open(arena, to, HL_OPEN_NEW, &output, err));
     char *block = hl_arena_allocate(arena, hl_min(source->size, BLOCK_SIZE));
     for (uint64_t offset = 0; offset < source->size; offset += BLOCK_SIZE) {
         size_t size = hl_min(source->size - offset, BLOCK_SIZE);
@@ -148,6 +143,19 @@ HlStatus hl_warehouse_copy(const HlWarehouse *warehouse, HlArena *arena, const H
         HL_TRY(hl_file_read(input, offset, block, size, err));
         HL_TRY(hl_file_write(output, (HlString){block, size}, err));
     }
+    hl_arena_rewind(arena, mark);
+    return HL_OK;
+}
+
+HlStatus hl_warehouse_copy(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *source,
+                           const char *to, HlError *err) {
+    if (hl_path_is_remote(source->path)) {
+        return hl_remote_copy(hl_warehouse_remote(warehouse), source->path, to, err);
+    }
+    HlArenaMark mark = hl_arena_mark(arena);
+    HlFile *output = NULL;
+    HL_TRY(hl_file_open(arena, to, HL_OPEN_NEW, &output, err));
+    HL_TRY(hl_warehouse_append(warehouse, arena, source, output, err));
     hl_arena_rewind(arena, mark);
     return HL_OK;
 }

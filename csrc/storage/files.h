@@ -19,6 +19,9 @@ HlStatus hl_warehouse_glob(const HlWarehouse *warehouse, HlArena *arena, const c
 /* For each step down a tree of folders, which a link may have made endless. */
 HlStatus hl_check_folder_depth(const char *folder, size_t depth, HlError *err);
 
+/* Writes the whole of a local file to an open one. */
+HlStatus hl_warehouse_append(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *source,
+                             HlFile *output, HlError *err);
 /* Copies a file to a new local one. */
 HlStatus hl_warehouse_copy(const HlWarehouse *warehouse, HlArena *arena, const HlFileInfo *source,
                            const char *to, HlError *err);

@@ -146,7 +146,7 @@ static const char **required_values(const Pruner *pruner, const HlExpressionList
             if (found != HL_NOT_FOUND && column->type->kind == HL_STRING &&
                 value->kind == HL_EXPRESSION_CONSTANT &&
                 !hl_cell_is_null(hl_vector_cell(&value->constant, 0))) {
-                values[pruner->columns.items[found]] = hl_string_to_text(
+                values[pruner->columns.items[found]] = hl_partition_value_of(
                     pruner->arena, hl_cell_string(hl_vector_cell(&value->constant, 0)));
             }
         }

@@ -13,7 +13,7 @@ from hivelite.formats import parquet_footer
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, has_leaf, map_leaves, share
 from hivelite.formats.request import Request, Statistics, date_statistics, timestamp_statistics
 
-_BATCH_ROWS = 32768
+_BATCH_ROWS = 65536
 _TICKS_PER_SECOND = {"milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _CODECS = {"uncompressed": "none", "none": "none", "lz4_raw": "lz4"} | {
     name: name for name in ("snappy", "gzip", "zstd", "lz4", "brotli")

@@ -177,6 +177,7 @@ def test_load_and_dfs(sql, bucket, tmp_path):
         f"dfs -cp {bucket}/in {bucket}/copy",
         f"dfs -mv {bucket}/copy/a.txt {bucket}/copy/b.txt",
         f"dfs -get {bucket}/copy {tmp_path}/got",
+        f"dfs -getmerge -nl {bucket}/in {bucket}/copy {tmp_path}/merged",
         "CREATE TABLE t (n INT)",
         f"LOAD DATA INPATH '{bucket}/in/*.txt' INTO TABLE t",
     )
@@ -184,6 +185,7 @@ def test_load_and_dfs(sql, bucket, tmp_path):
     assert sql(f"dfs -ls -C {bucket}/copy") == [(f"{bucket}/copy/b.txt",)]
     assert sql(f"dfs -cat {bucket}/copy/b.txt") == [("1",)]
     assert (tmp_path / "got" / "b.txt").read_text() == "1\n"
+    assert (tmp_path / "merged").read_text() == "1\n\n1\n\n"
     assert bucket.objects() == {"copy/b.txt": b"1\n"}
 
 

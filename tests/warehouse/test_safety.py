@@ -90,6 +90,7 @@ REMOVALS = [
     "INSERT OVERWRITE TABLE d.t SELECT 1",
     "LOAD DATA LOCAL INPATH '{folder}/../new' OVERWRITE INTO TABLE d.t",
     "dfs -rm -r {folder}",
+    "dfs -getmerge {folder}/../new {folder}/rows",
     "dfs -put -f {folder}/../new {folder}/rows",
 ]
 

@@ -215,6 +215,48 @@ static HlStatus run_transfer(HlDfs *dfs, HlError *err) {
     return hl_transaction_commit(dfs->transaction, err);
 }
 
+static HlStatus append_to_merged(const HlDfs *dfs, const HlFileInfo *source, HlFile *merged,
+                                 HlError *err) {
+    HlArenaMark mark = hl_arena_mark(dfs->arena);
+    HlFileInfo local = *source;
+    if (hl_path_is_remote(source->path)) {
+        HL_TRY(hl_warehouse_fetch(dfs->warehouse, dfs->arena, source->path, &local.path, err));
+    }
+    HL_TRY(hl_warehouse_append(dfs->warehouse, dfs->arena, &local, merged, err));
+    hl_arena_rewind(dfs->arena, mark);
+    return hl_dfs_has_option(dfs, "-nl") ? hl_file_write(merged, HL_LITERAL("\n"), err) : HL_OK;
+}
+
+/* A file that is there already is replaced, and goes to the trash. */
+static HlStatus run_merge(HlDfs *dfs, HlError *err) {
+    HlFileList matches = {0};
+    HlFileList files = {0};
+    for (size_t i = 0; i + 1 < dfs->arguments.count; i++) {
+        HL_TRY(hl_dfs_match(dfs, dfs->arguments.items[i], &matches, err));
+    }
+    for (size_t i = 0; i < matches.count; i++) {
+        if (matches.items[i].is_folder) {
+            HL_TRY(hl_warehouse_list_data(dfs->warehouse, dfs->arena, matches.items[i].path, &files,
+                                          err));
+        } else {
+            HL_APPEND(dfs->arena, &files, matches.items[i]);
+        }
+    }
+    HlFileInfo destination;
+    HL_TRY(find_destination(dfs, 1, &destination, err));
+    Placement placement = {.to = destination.path};
+    HlFile *merged = NULL;
+    HL_TRY(hl_transaction_stage(dfs->transaction, placement.to, &placement.from, err));
+    HL_TRY(hl_file_open(dfs->arena, placement.from, HL_OPEN_NEW, &merged, err));
+    for (size_t i = 0; i < files.count; i++) {
+        HL_TRY(append_to_merged(dfs, &files.items[i], merged, err));
+    }
+    HL_APPEND(dfs->arena, &dfs->options, "-f");
+    HL_TRY(hl_transaction_lock(dfs->transaction, err));
+    HL_TRY(place(dfs, placement, err));
+    return hl_transaction_commit(dfs->transaction, err);
+}
+
 /* Owners, permissions and replication are a cluster's concerns. The paths must still exist. */
 static HlStatus run_ignored(HlDfs *dfs, HlError *err) {
     HlFileList matches = {0};
@@ -245,6 +287,7 @@ static const Command commands[] = {
     {"-cp", run_transfer, 2, "-f -p -d "},
     {"-du", hl_dfs_du, 1, "-s "},
     {"-get", run_transfer, 2, "-f -p -ignoreCrc ", HL_DFS_TO_LOCAL},
+    {"-getmerge", run_merge, 2, "-nl ", HL_DFS_TO_LOCAL},
     {"-ls", hl_dfs_ls, 1, "-C -d -R "},
     {"-lsr", hl_dfs_ls, 1, ""},
     {"-mkdir", run_mkdir, 1, "-p "},
@@ -265,7 +308,6 @@ static const Command commands[] = {
     {"-expunge"},
     {"-find"},
     {"-getfacl"},
-    {"-getmerge"},
     {"-head"},
     {"-setfacl"},
     {"-stat"},
