@@ -7,9 +7,10 @@ import itertools
 import pickle
 import uuid
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from typing import Any
 
-from pyspark import InheritableThread, StorageLevel
+from pyspark import RDD, InheritableThread, StorageLevel
 from pyspark.accumulators import AddingAccumulatorParam
 
 import hivelite
@@ -97,13 +98,16 @@ class SparkScheduler:
         self._cleanups = contextlib.ExitStack()
         self._outputs: dict[int, Any] = {}
         self._broadcasts: dict[int, Any] = {}
+        self._baggage: Baggage | None = None
+        self._shared_baggage: Any = None
+        self._receipts: Any = None  # An accumulator, since a shuffle's tasks have no result.
         self._thread: Any = None
         self._failure: Exception | None = None
         self._tag = f"hivelite-{uuid.uuid4()}"
 
     def begin(self, baggage: Baggage) -> int:
         self._baggage = baggage
-        self._shared_baggage: Any = None  # EXPLAIN begins too, and starts nothing.
+        self._shared_baggage = None  # EXPLAIN begins too, and starts nothing.
         return int(self._context.defaultParallelism)
 
     def _share(self, value: object) -> Any:
@@ -139,8 +143,7 @@ class SparkScheduler:
         for first, end in itertools.pairwise(sorted({0, stage.task_count, *bounds})):
             read = [self._outputs[one.stage] for one in own if one.first_task == first]
             # Spark unites RDDs that were shuffled alike partition by partition.
-            source = read[0].union(read[1]) if len(read) > 1 else read[0] if read else None
-            source = source or self._context.parallelize([], end - first)
+            source = reduce(RDD.union, read) if read else self._context.parallelize([], end - first)
             assert source.getNumPartitions() == end - first
             function = _task_function(stage.number, first, parcels, broadcasts, self._receipts)
             runs.append(source.mapPartitionsWithIndex(function))
@@ -200,4 +203,5 @@ class SparkScheduler:
             self._context.cancelJobsWithTag(self._tag)
             self._thread.join(_WAIT_SECONDS)
         self._thread, self._outputs, self._broadcasts = None, {}, {}
-        self._cleanups.close()
+        with contextlib.suppress(Exception):  # A context that has stopped keeps nothing.
+            self._cleanups.close()
