@@ -11,10 +11,7 @@ HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const H
     }
     HlArena *arena = hl_binder_arena(binder);
     const HlBinding *binding = NULL;
-    if (rules == HL_CAST_EXPLICIT && operand->type->kind == HL_TIMESTAMP &&
-        hl_expression_fold(arena, operand)->kind == HL_EXPRESSION_CONSTANT) {
-        rules = HL_CAST_CONSTANT;
-    }
+
     if (hl_cast_bind(arena, binder->planner->environment, operand->type, type, rules, &binding,
                      err) != HL_OK) {
         return hl_error_locate(err, operand->span);
@@ -70,7 +67,7 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
     HL_TRY(hl_check_type_size(binding->result_type, err));
     binding->result_type =
         hl_type_in_zone(binding->arena, binding->result_type, binding->environment->zone);
-    HlCastRules rules = binding->flags & HL_FUNCTION_CASTS ? HL_CAST_EXPLICIT : HL_CAST_IMPLICIT;
+    HlCastRules rules = binding->flags & HL_FUNCTION_CASTS ? HL_CAST_OPERAND : HL_CAST_IMPLICIT;
     for (size_t i = 0; i < arguments->count; i++) {
         HL_TRY(hl_bind_cast(binder, &arguments->items[i], binding->argument_types[i], rules, err));
     }

@@ -54,11 +54,10 @@ static HlStatus check_strictness(const HlEnvironment *environment, const HlType 
 
 /* ---- Primitive values, a row at a time ---- */
 
-/* A timestamp counts as UTC in Hive's vectorized casts. UDFToLong and its kin, which fold
- * constants, read it in the session's zone. */
+/* A timestamp counts as UTC, except that UDFToLong and its kin read it in the session's zone. */
 static HlTime instant_of(const HlRow *row) {
     HlTime time = hl_arg_time(row, 0);
-    return *(const HlCastRules *)row->call->binding->data == HL_CAST_CONSTANT &&
+    return *(const HlCastRules *)row->call->binding->data == HL_CAST_EXPLICIT &&
                    hl_result_type(row)->kind != HL_DECIMAL
                ? hl_zone_to_instant(row->call->binding->environment->zone, time)
                : time;
@@ -304,10 +303,11 @@ static HlStatus cast_batch(HlCall *call) {
 HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const HlType *from,
                       const HlType *to, HlCastRules rules, const HlBinding **binding,
                       HlError *err) {
-    static const HlCastRules all_rules[] = {HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_CONSTANT};
+    static const HlCastRules all_rules[] = {HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_OPERAND};
     static const HlFunction functions[] = {{.signature = "cast(value any) -> ?"},
-                                           {.signature = "convert(value any) -> ?"}};
-    if (!hl_cast_exists(from, to) && !(rules == HL_CAST_EXPLICIT && to->kind == HL_STRING)) {
+                                           {.signature = "convert(value any) -> ?"},
+                                           {.signature = "coerce(value any) -> ?"}};
+    if (!hl_cast_exists(from, to) && !(rules != HL_CAST_IMPLICIT && to->kind == HL_STRING)) {
         return hl_fail(err, HL_ERROR_SEMANTIC, "cannot convert %s to %s", hl_type_name(arena, from),
                        hl_type_name(arena, to));
     }
@@ -315,7 +315,7 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
         HL_TRY(check_strictness(environment, from, to, err));
     }
     HlBinding cast = {
-        .function = &functions[rules == HL_CAST_IMPLICIT],
+        .function = &functions[rules],
         .name = "cast",
         .arena = arena,
         .environment = environment,

@@ -3,9 +3,10 @@
 
 #include "functions/function.h"
 
-/* Unlike Hive's argument converters, its CAST heeds hive.strict.timestamp.conversion and writes
- * nested values as text. That of a constant takes a timestamp to be in the session's zone. */
-typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_CONSTANT } HlCastRules;
+/* Unlike Hive's argument converters, its CAST heeds hive.strict.timestamp.conversion, writes nested
+ * values as text, and reads a timestamp in the session's zone. The cast that it adds to an operand
+ * does all but the last. */
+typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_OPERAND } HlCastRules;
 
 bool hl_cast_exists(const HlType *from, const HlType *to);
 

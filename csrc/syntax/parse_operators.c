@@ -134,7 +134,8 @@ static HlAstExpression *parse_word_test(HlParser *parser, HlAstExpression *left)
     if (hl_accept(parser, "IN")) {
         test = parse_in(parser, left);
     } else if (hl_accept(parser, "BETWEEN")) {
-        test = hl_ast_call(parser->arena, "between", left, parse_binary(parser, BIT_OR));
+        test = hl_ast_call(parser->arena, negated ? "negated_between" : "between", left,
+                           parse_binary(parser, BIT_OR));
         hl_expect(parser, "AND");
         hl_ast_add_argument(parser->arena, test, parse_binary(parser, BIT_OR));
     } else if (hl_accept(parser, "LIKE")) {

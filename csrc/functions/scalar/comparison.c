@@ -72,20 +72,24 @@ static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, size_t
 }
 
 static HlStatus between_batch(HlCall *call) {
+    const size_t *known_count = call->binding->data;
     HL_TRY(compare_with_each(call, (const unsigned[]){HL_LESS, HL_GREATER}, 1, false));
-    hl_bits_intersect(call->result->validity, call->live, call->row_count);
+    for (size_t i = 1; known_count && i <= *known_count; i++) {
+        hl_bits_intersect(call->result->validity, call->arguments[i].validity, call->row_count);
+    }
     return HL_OK;
 }
 
-/* In GenericUDFBetween a NULL bound makes the answer NULL, unless the planner has seen it coming.
+/* The data says how many bounds must be known. In GenericUDFBetween a NULL low bound makes the
+ * answer NULL, and under NOT so does a high one. Hive's planner has SQL's rule for a constant NULL.
  */
 static HlStatus bind_between(HlBinding *binding, HlError *err) {
-    bool has_null_bound = false;
     for (size_t i = 1; i < binding->argument_count; i++) {
-        has_null_bound |= binding->constants[i] &&
-                          hl_cell_is_null((HlCell){binding->constants[i], 0});
+        if (binding->constants[i] && hl_cell_is_null((HlCell){binding->constants[i], 0}) &&
+            binding->is_literal[i]) {
+            binding->data = NULL;
+        }
     }
-    binding->flags |= has_null_bound ? HL_FUNCTION_SEES_NULLS : 0;
     return bind_comparable(binding, err);
 }
 
@@ -350,11 +354,20 @@ const HlFunction hl_comparison_functions[] = {
     },
     {
         .signature = "between(a primitive, low primitive, high primitive) -> boolean",
-        .flags = HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_AT_LEAST |
+                 HL_FUNCTION_AT_MOST,
         .bind = bind_between,
+        .data = &(const size_t){1},
         .run = between_batch,
         .summary = "Whether a is at least low and at most high.",
         .example = {"5 BETWEEN 1 AND 5", "true"},
+    },
+    {
+        .signature = "negated_between(a primitive, low primitive, high primitive) -> boolean",
+        .flags = HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CASTS | HL_FUNCTION_INTERNAL,
+        .bind = bind_between,
+        .run = between_batch,
+        .data = &(const size_t){2},
     },
     {
         .signature = "in(a any, candidate any, more any...) -> boolean",

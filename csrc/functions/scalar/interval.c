@@ -1,5 +1,6 @@
 /* Intervals: their literals, and the arithmetic that takes or gives one. */
 #include "functions/time_arguments.h"
+#include "types/hybrid_calendar.h"
 #include "vector/text.h"
 
 /* ---- INTERVAL amount unit ---- */
@@ -99,11 +100,15 @@ static HlStatus add_months_row(HlRow *row) {
         row, (int32_t)(hl_arg_integer(row, !operation->interval) + months_to_add(row, operation)));
 }
 
+/* DateTimeMath counts months in Java's old calendar. */
+static int64_t move_by_months(int64_t days, int64_t months) {
+    return hl_days_to_hybrid(hl_days_add_months(hl_days_from_hybrid(days), months));
+}
+
 static HlStatus add_months_to_date_row(HlRow *row) {
     const Operation *operation = row->call->binding->data;
-    return hl_return_integer(row,
-                             (int32_t)hl_days_add_months(hl_arg_integer(row, !operation->interval),
-                                                         months_to_add(row, operation)));
+    return hl_return_integer(row, (int32_t)move_by_months(hl_arg_integer(row, !operation->interval),
+                                                          months_to_add(row, operation)));
 }
 
 static HlStatus add_months_to_time_row(HlRow *row) {
@@ -111,9 +116,8 @@ static HlStatus add_months_to_time_row(HlRow *row) {
     HlTime time = hl_arg_time(row, !operation->interval);
     int64_t days = hl_time_to_days(time);
     return hl_return_time(
-        row,
-        hl_time_add(time, hl_time_from_days(
-                              hl_days_add_months(days, months_to_add(row, operation)) - days)));
+        row, hl_time_add(time, hl_time_from_days(
+                                   move_by_months(days, months_to_add(row, operation)) - days)));
 }
 
 static HlStatus add_time_row(HlRow *row) {

@@ -18,7 +18,8 @@ static size_t find_forward(HlString text, HlString part, size_t start, int64_t c
 /* The same from the right, among those that start before `end`. */
 static size_t find_backward(HlString text, HlString part, size_t end, int64_t count) {
     for (size_t start = end; start-- > 0;) {
-        if ((!part.length || text.data[start] == part.data[0]) &&
+        if ((part.length ? text.data[start] == part.data[0]
+                         : start == text.length || !hl_utf8_is_continuation(text.data[start])) &&
             hl_string_starts_with(hl_string_skip(text, start), part) && --count == 0) {
             return start;
         }
