@@ -63,23 +63,9 @@ void hl_java_begin(HlJavaChannel *channel, char request) {
     hl_java_put_byte(channel, request);
 }
 
-void hl_java_put(HlJavaChannel *channel, const void *data, size_t size) {
-    HlJavaBytes *request = &channel->request;
-    if (!reserve(request, request->length + size)) {
-        channel->is_starved = true;
-    } else if (size > 0) {
-        memcpy(request->data + request->length, data, size);
-        request->length += size;
-    }
-}
-
-void hl_java_put_string(HlJavaChannel *channel, HlString text) {
-    hl_java_put_count(channel, text.length);
-    hl_java_put(channel, text.data, text.length);
-}
-
-void hl_java_put_text(HlJavaChannel *channel, const char *text) {
-    hl_java_put_string(channel, (HlString){text, strlen(text)});
+bool hl_java_make_room(HlJavaChannel *channel, size_t size) {
+    channel->is_starved |= !reserve(&channel->request, channel->request.length + size);
+    return !channel->is_starved;
 }
 
 /* Sends or receives all of `size` bytes. With no call, nothing can cancel it, so it gives up. */
@@ -158,27 +144,4 @@ void hl_java_say_goodbye(HlJavaChannel *channel, char request) {
             transfer(NULL, channel->socket, POLLIN, (char *)&length, sizeof length);
         }
     }
-}
-
-static const char *advance(HlJavaChannel *channel, size_t size) {
-    if (size > channel->reply.length - channel->position) {
-        return NULL;
-    }
-    channel->position += size;
-    return channel->reply.data + channel->position - size;
-}
-
-void hl_java_take(HlJavaChannel *channel, void *data, size_t size) {
-    const char *taken = advance(channel, size);
-    if (taken) {
-        memcpy(data, taken, size);
-    } else {
-        memset(data, 0, size);
-    }
-}
-
-HlString hl_java_take_string(HlJavaChannel *channel) {
-    size_t length = hl_java_take_count(channel);
-    const char *data = advance(channel, length);
-    return data ? (HlString){data, length} : (HlString){"", 0};
 }
