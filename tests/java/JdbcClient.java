@@ -19,8 +19,8 @@ public class JdbcClient {
     private static void load(Statement statement, String file, String jar) throws SQLException {
         System.out.println(
             "rows? " +
-            statement.execute("CREATE TABLE pokes (foo INT, bar VARCHAR(9) COMMENT 'words') " +
-                              "COMMENT 'a table' ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"));
+            statement.execute("CREATE TABLE pokes (foo INT, bar VARCHAR(9) COMMENT 'words') "
+                              + "COMMENT 'a table' ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"));
         statement.executeUpdate("LOAD DATA LOCAL INPATH '" + file + "' INTO TABLE pokes");
         statement.execute("CREATE FUNCTION low AS 'udf.lower' USING JAR '" + jar + "'");
     }
@@ -33,8 +33,8 @@ public class JdbcClient {
         print("query", query.executeQuery(), "foo", "bar");
         System.out.println("log " + ((HiveStatement)query).getQueryLog().get(0));
         ResultSet rows = connection.createStatement().executeQuery(
-            "SELECT cast(1.5 AS DECIMAL(5,2)) d, timestamp '2020-01-02 03:04:05.123456789' t, " +
-            "date '2020-01-02' day, array(1, 2) a, true b, cast(0.1 AS FLOAT) f, NULL n");
+            "SELECT cast(1.5 AS DECIMAL(5,2)) d, timestamp '2020-01-02 03:04:05.123456789' t, "
+            + "date '2020-01-02' day, array(1, 2) a, true b, cast(0.1 AS FLOAT) f, NULL n");
         System.out.println("decimal " + rows.getMetaData().getPrecision(1) + "," +
                            rows.getMetaData().getScale(1));
         print("types", rows, "d", "t", "day", "a", "b", "f", "n");
