@@ -47,16 +47,20 @@ static void append_escaped(HlBuffer *name, const char *text) {
 const char *hl_partition_unescape(HlArena *arena, HlString escaped) {
     char *text = hl_string_to_text(arena, escaped);
     char *out = strchr(text, '%');
-    for (const char *next = out; next && (*out = *next++); out++) {
-        if (strncmp(next - 1, "%00", 3) == 0) {
-            *out++ = HL_PARTITION_NUL[0];
-            *out = HL_PARTITION_NUL[1];
-            next += 2;
-        } else if (*out == '%' && hl_hex_digit(next[0]) >= 0 && hl_hex_digit(next[1]) >= 0) {
-            *out = (char)(hl_hex_digit(next[0]) * 16 + hl_hex_digit(next[1]));
-            next += 2;
-        }
+    if (!out) {
+        return text;
     }
+    for (const char *next = out; *next; next++) {
+        if (*next != '%' || hl_hex_digit(next[1]) < 0 || hl_hex_digit(next[2]) < 0) {
+            *out++ = *next;
+            continue;
+        }
+        char byte = (char)((hl_hex_digit(next[1]) * 16) + hl_hex_digit(next[2]));
+        out = byte ? mempcpy(out, &byte, 1)
+                   : mempcpy(out, HL_PARTITION_NUL, strlen(HL_PARTITION_NUL));
+        next += 2;
+    }
+    *out = '\0';
     return text;
 }
 
