@@ -10,9 +10,10 @@ BIN := $(abspath $(VENV))/bin
 CMAKE := cmake -S . -G Ninja -DPython_EXECUTABLE=$(BIN)/python $(if $(CI),-DHIVELITE_WERROR=ON)
 C_FILES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h' '*.cpp')
 JAVA_FILES = $(shell git ls-files --cached --others --exclude-standard '*.java')
+RACES := $(CURDIR)/build/races/package
 SANITIZED := $(CURDIR)/build/sanitize/package
 
-.PHONY: demo test suite oracle build bench lint format sanitize fuzz clean
+.PHONY: demo test suite oracle build bench lint format sanitize races fuzz clean
 
 demo: build
 	$(BIN)/python examples/tutorial/run.py
@@ -90,6 +91,18 @@ sanitize: $(VENV)/has-test
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
 		PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 \
 		$(BIN)/pytest -n auto --capture=sys -m 'not unsanitized' $(TESTS)
+
+# ThreadSanitizer, over the tests that use several threads. It cannot follow a fork or an exit.
+races: $(VENV)/has-test
+	$(CMAKE) -B build/races -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O0 -g1' \
+		-DHIVELITE_SANITIZE=thread -DCMAKE_INSTALL_PREFIX=$(RACES)
+	rm -rf $(RACES) && mkdir -p $(RACES) && cp -r hivelite $(RACES)
+	ninja -C build/races install
+	LD_PRELOAD="$$(cc -print-file-name=libtsan.so) $$(c++ -print-file-name=libstdc++.so)" \
+		TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1 \
+		PYTHONPATH=$(RACES) PYTHONSAFEPATH=1 CONCURRENT_ROUNDS=5 \
+		$(BIN)/pytest --capture=sys tests/faults/test_concurrency.py tests/sql \
+		-k '(concurrency or fragmented or spilled) and not (fork or exit or processes)'
 
 # libFuzzer, which needs Clang. See docs/reliability.rst.
 fuzz: build

@@ -121,9 +121,9 @@ class Connection:
             warehouse = test.folder
         folder = os.fspath(_default_warehouse() if warehouse is None else warehouse)
         # Reentrant, so that a UDF that uses its own connection is refused and does not hang.
-        self._lock = _thread.RLock()
+        self._process, self._process_lock = os.getpid(), _thread.RLock()
         self._is_running = self._is_closed = False
-        self._background: set[Operation] = set()
+        self._unfinished: set[Operation] = set()
         self._host = Host()
         self._engine = _engine.Connection(
             None if folder == _TEMPORARY else os.fsencode(folder), self._host
@@ -142,6 +142,11 @@ class Connection:
             from hivelite.sql_text import quote_name
 
             self.cursor().execute(f"USE {quote_name(database)}")
+
+    @property
+    def _lock(self) -> _thread.RLock:
+        """A forked child, which the engine refuses, must not wait for its parent's threads."""
+        return self._process_lock if os.getpid() == self._process else _thread.RLock()
 
     @property
     def warehouse(self) -> str:
@@ -210,7 +215,8 @@ class Connection:
         raise exc.NotSupportedError("Hive does not have transactions")
 
     def close(self) -> None:
-        for operation in tuple(self._background):
+        """Stop whatever other threads are running on the connection, and close it."""
+        for operation in tuple(self._unfinished):
             operation.cancel()
         with self._lock:
             self._engine.close()

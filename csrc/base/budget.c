@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 
-static size_t container_limit(void) {
+static size_t read_limit(const char *path) {
     char text[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    FILE *file = fopen(path, "re");
     if (file) {
         text[fread(text, 1, sizeof text - 1, file)] = '\0';
         fclose(file);
@@ -24,7 +24,9 @@ size_t hl_budget_default_limit(void) {
     if (getrlimit(RLIMIT_AS, &address_space) == 0) {
         available = hl_min(available, address_space.rlim_cur);
     }
-    return hl_min(available, container_limit()) / 2;
+    size_t container = hl_min(read_limit("/sys/fs/cgroup/memory.max"),
+                              read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    return hl_min(available, container) / 2;
 }
 
 static HlStatus refuse(const HlBudget *budget, HlError *err) {

@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include "base/deadline.h"
 #include "base/thread.h"
 
 enum {
@@ -70,6 +71,7 @@ HlStatus hl_options_read(const HlProperties *settings, HlOptions *options, HlErr
         .optimize = hl_properties_get_boolean(settings, "hivelite.optimize", true),
         .simd = hl_properties_get_boolean(settings, "hivelite.simd", true),
     };
+    HL_TRY(hl_timeout_read(settings, &options->timeout, err));
     HL_TRY(read_size(settings, "hivelite.threads", 1, MAX_THREADS, &options->thread_count, err));
     HL_TRY(read_size(settings, "hivelite.memory.limit", MIN_MEMORY_LIMIT, SIZE_MAX,
                      &options->memory_limit, err));

@@ -11,6 +11,7 @@ typedef struct HlOptions {
     size_t spill_size;   /* hivelite.spill.size: what an operator may hold on a thread, at most. */
     size_t batch_rows;   /* hivelite.batch.rows */
     size_t morsel_size; /* hivelite.morsel.size: the bytes of a file that a thread takes at once. */
+    int64_t timeout;    /* hive.query.timeout.seconds, in milliseconds; or zero. */
     bool optimize;      /* hivelite.optimize */
     bool simd;          /* hivelite.simd */
 

@@ -83,9 +83,7 @@ static void *run_thread(void *argument) {
     return NULL;
 }
 
-HlThread *hl_thread_start(HlArena *arena, void (*work)(void *), void *context) {
-    HlThread *thread = HL_NEW(arena, HlThread);
-    *thread = (HlThread){.work = work, .context = context};
+static bool create_thread(pthread_t *handle, void *(*work)(void *), void *context) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, HL_WORKER_STACK_SIZE);
@@ -96,10 +94,25 @@ HlThread *hl_thread_start(HlArena *arena, void (*work)(void *), void *context) {
     sigfillset(&all);
     sigdelset(&all, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    int failed = pthread_create(&thread->handle, &attributes, run_thread, thread);
+    int failed = pthread_create(handle, &attributes, work, context);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
-    return failed ? NULL : thread;
+    return !failed;
+}
+
+HlThread *hl_thread_start(HlArena *arena, void (*work)(void *), void *context) {
+    HlThread *thread = HL_NEW(arena, HlThread);
+    *thread = (HlThread){.work = work, .context = context};
+    return create_thread(&thread->handle, run_thread, thread) ? thread : NULL;
+}
+
+void hl_thread_leave_work(void *(*work)(void *), void *context) {
+    pthread_t handle;
+    if (create_thread(&handle, work, context)) {
+        pthread_detach(handle);
+    } else {
+        work(context);
+    }
 }
 
 void hl_thread_join(HlThread *thread) { pthread_join(thread->handle, NULL); }

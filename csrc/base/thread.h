@@ -31,6 +31,8 @@ typedef struct HlThread HlThread;
 /* Null if the system has no more threads to give. The thread takes no signals. */
 HlThread *hl_thread_start(HlArena *arena, void (*work)(void *), void *context);
 void hl_thread_join(HlThread *thread);
+/* For work that nobody waits for. If there is no thread to be had, it is done at once. */
+void hl_thread_leave_work(void *(*work)(void *), void *context);
 /* Whether hl_thread_start made this thread. */
 bool hl_thread_is_worker(void);
 

@@ -26,6 +26,7 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
         .options = options,
         .is_cancelled = HL_NEW(arena, atomic_bool),
         .catalog = session->warehouse->catalog,
+        .deadline = hl_arena_copy(arena, &(HlDeadline){options.timeout}, sizeof(HlDeadline)),
         .resources = session->resources,
         .database = session->database,
         .zone = zone,
@@ -96,7 +97,7 @@ HlNamedColumnList hl_statement_name_columns(HlStatement *statement, const char *
     return named;
 }
 
-HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, HlError *err) {
+static HlStatus dispatch(HlStatement *statement, const HlAstStatement *syntax, HlError *err) {
     switch (syntax->kind) {
     case HL_STATEMENT_QUERY:
         return hl_bind_query(&statement->binder, syntax->query, &statement->result, err);
@@ -120,4 +121,12 @@ HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, 
         return hl_run_session_command(statement, syntax->session, err);
     }
     __builtin_unreachable();
+}
+
+HlStatus hl_statement_run(HlStatement *statement, const HlAstStatement *syntax, HlError *err) {
+    const HlBudget *budget = hl_arena_budget(statement->arena);
+    HL_TRY(hl_budget_check(budget, err));
+    HlStatus status = dispatch(statement, syntax, err);
+    HL_TRY(hl_budget_check(budget, err)); /* The true cause, if the statement failed too. */
+    return status;
 }

@@ -105,6 +105,8 @@ static HlStatus execute_in(HlSession *session, HlArena *memory, HlString sql, Hl
     HL_TRY(hl_parse_statement(arena, (HlString){hl_string_to_text(arena, sql), sql.length},
                               &session->settings, &syntax, err));
     HL_TRY(hl_statement_new(session, arena, options, &statement, err));
+    hl_deadline_resume(statement->environment.deadline);
+    session->warehouse->deadline = statement->environment.deadline;
     hl_statement_prepare_job(statement, &syntax, sql);
     HL_TRY(hl_statement_run(statement, &syntax, err));
     if (statement->result.plan) {
@@ -147,6 +149,7 @@ static HlStatus execute(HlSession *session, HlString sql, HlResult **result, HlE
         HlArena *memory = hl_arena_new(NULL);
         *result = NULL;
         status = execute_in(session, memory, sql, result, err);
+        session->warehouse->deadline = NULL;
         if (status != HL_OK || !*result) {
             hl_arena_free(memory);
         }

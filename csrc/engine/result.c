@@ -53,7 +53,9 @@ HlStatus hl_result_open(HlStatement *statement, HlArena *memory, HlResult **open
                          .prefetched = hl_spool_new(
                              arena, hl_symbols_types(arena, &statement->result.plan->output))};
     HL_TRY(hl_statement_open(statement, statement->result.plan, &result->cursor, err));
-    return prefetch(result, err);
+    HL_TRY(prefetch(result, err));
+    hl_deadline_pause(statement->environment.deadline);
+    return HL_OK;
 }
 
 size_t hl_result_column_count(const HlResult *result) {
@@ -80,7 +82,9 @@ HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
         HL_TRY(hl_spool_read(result->prefetched, result->next_prefetched++, result->scratch, &batch,
                              err));
     } else if (result->cursor) {
+        hl_deadline_resume(result->statement->environment.deadline);
         HL_TRY(produce(result, &batch, err));
+        hl_deadline_pause(result->statement->environment.deadline);
     }
     hl_foreign_call_begin(&result->batch, result->scratch, err);
     hl_foreign_call_set_arguments(&result->batch, batch.columns, batch.column_count,

@@ -10,6 +10,7 @@ bool hl_environment_is_strict(const HlEnvironment *environment, const char *chec
 
 HlStatus hl_environment_poll(const HlEnvironment *environment, bool idle, HlError *err) {
     const HlHost *host = environment->host;
+    HL_TRY(hl_deadline_check(environment->deadline, err));
     if (*environment->is_cancelled) {
         return hl_fail(err, HL_ERROR_CANCELLED, "the statement was cancelled");
     }

@@ -20,6 +20,7 @@
 #include <stdatomic.h>
 
 #include "base/buffer.h"
+#include "base/deadline.h"
 #include "base/options.h"
 #include "functions/resource.h"
 #include "vector/vector.h"
@@ -33,6 +34,7 @@ typedef HlStatus (*HlKernel)(HlCall *call);
 typedef struct HlEnvironment {
     const HlHost *host;
     atomic_bool *is_cancelled;
+    HlDeadline *deadline;
     const HlProperties *settings;
     HlOptions options;
     struct HlCatalog *catalog; /* Only for `bind`, and null where there is no warehouse. */

@@ -245,7 +245,6 @@ static bool has_lost_worker(const HlWorkers *workers) {
 /* A worker can hang on a lock that another thread held at the fork, so patience has an end. */
 static HlStatus await_chunks(const HlWorkers *workers, const HlCall *call, size_t count,
                              bool *are_done) {
-    const HlHost *host = call->binding->environment->host;
     int64_t batch_time = workers->total_time / (int64_t)workers->total_rows *
                          (int64_t)workers->board->row_count;
     int64_t deadline = hl_monotonic_nanoseconds() + MIN_PATIENCE + (2 * batch_time);
@@ -255,7 +254,7 @@ static HlStatus await_chunks(const HlWorkers *workers, const HlCall *call, size_
             if (hl_semaphore_wait_briefly(workers->progress)) {
                 continue;
             }
-            HL_TRY(host->poll(host->context, true, call->err));
+            HL_TRY(hl_environment_poll(call->binding->environment, true, call->err));
             if (has_lost_worker(workers) || hl_monotonic_nanoseconds() > deadline) {
                 break;
             }

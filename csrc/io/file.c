@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 #include "base/fork.h"
+#include "base/thread.h"
 #include "io/file_system.h"
+
+enum { QUICKLY_FREED_SIZE = 16 << 20 };
 
 static void close_file(void *resource) {
     HlFile *file = resource;
@@ -16,10 +19,27 @@ static void close_file(void *resource) {
     file->descriptor = -1;
 }
 
-static HlFile *adopt_descriptor(HlArena *arena, const char *path, int descriptor) {
+static void *close_descriptor(void *descriptor) {
+    close((int)(intptr_t)descriptor);
+    return NULL;
+}
+
+/* The last close of a nameless file frees its blocks, which would keep a stopped statement waiting.
+ */
+static void close_temporary(void *resource) {
+    const HlFile *file = resource;
+    if (lseek(file->descriptor, 0, SEEK_END) > QUICKLY_FREED_SIZE) {
+        hl_thread_leave_work(close_descriptor, (void *)(intptr_t)file->descriptor);
+    } else {
+        close(file->descriptor);
+    }
+}
+
+static HlFile *adopt_descriptor(HlArena *arena, const char *path, int descriptor,
+                                HlCleanup closer) {
     HlFile *file = HL_NEW(arena, HlFile);
     *file = (HlFile){path, descriptor};
-    hl_arena_defer(arena, close_file, file);
+    hl_arena_defer(arena, closer, file);
     return file;
 }
 
@@ -30,7 +50,7 @@ HlStatus hl_file_open(HlArena *arena, const char *path, HlOpenMode mode, HlFile 
     if (descriptor < 0) {
         return hl_fail_errno(err, "cannot %s %s", mode == HL_OPEN_READ ? "open" : "create", path);
     }
-    *file = adopt_descriptor(arena, path, descriptor);
+    *file = adopt_descriptor(arena, path, descriptor, close_file);
     return HL_OK;
 }
 
@@ -41,7 +61,7 @@ HlStatus hl_file_open_temporary(HlArena *arena, HlFile **file, HlError *err) {
         return hl_fail_errno(err, "cannot create a file in %s", hl_temporary_folder());
     }
     unlink(path);
-    *file = adopt_descriptor(arena, path, descriptor);
+    *file = adopt_descriptor(arena, path, descriptor, close_temporary);
     return HL_OK;
 }
 

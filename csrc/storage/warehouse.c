@@ -50,6 +50,7 @@ HlStatus hl_warehouse_check_foreign(const HlWarehouse *warehouse, const char *pa
 
 HlStatus hl_warehouse_poll(const HlWarehouse *warehouse, HlError *err) {
     const HlHost *host = warehouse->client.host;
+    HL_TRY(hl_deadline_check(warehouse->deadline, err));
     return host->poll(host->context, true, err);
 }
 

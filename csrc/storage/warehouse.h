@@ -1,6 +1,7 @@
 /* A warehouse folder: Hive's layout of tables, and a hidden folder for hivelite's own files. */
 #pragma once
 
+#include "base/deadline.h"
 #include "catalog/table.h"
 #include "io/remote.h"
 
@@ -12,6 +13,7 @@ typedef struct HlWarehouseClient {
 
 typedef struct HlWarehouse {
     HlWarehouseClient client;
+    const HlDeadline *deadline; /* Of the statement that is being executed, or null. */
     const char *root;
     const char *real_root; /* With every link followed. */
     const char *sandbox;   /* Or null; see storage/uri.h. */

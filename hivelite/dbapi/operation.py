@@ -38,6 +38,7 @@ class Operation:
             if connection._is_running:  # A UDF's, which the engine refuses. Its statement goes on.
                 return call(*arguments)
             connection._is_running = has_failed = True
+            connection._unfinished.add(self)
             try:
                 if self.is_cancelled:
                     raise exc.cancellation()
@@ -50,6 +51,7 @@ class Operation:
                 raise
             finally:
                 connection._is_running = False
+                connection._unfinished.discard(self)
                 self.warnings += tuple(connection._host.warnings)
                 connection._host.end_statement(has_failed)
 
@@ -70,10 +72,10 @@ class Operation:
             except BaseException as error:
                 self.error = error
             finally:
-                self.connection._background.discard(self)
+                self.connection._unfinished.discard(self)
 
         self.thread = Thread(target=run_quietly, name="hivelite statement")
-        self.connection._background.add(self)
+        self.connection._unfinished.add(self)
         self.thread.start()
 
     def wait(self) -> None:

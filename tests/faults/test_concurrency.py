@@ -13,7 +13,6 @@ from hivelite import exc, hive
 ROUNDS = int(os.environ.get("CONCURRENT_ROUNDS", "25"))
 SETTINGS = {"hivelite.threads": 2, "hivelite.morsel.size": 16}
 FILL = "SELECT {0} AS generation, p FROM (SELECT explode(array(1, 2, 3, 3)) AS p) x"
-ENDLESS = "SELECT count(*) FROM numbers x, numbers y, numbers z WHERE x.n + y.n + z.n < 0"
 
 
 def run(connection, *statements):
@@ -137,6 +136,22 @@ def test_a_file_that_shrinks_during_a_scan_is_an_error(connection, sql, numbers,
     with pytest.raises(exc.OperationalError, match="numbers/data shrank"):
         sql("SET hivelite.threads=1", "SELECT shrink(n) FROM numbers")
     assert sql("SELECT count(*) FROM numbers") == [(5,)]
+
+
+def test_closing_a_connection_stops_its_statement(connection, sql, numbers):
+    def begin(n: int) -> int:
+        has_begun.set()
+        return n
+
+    has_begun = threading.Event()
+    numbers(20000)
+    connection.create_function("begin_with", begin)
+    with ThreadPoolExecutor(1) as pool:
+        query = pool.submit(sql, "SELECT sum(begin_with(x.n)) FROM numbers x, numbers y, numbers z")
+        has_begun.wait()
+        connection.close()
+        with pytest.raises(exc.CancelledError):
+            query.result()
 
 
 PROGRAM = """

@@ -55,7 +55,11 @@ static int iterate_batch(HlUdfCall *call) {
         return HL_UDF_ERROR;
     }
     const HlPythonCall state = *(HlPythonCall *)call->state;
+    HlPythonWatch watch = {0};
     for (size_t row = 0; row < call->row_count; row++) {
+        if (!hl_python_may_go_on(call, &watch, row)) {
+            return HL_UDF_ERROR;
+        }
         Group *group = call->groups[row];
         if (!((call->live[row / 64] >> (row % 64)) & 1) || hl_python_skips_row(call, &state, row)) {
             continue;

@@ -43,3 +43,21 @@ int hl_python_learn(HlUdfCall *call) {
     Py_DECREF(has_learnt);
     return code;
 }
+
+bool hl_python_check_watch(HlUdfCall *call, HlPythonWatch *watch, size_t row) {
+    enum { POLL_MILLISECONDS = 20, MAX_STRIDE = 256 };
+    int64_t now = hl_python_milliseconds();
+    if (watch->next_row == 0) {
+        watch->start = watch->last_poll = now;
+    }
+    size_t rows_per_millisecond = row / (size_t)(now - watch->start + 1);
+    watch->next_row = row + 1 +
+                      (rows_per_millisecond < MAX_STRIDE ? rows_per_millisecond : MAX_STRIDE);
+    if (now - watch->last_poll < POLL_MILLISECONDS) {
+        return true;
+    }
+    watch->last_poll = now;
+    bool may_go_on = call->host->poll(call) == HL_UDF_OK;
+    hl_python_enter(call);
+    return may_go_on;
+}

@@ -49,6 +49,19 @@ int hl_python_start_batch(HlUdfCall *call);
 /* Hands the site the results so far. HL_UDF_REBIND if they settle the type. */
 int hl_python_learn(HlUdfCall *call);
 
+/* Lets a batch of slow calls be stopped. It reads the clock about once a millisecond. */
+typedef struct HlPythonWatch {
+    size_t next_row;
+    int64_t start;
+    int64_t last_poll;
+} HlPythonWatch;
+
+bool hl_python_check_watch(HlUdfCall *call, HlPythonWatch *watch, size_t row);
+
+static inline bool hl_python_may_go_on(HlUdfCall *call, HlPythonWatch *watch, size_t row) {
+    return row < watch->next_row || hl_python_check_watch(call, watch, row);
+}
+
 /* Whether a parameter that excludes None would be given it. */
 static inline bool hl_python_skips_row(const HlUdfCall *call, const HlPythonCall *state,
                                        size_t row) {

@@ -4,7 +4,7 @@
 
 enum { SIGNAL_CHECK_MILLISECONDS = 40 };
 
-static int64_t milliseconds(void) {
+int64_t hl_python_milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (now.tv_sec * 1000) + (now.tv_nsec / 1000000);
@@ -24,12 +24,12 @@ void hl_interpreter_leave(HlInterpreter *interpreter) {
 }
 
 void hl_interpreter_hand_over(HlInterpreter *interpreter) {
-    interpreter->next_signal_check = milliseconds() + SIGNAL_CHECK_MILLISECONDS;
+    interpreter->next_signal_check = hl_python_milliseconds() + SIGNAL_CHECK_MILLISECONDS;
     hl_interpreter_leave(interpreter);
 }
 
 HlStatus hl_interpreter_poll(HlInterpreter *interpreter, bool idle, HlError *err) {
-    if (milliseconds() >= interpreter->next_signal_check) {
+    if (hl_python_milliseconds() >= interpreter->next_signal_check) {
         hl_interpreter_enter(interpreter);
         if (PyErr_CheckSignals() < 0) {
             return hl_fail(err, HL_ERROR_CANCELLED, "interrupted by %s",

@@ -32,3 +32,6 @@ const char *hl_interpreter_catch(HlInterpreter *interpreter);
 PyObject *hl_python_import(PyObject **cache, const char *module, const char *name);
 /* Drops a reference from a thread that may not have the GIL. */
 void hl_python_release(void *object);
+
+/* By the monotonic clock. */
+int64_t hl_python_milliseconds(void);

@@ -17,7 +17,11 @@ static int run_batch(HlUdfCall *call) {
     }
     const HlPythonCall state = *(HlPythonCall *)call->state; /* A copy can stay in registers. */
     skip_null_rows(call, &state);
+    HlPythonWatch watch = {0};
     for (size_t row = 0; row < call->row_count; row++) {
+        if (!hl_python_may_go_on(call, &watch, row)) {
+            return HL_UDF_ERROR;
+        }
         if (hl_udf_is_null(call->result, row)) {
             continue;
         }

@@ -55,6 +55,7 @@ static HlStatus spill_chunks(Collector *collector, HlArena *scratch, HlError *er
     for (size_t i = 0; i < collector->chunks.count; i++) {
         const HlJoinChunk *chunk = &collector->chunks.items[i];
         const char *records[HL_BATCH_ROWS];
+        HL_TRY(hl_task_check(collector->task, err));
         for (size_t row = 0; row < chunk->count; row++) {
             records[row] = chunk->rows[row].record;
         }
