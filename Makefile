@@ -96,7 +96,7 @@ sanitize: $(VENV)/has-test
 races: $(VENV)/has-test
 	$(CMAKE) -B build/races -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O0 -g1' \
 		-DHIVELITE_SANITIZE=thread -DCMAKE_INSTALL_PREFIX=$(RACES)
-	rm -rf $(RACES) && mkdir -p $(RACES) && cp -r hivelite $(RACES)
+	rm -rf $(RACES) && mkdir -p $(RACES) && cp -r hivelite tests/sanitized/* $(RACES)
 	ninja -C build/races install
 	LD_PRELOAD="$$(cc -print-file-name=libtsan.so) $$(c++ -print-file-name=libstdc++.so)" \
 		TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1 \
