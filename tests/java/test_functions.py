@@ -115,8 +115,8 @@ def test_an_exception_arrives_with_its_stack_trace(sql, java):
         sql("SELECT act('throw', '')")
     for part in (
         "function act",
-        "IllegalStateException: asked to\n\tat org.example.Probes$Act.evaluate(Probes.java:",
-        "Caused by: java.io.IOException: deeper",
+        "IllegalStateException: asked\n\tat org.example.Probes$Act.evaluate(Probes.java:",
+        "Caused by: java.io.IOException: root",
     ):
         assert part in raised.value.message
 

@@ -86,9 +86,7 @@ public class Probes {
     public static class Act extends UDF {
         public long evaluate(String action, String path) throws IOException {
             switch (action) {
-            case "throw" ->
-                throw new IllegalStateException("asked to", new IOException("deepe"
-                                                                            + "r"));
+            case "throw" -> throw new IllegalStateException("asked", new IOException("root"));
             case "exit" -> System.exit(3);
             case "print" -> System.out.println("printed by Java");
             case "sleep" -> {
