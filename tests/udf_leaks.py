@@ -22,6 +22,7 @@ import cffi
 import pyarrow as pa
 
 from hivelite import cli, exc, hive
+from hivelite.functions import forking  # noqa: F401 - or its import, at the first fork, is growth
 
 STATEMENTS = 100
 SHARED = "a result that every call gives"

@@ -41,7 +41,8 @@ HlStatus hl_statement_new(HlSession *session, HlArena *arena, HlOptions options,
                                    .registered_tables = &session->registered_tables,
                                    .database = session->database};
     statement->transaction = hl_transaction_new(arena, session->warehouse);
-    statement->execution = (HlExecution){.arena = arena, .environment = &statement->environment};
+    statement->execution = (HlExecution){
+        .arena = arena, .environment = &statement->environment, .warehouse = session->warehouse};
     return HL_OK;
 }
 

@@ -13,6 +13,7 @@ typedef struct HlScanFilter {
 typedef struct HlExecution {
     HlArena *arena;
     const HlEnvironment *environment;
+    const struct HlWarehouse *warehouse;
     HL_LIST(HlScanFilter) scan_filters;
     HlMeter
         *preparing; /* Of the operator that is being prepared, which is charged for its tasks. */

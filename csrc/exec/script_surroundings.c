@@ -1,6 +1,6 @@
 #include "exec/script_surroundings.h"
 
-#include "io/file_system.h"
+#include "storage/files.h"
 
 enum { MAX_COPIED_SIZE = 16 << 20, MAX_VARIABLE_SIZE = 20 << 10 };
 
@@ -11,7 +11,7 @@ static HlStatus place_resource(HlArena *arena, const HlHost *host, const HlResou
     HlFileInfo info;
     HL_TRY(hl_path_inspect(resource->path, &info, err));
     if (!info.exists) {
-        return hl_fail(err, HL_ERROR_IO, "%s was added, and no longer exists", resource->uri);
+        return hl_fail(err, HL_ERROR_IO, "%s does not exist", resource->uri);
     }
     const char *target = resource->path;
     if (resource->kind == HL_RESOURCE_ARCHIVE && !info.is_folder) {
@@ -50,6 +50,23 @@ static HlStatus prepare_folder(HlArena *arena, const HlEnvironment *environment,
     return *folder ? HL_OK : hl_path_absolute(arena, ".", folder, err);
 }
 
+/* A program that is named by a URI counts as an added file. */
+static HlStatus fetch_program(const HlExecution *execution, HlScript *script, HlError *err) {
+    HlArena *arena = execution->arena;
+    size_t length = strcspn(script->command, " ");
+    HlResource program = {HL_RESOURCE_FILE,
+                          hl_string_to_text(arena, (HlString){script->command, length})};
+    if (hl_uri_scheme_length(program.uri) == 0) {
+        return HL_OK;
+    }
+    HL_TRY(hl_warehouse_fetch(execution->warehouse, arena, program.uri, &program.path, err));
+    const char *name = hl_path_name(program.path);
+    script->command = hl_arena_printf(arena, "%s%s", name, script->command + length);
+    HL_TRY(hl_folder_create_temporary(arena, &script->folder, err));
+    return place_resource(arena, execution->environment->host, &program,
+                          hl_path_join(arena, script->folder, name), err);
+}
+
 /* As ScriptOperator.addJobConfToEnvironment. The file systems' settings hold credentials. */
 static HlNameList list_variables(HlArena *arena, const HlProperties *settings) {
     HlNameList variables = {0};
@@ -73,8 +90,10 @@ static HlNameList list_variables(HlArena *arena, const HlProperties *settings) {
     return variables;
 }
 
-HlStatus hl_script_surround(HlArena *arena, const HlEnvironment *environment, HlScript *script,
-                            HlError *err) {
+HlStatus hl_script_surround(const HlExecution *execution, HlScript *script, HlError *err) {
+    HlArena *arena = execution->arena;
+    const HlEnvironment *environment = execution->environment;
+    HL_TRY(fetch_program(execution, script, err));
     script->last_folder = environment->host->program_folder;
     script->variables = list_variables(arena, environment->settings);
     script->may_leave_input = hl_properties_get_boolean(

@@ -1,9 +1,8 @@
 /* What a TRANSFORM's script finds around it: the added files, and the settings as variables. */
 #pragma once
 
-#include "functions/function.h"
+#include "exec/execution.h"
 #include "io/script.h"
 
-/* Fills in all but the command and the callbacks. The arena removes the folder that it makes. */
-HlStatus hl_script_surround(HlArena *arena, const HlEnvironment *environment, HlScript *script,
-                            HlError *err);
+/* Given its command, fills in all but the callbacks. Its folder lasts as long as the execution. */
+HlStatus hl_script_surround(const HlExecution *execution, HlScript *script, HlError *err);

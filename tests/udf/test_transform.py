@@ -63,6 +63,14 @@ def test_an_archive_is_unpacked_under_its_name(sql, tmp_path, alias, folder):
     assert sql(f"SELECT TRANSFORM('a') USING 'sed -f {folder}/sed/rules' AS (x)") == [("b",)]
 
 
+def test_a_program_can_be_named_by_a_uri(sql, tmp_path):
+    (tmp_path / "up.sh").write_text("#!/bin/sh\ntr $1 $2")
+    sql(f"dfs -put {tmp_path}/up.sh hdfs:///up.sh")
+    assert sql("SELECT TRANSFORM('a') USING 'hdfs:///up.sh a A' AS (line)") == [("A",)]
+    with pytest.raises(exc.ExecutionError, match=r"hdfs:///gone\.sh does not exist"):
+        sql("SELECT TRANSFORM('a') USING 'hdfs:///gone.sh'")
+
+
 def test_its_folder_is_removed(sql, add_file):
     add_file("unused", "")
     [(folder,)] = sql("SELECT TRANSFORM(1) USING 'pwd' AS (folder)")

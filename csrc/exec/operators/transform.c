@@ -116,7 +116,7 @@ static HlStatus start_script(Transform *transform, HlError *err) {
     transform->reader = hl_arena_allocate_zeroed(arena, reader->state_size);
     HL_TRY(
         reader->open(transform->reader, schema, hl_select_all(schema->columns.count), arena, err));
-    HL_TRY(hl_script_surround(arena, schema->environment, &script, err));
+    HL_TRY(hl_script_surround(transform->execution, &script, err));
     HL_TRY(hl_script_start(arena, &script, &transform->source, err));
     if (transform->output.is_escaped) {
         HL_TRY(hl_script_unescape(arena, &transform->output, &transform->source, err));
