@@ -1,5 +1,7 @@
 /* Preloaded into a process, this counts its calls on the file system, and spoils a chosen one. */
-#define _GNU_SOURCE
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#endif
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -53,8 +55,11 @@ static bool is_spoiled(int kind) {
 }
 
 #define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+/* NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own. */
 #define SPOIL(kind, Result, failure, name, parameters, arguments) \
     Result name parameters { return is_spoiled(kind) ? (failure) : REAL(name) arguments; }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 SPOIL(GROWS, ssize_t, -1, write, (int file, const void *data, size_t size), (file, data, size))

@@ -5,6 +5,8 @@ import io
 import os
 import re
 import stat
+import subprocess
+import sys
 import tarfile
 import zipfile
 from pathlib import Path
@@ -100,14 +102,17 @@ import sys
 from hivelite import hive
 hive.Connection(warehouse="w").cursor().executescript(sys.argv[1])
 """
-    created = run_python(
-        program,
+    script = (
         f"CREATE FUNCTION f AS 'loud.f' USING FILE '{tmp_path}/loud.py';"
-        "CREATE VIEW v AS SELECT f(1) AS n",
+        "CREATE VIEW v AS SELECT f(1) AS n"
     )
-    assert created == "ran\n"
+    assert run_python(program, script) == "ran\n"
     looks = "SHOW FUNCTIONS; SHOW TABLES; SHOW VIEWS; SHOW CREATE TABLE v; SHOW COLUMNS IN v"
     assert run_python(program, f"{looks}; DESCRIBE FORMATTED v; SELECT 1") == ""
+    (tmp_path / "job.hql").write_text(f"{script}; SELECT f(2), n FROM v;")
+    check = [sys.executable, "-m", "hivelite", "check", "job.hql"]
+    checked = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "ran" not in checked.stdout.split()
 
 
 def is_private(path):
