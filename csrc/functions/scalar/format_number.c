@@ -210,6 +210,11 @@ static HlStatus bind_format_number(HlBinding *binding, HlError *err) {
         return hl_binding_fail(binding, err, "argument 1 must be a number, not %s",
                                hl_type_name(binding->arena, binding->argument_types[0]));
     }
+    if (hl_type_is_integer(binding->argument_types[0]) &&
+        binding->argument_types[0]->kind < HL_INT) {
+        /* GenericUDFFormatNumber accepts these, and then throws on every value. */
+        return hl_binding_refuse(binding, 0, "an int or a wider number", err);
+    }
     if (!hl_type_is_text(binding->argument_types[1]) ||
         !hl_binding_constant(binding, 1, &pattern)) {
         return HL_OK;
