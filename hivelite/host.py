@@ -85,6 +85,10 @@ class Host:
     def fail(self, kind: int, message: bytes, cause: BaseException | None) -> NoReturn:
         if cause is not None and not isinstance(cause, Exception):
             raise cause  # Ctrl-C, sys.exit and pytest.fail are not the statement's errors.
+        if isinstance(cause, OSError) and kind == exc.IO:
+            from traceback import clear_frames
+
+            clear_frames(cause.__traceback__)  # They would keep a discarded file open.
         raise exc.failure(kind, message.decode(errors="replace")) from cause
 
     def refuse(self, message: str) -> NoReturn:

@@ -350,11 +350,13 @@ HlStatus hl_regex_translate(HlArena *arena, HlString pattern, unsigned flags,
         return hl_regex_fail(&translator, "it is longer than the limit of 1 MB");
     }
     HL_TRY(remove_quoting(arena, pattern, &translator.source, err));
-    HL_TRY(translate_alternatives(&translator));
+    HlStatus status = translate_alternatives(&translator);
+    /* First, since a lack of memory makes a good pattern seem malformed. */
+    HL_TRY(hl_buffer_finish(&translator.out, &translation->pattern, err));
+    HL_TRY(status);
     if (translator.position < translator.source.length) {
         return hl_regex_fail(&translator, "Unmatched closing ')'");
     }
-    HL_TRY(translator.is_literal ? hl_buffer_finish(&translator.literal, &translation->literal, err)
-                                 : HL_OK);
-    return hl_buffer_finish(&translator.out, &translation->pattern, err);
+    return translator.is_literal ? hl_buffer_finish(&translator.literal, &translation->literal, err)
+                                 : HL_OK;
 }

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from hivelite import exc, hive
 from hivelite.cli import CommandError, options
@@ -56,10 +57,21 @@ def _is_about_data(statement: Statement, error: exc.Error) -> bool:
     return isinstance(error, exc.ExecutionError) or _NO_DATA.search(error.reason) is not None
 
 
+class _StandIns(dict[str, tuple[object, dict[str, Any]]]):
+    """A stub for every class, so that no function's code is imported."""
+
+    def __contains__(self, class_name: object) -> bool:
+        return True
+
+    def __missing__(self, class_name: str) -> tuple[object, dict[str, Any]]:
+        return (lambda *arguments: None), {}
+
+
 class _Script:
     def __init__(self, path: Path, given: argparse.Namespace, warehouse: HiveWarehouse) -> None:
         self._given = given
         self._warehouse = warehouse
+        self.loads_functions: bool = given.load_functions
         self.created: set[str] = set()
         self.pending = deque(
             statement for file in (*given.initial, path) for statement in read_script(file)
@@ -70,6 +82,8 @@ class _Script:
         """Opened late, since a repository may have more scripts than a process has files."""
         connection = options.connect(self._given, self._warehouse.folder, None)
         self._warehouse.adopt(connection)
+        if not self.loads_functions:
+            connection._host.stubs = _StandIns()
         if self._given.database:
             name = quote_name(self._given.database)
             connection.cursor().executescript(f"CREATE DATABASE IF NOT EXISTS {name}; USE {name}")
@@ -103,7 +117,7 @@ class _Checker:
         self.problems: list[tuple[str, int, int, str]] = []
         self._warehouse = warehouse
         self._undefined: set[str] = set()  # Their definitions failed, and have been reported.
-        self._untyped: set[str] = set()  # Functions that could not be loaded.
+        self._untyped: set[str] = set()  # Functions that were not loaded.
 
     def _compile(self, script: _Script, statement: Statement) -> None:
         with statement.located():
@@ -114,6 +128,9 @@ class _Checker:
             statement = statement._replace(
                 text=_EXPLAIN + statement.text, column=statement.column - len(_EXPLAIN)
             )
+        kind, name = _definition(script.text(statement))
+        if kind == "function" and not script.loads_functions:
+            self._untyped.add(name)
         script.connection._set("hivelite.write.rows", False)  # Each time, since RESET undoes it.
         try:
             with statement.located():
@@ -215,6 +232,11 @@ def main(arguments: list[str]) -> int:
         type=Path,
         metavar="PATH",
         help=f"a script, or a folder of {' '.join(_SUFFIXES)}",
+    )
+    parser.add_argument(
+        "--load-functions",
+        action="store_true",
+        help="check the calls of UDFs too, which runs their code",
     )
     options.add_session(parser)
     given = parser.parse_intermixed_args(arguments)
