@@ -75,6 +75,7 @@ def rows_of(table: pa.Table) -> Rows:
 class Engines:
     def __init__(self, tables: list[Table], scratch: Path) -> None:
         self.scratch = scratch
+        self.log = tables[0]
         self.hive = hive.Connection(warehouse=":temp:")
         self.duckdb = duckdb.connect(config={"threads": THREADS})
         self.chdb = chdb.session.Session()

@@ -1,11 +1,13 @@
 """Moving rows in and out of Python, and the fixed costs of a statement and of a test."""
 
 import sqlite3
+import subprocess
+import sys
 
 import duckdb
 import polars as pl
 
-from benchmarks.engines import Engines, Rows, Runs
+from benchmarks.engines import Engines, Rows, Runs, table_statement
 from hivelite import hive
 
 MILLION_ROWS = "SELECT event_id, user_id, country, url, latency FROM logs WHERE event_id < 11000000"
@@ -39,6 +41,24 @@ def fetch_arrow_table(engines: Engines) -> Runs:
         "DataFusion": lambda: engines.datafusion.sql(MILLION_ROWS).to_arrow_table(),
     }
     return {name: lambda fetch=fetch: [(fetch().num_rows,)] for name, fetch in fetchers.items()}
+
+
+def print_million_rows(engines: Engines) -> Runs:
+    """From a new process, into a pipe."""
+
+    def count_lines(*arguments: str) -> Rows:
+        done = subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+        return [(done.stdout.count(b"\n"),)]
+
+    script = f"{table_statement(engines.log)}; {MILLION_ROWS}"
+    (view,) = engines.duckdb.execute(
+        "SELECT sql FROM duckdb_views WHERE view_name = 'logs'"
+    ).fetchone()
+    copy = f"{view} COPY ({MILLION_ROWS}) TO '/dev/stdout' (DELIMITER '\t', HEADER false)"
+    return {
+        "hivelite": lambda: count_lines("-m", "hivelite", "--warehouse", ":temp:", "-e", script),
+        "DuckDB": lambda: count_lines("-c", "import sys, duckdb; duckdb.sql(sys.argv[1])", copy),
+    }
 
 
 def insert_100k_rows(engines: Engines) -> Runs:
@@ -103,6 +123,7 @@ def small_test_100_times(_: Engines) -> Runs:
 WORKLOADS = {
     fetch_million_rows: 2,
     fetch_arrow_table: 3,
+    print_million_rows: 3,
     insert_100k_rows: 3,
     select_one_plus_one_1000_times: 10,
     small_test_100_times: 5,

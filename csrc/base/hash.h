@@ -23,12 +23,3 @@ HL_INLINE uint64_t hl_hash_words(const char *data, size_t size) {
     }
     return hash;
 }
-
-static inline uint64_t hl_hash_string(HlString text) {
-    size_t whole = text.length & ~(size_t)7;
-    uint64_t tail = text.length;
-    for (size_t i = whole; i < text.length; i++) {
-        tail = (tail << 8) | (unsigned char)text.data[i];
-    }
-    return hl_hash_combine(hl_hash_words(text.data, whole), tail);
-}

@@ -55,8 +55,18 @@ static void free_packets(Packet *packet) {
 
 /* ---- The workers ---- */
 
-static size_t claim_morsel(Exchange *exchange) {
+static bool is_caller_behind(const Exchange *exchange) {
+    return exchange->queues[exchange->current_morsel % WINDOW].is_complete &&
+           exchange->queues[(exchange->current_morsel + 1) % WINDOW].is_complete;
+}
+
+/* The first worker leaves its core to the calling thread while that has work in hand. */
+static size_t claim_morsel(const Worker *worker) {
+    Exchange *exchange = worker->exchange;
     hl_monitor_lock(exchange->monitor);
+    while (worker->task->index == 0 && is_caller_behind(exchange) && !exchange->is_closed) {
+        hl_monitor_wait(exchange->monitor);
+    }
     size_t morsel = exchange->next_morsel++;
     while (morsel >= exchange->current_morsel + WINDOW && !exchange->is_closed) {
         hl_monitor_wait(exchange->monitor);
@@ -117,7 +127,7 @@ static void run_worker(void *argument) {
     Exchange *exchange = worker->exchange;
     HlStream *stream = NULL;
     for (bool is_last = false; !is_last;) {
-        size_t morsel = claim_morsel(exchange);
+        size_t morsel = claim_morsel(worker);
         if (exchange->is_closed) {
             return;
         }

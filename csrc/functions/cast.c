@@ -300,6 +300,12 @@ static HlStatus cast_batch(HlCall *call) {
                           binding->environment, call->arena, call->result, call->err);
 }
 
+bool hl_cast_only_widens(const HlBinding *binding) {
+    return binding->run == cast_batch && hl_type_is_integer(binding->argument_types[0]) &&
+           hl_type_is_integer(binding->result_type) &&
+           binding->argument_types[0]->kind <= binding->result_type->kind;
+}
+
 HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const HlType *from,
                       const HlType *to, HlCastRules rules, const HlBinding **binding,
                       HlError *err) {

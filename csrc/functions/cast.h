@@ -18,3 +18,5 @@ HlStatus hl_cast_vector(const HlVector *source, size_t count, const HlType *to, 
 /* A function of one argument that does the same. Fails if Hive would refuse the conversion. */
 HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const HlType *from,
                       const HlType *to, HlCastRules rules, const HlBinding **binding, HlError *err);
+/* Whether it is such a function from one integer type to a wider one, which changes no value. */
+bool hl_cast_only_widens(const HlBinding *binding);

@@ -1,6 +1,7 @@
 /* Tells a scan below a join's left input which integer keys the right input has, so that it need
  * not convert the other columns of a row that would find no match. */
 #include "exec/join/join.h"
+#include "functions/cast.h"
 
 enum { BITS_FOR_EACH_KEY = 16, CACHED_BIT_COUNT = 1 << 23 };
 
@@ -129,6 +130,9 @@ void hl_join_filter_scans(const HlHashJoin *join, HlExecution *execution) {
     }
     for (size_t i = 0; i < join->keys[0].count; i++) {
         const HlExpression *key = join->keys[0].items[i];
+        if (key->kind == HL_EXPRESSION_CALL && hl_cast_only_widens(key->binding)) {
+            key = key->arguments.items[0];
+        }
         if (key->kind == HL_EXPRESSION_COLUMN && key->type->layout == HL_LAYOUT_INT64 &&
             !(join->design->is_null_safe.items[i] && has_null(join, i))) {
             find_scans(&(Search){.join = join, .execution = execution, .key = i},

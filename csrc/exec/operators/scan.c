@@ -37,10 +37,13 @@ static HlStatus scan_open(const HlOperator *self, HlTask *task, void *state, HlE
     scan->first_use = HL_NEW_ARRAY(task->arena, size_t, node->columns.count);
     for (size_t i = 0; i < node->columns.count; i++) {
         HL_APPEND(task->arena, &symbols, node->columns.items[i].symbol);
-        HlSymbolList column = {.items = &symbols.items[i], .count = 1};
-        while (scan->first_use[i] < conditions->count &&
-               !hl_expression_reads_any(conditions->items[scan->first_use[i]], &column)) {
-            scan->first_use[i]++;
+        scan->first_use[i] = conditions->count;
+    }
+    for (size_t stage = conditions->count; stage-- > 0;) {
+        HlSymbolList read = {0};
+        hl_expression_collect_symbols(task->arena, conditions->items[stage], &read);
+        for (size_t i = 0; i < read.count; i++) {
+            scan->first_use[hl_symbols_find(&symbols, read.items[i])] = stage;
         }
     }
     scan->output_positions = hl_symbols_positions(task->arena, &self->plan->output, &symbols);
