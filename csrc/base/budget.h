@@ -16,7 +16,7 @@ size_t hl_budget_default_limit(void);
 
 /* Fails, charging nothing, if `size` more bytes would pass the limit. A null budget has none. */
 HlStatus hl_budget_reserve(HlBudget *budget, size_t size, HlError *err);
-/* Notes a failure that its caller has no way to report. The next check then fails. */
+/* Notes a failure that its caller may not report. The next check then fails. */
 void hl_budget_hide_failure(HlBudget *budget);
 HlStatus hl_budget_check(const HlBudget *budget, HlError *err);
 /* Charges small, bounded allocations that may not fail. */

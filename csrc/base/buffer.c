@@ -22,6 +22,7 @@ bool hl_buffer_grow(HlBuffer *buffer, size_t extra) {
             buffer->capacity = capacity;
             return true;
         }
+        hl_budget_hide_failure(hl_arena_budget(buffer->arena));
     }
     buffer->failure = hl_arena_copy(buffer->arena, &err, sizeof err);
     return false;
@@ -59,9 +60,6 @@ HlStatus hl_buffer_finish(const HlBuffer *buffer, HlString *contents, HlError *e
 }
 
 const char *hl_buffer_text(HlBuffer *buffer) {
-    if (buffer->failure) {
-        hl_budget_hide_failure(hl_arena_budget(buffer->arena));
-    }
     if (!buffer->data) {
         return "";
     }

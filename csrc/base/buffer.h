@@ -1,5 +1,6 @@
 /* Bytes that grow in an arena. A failure to grow is remembered, so that a writer can append
- * freely and check once, in hl_buffer_finish. */
+ * freely and check once, in hl_buffer_finish. If it never does, the statement still fails before it
+ * commits or shows anything. */
 #pragma once
 
 #include "base/arena.h"
@@ -50,6 +51,5 @@ void hl_buffer_printf(HlBuffer *buffer, const char *format, ...) HL_PRINTF(2);
 
 /* The contents, borrowed until the next append; or the failure, if there was one. */
 HlStatus hl_buffer_finish(const HlBuffer *buffer, HlString *contents, HlError *err);
-/* The contents with a terminator, for plan-sized text such as names and messages. If they are cut
- * short, the statement fails before it commits or shows anything. */
+/* The contents with a terminator, for plan-sized text such as names and messages. */
 const char *hl_buffer_text(HlBuffer *buffer);

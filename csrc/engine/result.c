@@ -19,7 +19,9 @@ struct HlResult {
 };
 
 static HlStatus produce(HlResult *result, HlBatch *batch, HlError *err) {
-    HL_TRY(hl_cursor_next(result->cursor, batch, err));
+    HlStatus status = hl_cursor_next(result->cursor, batch, err);
+    HL_TRY(hl_budget_check(hl_arena_budget(result->statement->arena), err));
+    HL_TRY(status);
     if (batch->row_count == 0) {
         result->cursor = NULL;
         hl_misreads_report(&result->statement->environment);
