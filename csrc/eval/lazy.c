@@ -2,9 +2,8 @@
 #include "eval/node.h"
 #include "vector/compare.h"
 
-/* Some of the selected rows: where each is in the batch, and where its result goes. */
+/* Some of the selected rows, by where their results go. */
 typedef struct {
-    uint32_t *rows;
     uint32_t *slots;
     size_t count;
 } Subset;
@@ -13,6 +12,7 @@ typedef struct {
     HlEvaluator *const *arguments;
     size_t argument_count;
     const HlBatch *batch;
+    HlSelection rows;
     HlArena *scratch;
     HlVector *result;
     Subset open;
@@ -21,16 +21,20 @@ typedef struct {
 } Form;
 
 static Subset new_subset(HlArena *arena, size_t capacity) {
-    return (Subset){hl_arena_allocate(arena, capacity * sizeof(uint32_t)),
-                    hl_arena_allocate(arena, capacity * sizeof(uint32_t)), 0};
+    return (Subset){hl_arena_allocate(arena, capacity * sizeof(uint32_t)), 0};
 }
-
-static HlSelection rows_of(Subset subset) { return (HlSelection){subset.rows, subset.count}; }
 
 static HlSelection slots_of(Subset subset) { return (HlSelection){subset.slots, subset.count}; }
 
+/* While no row is decided, operands are read as they are and not gathered. */
+static HlSelection rows_of(const Form *form, Subset subset) {
+    return subset.count == form->rows.count
+               ? form->rows
+               : hl_selection_narrow(form->rows, slots_of(subset), form->scratch);
+}
+
 static HlStatus evaluate_flat(Form *form, size_t argument, Subset subset, HlVector *values) {
-    HL_TRY(hl_evaluate(form->arguments[argument], form->batch, rows_of(subset), form->scratch,
+    HL_TRY(hl_evaluate(form->arguments[argument], form->batch, rows_of(form, subset), form->scratch,
                        values, form->err));
     *values = hl_vector_flatten(values, subset.count, form->scratch);
     return HL_OK;
@@ -42,9 +46,9 @@ static void decide(Form *form, const uint64_t *valid, const uint8_t *answers, bo
     Subset decided = form->decided;
     size_t count = open.count;
     open.count = decided.count = 0;
+    bool has_nulls = !hl_bits_all_set(valid, count);
     for (size_t i = 0; i < count; i++) {
-        bool is_decided = hl_bit_get(valid, i) & (!answers || answers[i] == wanted);
-        open.rows[open.count] = decided.rows[decided.count] = open.rows[i];
+        bool is_decided = (!has_nulls || hl_bit_get(valid, i)) & (!answers || answers[i] == wanted);
         open.slots[open.count] = decided.slots[decided.count] = open.slots[i];
         decided.count += is_decided;
         open.count += !is_decided;
@@ -58,7 +62,7 @@ static HlStatus take_results(Form *form, size_t argument, Subset subset) {
         return HL_OK;
     }
     HlVector values;
-    HL_TRY(hl_evaluate(form->arguments[argument], form->batch, rows_of(subset), form->scratch,
+    HL_TRY(hl_evaluate(form->arguments[argument], form->batch, rows_of(form, subset), form->scratch,
                        &values, form->err));
     return hl_vector_scatter(form->result, slots_of(subset), &values, form->scratch, form->err);
 }
@@ -66,6 +70,7 @@ static HlStatus take_results(Form *form, size_t argument, Subset subset) {
 /* `decisive` is true for OR and false for AND. A NULL stands unless a later operand decides. */
 static HlStatus evaluate_logic(Form *form, bool decisive) {
     memset(form->result->booleans, !decisive, form->open.count);
+    bool has_nulls = false;
     for (size_t argument = 0; argument < form->argument_count && form->open.count > 0; argument++) {
         HlArenaMark mark = hl_arena_mark(form->scratch);
         HlVector answers;
@@ -78,9 +83,14 @@ static HlStatus evaluate_logic(Form *form, bool decisive) {
             }
         }
         decide(form, answers.validity, answers.booleans, decisive);
-        for (size_t i = 0; i < form->decided.count; i++) {
-            form->result->booleans[form->decided.slots[i]] = decisive;
-            hl_bit_set(form->result->validity, form->decided.slots[i]);
+        has_nulls |= with_nulls > 0;
+        const Subset decided = form->decided;
+        const HlVector result = *form->result;
+        for (size_t i = 0; i < decided.count; i++) {
+            result.booleans[decided.slots[i]] = decisive;
+            if (has_nulls) {
+                hl_bit_set(result.validity, decided.slots[i]);
+            }
         }
         hl_arena_rewind(form->scratch, mark);
     }
@@ -137,6 +147,7 @@ HlStatus hl_evaluate_lazy_form(HlEvaluator *evaluator, const HlBatch *batch, HlS
         .arguments = evaluator->arguments.items,
         .argument_count = evaluator->arguments.count,
         .batch = batch,
+        .rows = rows,
         .scratch = scratch,
         .result = result,
         .open = new_subset(scratch, rows.count),
@@ -144,7 +155,6 @@ HlStatus hl_evaluate_lazy_form(HlEvaluator *evaluator, const HlBatch *batch, HlS
         .err = err,
     };
     for (; form.open.count < rows.count; form.open.count++) {
-        form.open.rows[form.open.count] = (uint32_t)hl_selection_row(rows, form.open.count);
         form.open.slots[form.open.count] = (uint32_t)form.open.count;
     }
     HlForm kind = evaluator->expression->binding->function->form;

@@ -35,13 +35,18 @@ HL_INLINE unsigned find_stops(const char *block) {
     return hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0));
 }
 
-/* The first quote, backslash or control character, or the end. */
+/* The first quote, backslash or control character, or the end. The last block overlaps what has
+ * been read. */
 HL_INLINE const char *skip_plain_characters(Scan scan, const char *at) {
     for (; scan.end - at >= HL_BYTES_SIZE; at += HL_BYTES_SIZE) {
         unsigned stops = find_stops(at);
         if (stops) {
             return at + __builtin_ctz(stops);
         }
+    }
+    if (scan.end - scan.start >= HL_BYTES_SIZE) {
+        unsigned stops = find_stops(scan.end - HL_BYTES_SIZE) | (1U << HL_BYTES_SIZE);
+        return at + __builtin_ctz(stops >> (HL_BYTES_SIZE - (scan.end - at)));
     }
     while (at < scan.end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ') {
         at++;
@@ -269,7 +274,7 @@ HlStatus hl_json_text(const HlJsonValue *value, HlArena *arena, HlString *text, 
 
 bool hl_json_string_equals(const HlJsonValue *string, HlString text) {
     if (!string->has_escapes) {
-        return hl_string_equals(string->text, text);
+        return hl_texts_match(string->text, text);
     }
     size_t here = 0;
     size_t there = 0;
