@@ -302,7 +302,8 @@ static HlStatus translate_alternatives(HlRegexTranslator *translator) {
         return hl_regex_fail(translator, "groups are nested too deeply");
     }
     unsigned outer_flags = translator->flags;
-    while (hl_regex_peek(translator) != HL_REGEX_END && hl_regex_peek(translator) != ')') {
+    while (hl_regex_peek(translator) != HL_REGEX_END && hl_regex_peek(translator) != ')' &&
+           !translator->out.failure) {
         size_t start = translator->out.length;
         if (copy_one_of(translator, "|")) {
             translator->is_literal = false;

@@ -5,7 +5,8 @@
 
 #include "session.h"
 
-enum { RUN_COUNT = 3 };
+/* Later allocations are a loop's, and only a few of them are tried. */
+enum { RUN_COUNT = 3, DENSE_COUNT = 256 };
 
 static size_t countdown; /* The allocation that takes it to zero fails. */
 
@@ -30,7 +31,7 @@ void *__wrap_hl_arena_try_resize(HlArena *arena, void *data, size_t old_size, si
 }
 
 static FuzzOutcome run_until_it_fits(HlConnection *connection, HlString sql) {
-    for (size_t number = 1;; number += 1 + (number / 256)) {
+    for (size_t number = 1;; number += number < DENSE_COUNT ? 1 : number) {
         countdown = number;
         FuzzOutcome outcome = fuzz_run(connection, sql);
         bool is_reached = countdown == 0;
