@@ -54,7 +54,9 @@ HlStatus hl_result_open(HlStatement *statement, HlArena *memory, HlResult **open
                          .statement = statement,
                          .prefetched = hl_spool_new(
                              arena, hl_symbols_types(arena, &statement->result.plan->output))};
-    HL_TRY(hl_statement_open(statement, statement->result.plan, &result->cursor, err));
+    HlStatus status = hl_statement_open(statement, statement->result.plan, &result->cursor, err);
+    HL_TRY(hl_budget_check(hl_arena_budget(arena), err));
+    HL_TRY(status);
     HL_TRY(prefetch(result, err));
     hl_deadline_pause(statement->environment.deadline);
     return HL_OK;

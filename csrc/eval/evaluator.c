@@ -132,9 +132,13 @@ const HlExpression *hl_expression_fold(HlArena *arena, const HlExpression *expre
             return expression;
         }
     }
-    HlError ignored;
+    HlError failure;
     HlVector value;
-    return hl_evaluate_once(arena, expression, &value, &ignored) == HL_OK
-               ? hl_expression_constant(arena, value)
-               : expression;
+    if (hl_evaluate_once(arena, expression, &value, &failure) == HL_OK) {
+        return hl_expression_constant(arena, value);
+    }
+    if (failure.kind == HL_ERROR_MEMORY) { /* Or it would be blamed for not being a constant. */
+        hl_budget_hide_failure(hl_arena_budget(arena));
+    }
+    return expression;
 }
