@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -43,7 +44,8 @@ def main():
 
     known = read_known_failures(arguments.known)
     command = [sys.executable, runner, "--json"]
-    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    quiet = os.environ | {"PYTHONWARNINGS": "ignore"}  # Many cases read bad text on purpose.
+    report = json.loads(subprocess.check_output(command, env=quiet))
     for group, tally in [*report["groups"].items(), ("total", report["total"])]:
         print(f"{group:16}{tally['cases_passed']:5} of {tally['cases']}")
     faults = list(find_faults(report["results"], known))

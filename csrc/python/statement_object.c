@@ -281,7 +281,7 @@ static PyObject *statement_fetch_arrow(PyObject *object, PyObject *arguments) {
     }
     HlError err;
     if (!self->open) {
-        return end_fetch(self, HL_OK, &err, Py_NewRef(Py_None));
+        return end_fetch(self, HL_OK, NULL, Py_NewRef(Py_None));
     }
     HlArrowBuilder *builder = hl_result_new_arrow_builder(self->open->result);
     HlArrowData data;

@@ -40,7 +40,7 @@ HL_INLINE bool decode_block(const char *text, char *restrict out) {
     int8_t seen = 0;
     for (size_t i = 0; i < BLOCK_LENGTH; i++) {
         values[i] = (int8_t)digit_value(text[i]);
-        seen |= values[i];
+        seen = (int8_t)(seen | values[i]);
     }
     for (const int8_t *four = values; seen >= 0 && four < values + BLOCK_LENGTH; four += 4) {
         int bits = (four[0] << 18) | (four[1] << 12) | (four[2] << 6) | four[3];

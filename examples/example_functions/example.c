@@ -46,6 +46,9 @@ static int mean_iterate(HlUdfCall *call, void *group, size_t row) {
 }
 
 static int mean_merge(HlUdfCall *call, void *group, const void *partial, size_t size) {
+    if (size != sizeof(Mean)) {
+        return hl_udf_fail(call, "the partial result is not a mean");
+    }
     Mean *mean = group;
     const Mean *other = partial;
     mean->total += other->total;

@@ -120,7 +120,7 @@ static int longest_iterate(HlUdfCall *call, void *group, size_t row) {
     return keep_longest(call, group, text.data, text.length);
 }
 
-static int longest_partial(HlUdfCall *call, void *group, HlString *partial) {
+static int longest_partial(HlUdfCall *, void *group, HlString *partial) {
     const HlString *longest = group;
     *partial = longest->data ? *longest : (HlString){"", 0};
     return HL_UDF_OK;
@@ -132,7 +132,7 @@ static int longest_terminate(HlUdfCall *call, void *group, size_t row) {
                          : hl_udf_set_null(call->result, row);
 }
 
-static void longest_destroy(const HlUdf *udf, void *group) {
+static void longest_destroy(const HlUdf *, void *group) {
     const HlString *longest = group;
     held_count -= longest->data != NULL;
     free((char *)longest->data);
@@ -175,7 +175,7 @@ HL_UDF(with_footer, .signature = "(n bigint) -> bigint", .next = count_next, .fi
 
 /* ---- Mistakes ---- */
 
-static int fail_silently(HlUdfCall *call, size_t row) { return HL_UDF_ERROR; }
+static int fail_silently(HlUdfCall *, size_t) { return HL_UDF_ERROR; }
 
 HL_UDF(silent, .signature = "() -> int", .row = fail_silently);
 HL_UDF(narrow, .signature = "(n bigint) -> tinyint", .row = copy_row);
