@@ -47,7 +47,7 @@ static int mean_iterate(HlUdfCall *call, void *group, size_t row) {
 
 static int mean_merge(HlUdfCall *call, void *group, const void *partial, size_t size) {
     if (size != sizeof(Mean)) {
-        return hl_udf_fail(call, "the partial result is not a mean");
+        return call->host->fail(call, "the partial result is not a mean");
     }
     Mean *mean = group;
     const Mean *other = partial;
