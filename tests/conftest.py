@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -10,6 +11,8 @@ from hivelite import hive
 
 
 def pytest_configure(config):
+    # A background job starts with Ctrl-C ignored, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "unsanitized: cannot run under AddressSanitizer")
 
 

@@ -5,6 +5,13 @@
  * is given back when the engine has to wait, or polls after a while. */
 #pragma once
 
+#include <stddef.h>
+
+/* Python 3.13's headers take any draft of C23 to have this keyword. */
+#if __STDC_VERSION__ < 202311L
+#define nullptr NULL
+#endif
+
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
