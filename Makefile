@@ -81,6 +81,7 @@ lint: build build/java/udfs.jar $(VENV)/has-lint
 	tools/tidy $(BIN)/clang-tidy $(filter-out %.h,$(C_FILES))
 
 # Python itself is not instrumented, so the runtime is preloaded and leaks are left to the tests.
+# At exit Python ends threads abruptly, which ASan mistakes for a fault if they have signal stacks.
 sanitize: $(VENV)/has-test
 	$(CMAKE) -B build/sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' \
 		-DHIVELITE_SANITIZE=address,undefined -DCMAKE_INSTALL_PREFIX=$(SANITIZED)
@@ -88,7 +89,8 @@ sanitize: $(VENV)/has-test
 	ninja -C build/sanitize install
 	PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 $(BIN)/python -c 'import hivelite; assert "sanitize" in hivelite.__file__'
 	LD_PRELOAD="$$(cc -print-file-name=libasan.so) $$(c++ -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:use_sigaltstack=0 \
+		UBSAN_OPTIONS=print_stacktrace=1 \
 		PYTHONPATH=$(SANITIZED) PYTHONSAFEPATH=1 \
 		$(BIN)/pytest -n auto --capture=sys -m 'not unsanitized' $(TESTS)
 

@@ -85,6 +85,23 @@ static bool have_same_keys(const HlPendingWindow *left, const HlPendingWindow *r
     return same;
 }
 
+/* Each way to partition and order is a sort of all the columns, those of earlier ones included. */
+static HlStatus count_sort(HlWindowing *windowing, const HlPendingWindow *pending, HlSpan span,
+                           HlError *err) {
+    enum { MAX_SORTS = 250 };
+    for (size_t i = 0; i < windowing->calls.count; i++) {
+        if (have_same_keys(&windowing->calls.items[i], pending)) {
+            return HL_OK;
+        }
+    }
+    return ++windowing->sort_count <= MAX_SORTS
+               ? HL_OK
+               : hl_fail_at(err, HL_ERROR_SEMANTIC, span,
+                            "the windows of this SELECT partition or order in more than the limit "
+                            "of %d ways",
+                            MAX_SORTS);
+}
+
 static const HlSymbol *add_window(HlBinder *binder, HlWindowing *windowing,
                                   HlPendingWindow pending) {
     for (size_t i = 0; i < windowing->calls.count; i++) {
@@ -153,6 +170,7 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
     HL_TRY(hl_bind_call(binder, &usable, (HlBinding){.name = syntax->name, .is_windowed = true},
                         arguments, syntax->span, &pending.function.call, err));
     HL_TRY(bind_keys(binder, &inner, &window, &pending, err));
+    HL_TRY(count_sort(scope->windowing, &pending, syntax->span, err));
     *bound =
         hl_expression_column(arena, add_window(binder, scope->windowing, pending), syntax->span);
     return HL_OK;

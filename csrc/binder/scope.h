@@ -43,6 +43,7 @@ typedef struct HlPendingWindow {
 typedef struct HlWindowing {
     const HlAstSelect *select; /* For its named windows. */
     HL_LIST(HlPendingWindow) calls;
+    size_t sort_count;
 } HlWindowing;
 
 /* Inside a subquery, a parameter stands for each column that it takes from the query around it. */

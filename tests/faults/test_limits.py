@@ -57,6 +57,10 @@ EXCESSES = {
     "sum": ("SELECT " + "+".join("a" * 5000) + " FROM t", "limit of 1000 levels"),
     "ctes": (chain("SELECT * FROM t", "SELECT * FROM {}", 600), "limit of 500 levels"),
     "steps": (" EXCEPT ".join(["SELECT 1"] * 3000), "limit of 2500 joins"),
+    "windows": (
+        f"SELECT {', '.join(f'rank() OVER (ORDER BY a + {n})' for n in range(3000))} FROM t",
+        "limit of 250 ways",
+    ),
     "wide_type": (chain("SELECT a FROM t", "SELECT struct(a, a) a FROM {}", 60), "100000 parts"),
     "repeat": ("SELECT repeat('abc', 2147483647)", "limit of 2 GB"),
     "space": ("SELECT space(2147483647)", "hivelite.memory.limit"),
