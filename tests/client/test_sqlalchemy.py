@@ -105,6 +105,8 @@ def test_pandas(tmp_path, method):
     for if_exists in "fail", "replace", "append":
         frame.to_sql("t", engine, if_exists=if_exists, method=method)
     twice = pd.concat([frame, frame]).rename_axis("index")
-    pd.testing.assert_frame_equal(pd.read_sql_table("t", engine, index_col="index"), twice)
+    read = pd.read_sql_table("t", engine, index_col="index")
+    read["seen"] = read["seen"].dt.as_unit("us")  # pandas 2 reads nanoseconds.
+    pd.testing.assert_frame_equal(read, twice)
     pd.testing.assert_frame_equal(pd.read_sql("SELECT * FROM t", engine, index_col="index"), twice)
     engine.dispose()
