@@ -35,7 +35,7 @@ def fetch_arrow_table(engines: Engines) -> Runs:
 
     fetchers = {
         "hivelite": ours,
-        "DuckDB": lambda: engines.duckdb.execute(MILLION_ROWS).to_arrow_table(),
+        "DuckDB": lambda: engines.duckdb.sql(MILLION_ROWS).to_arrow_table(),
         "Polars": lambda: _million_rows(engines).collect(engine="streaming").to_arrow(),
         "chDB": lambda: engines.chdb.query(MILLION_ROWS, "ArrowTable"),
         "DataFusion": lambda: engines.datafusion.sql(MILLION_ROWS).to_arrow_table(),
