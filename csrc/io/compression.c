@@ -1,4 +1,4 @@
-/* ISA-L has gzip, at over twice zlib's speed. It reads past the end of a stream in zlib's own
+/* ISA-L has gzip, since it is faster than zlib. It reads past the end of a stream in zlib's own
  * format, which another may follow, so zlib reads those. */
 #include "io/compression.h"
 
