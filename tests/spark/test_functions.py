@@ -158,11 +158,14 @@ def test_c_functions(connection, sql, compile_c):
     connection.create_function("twice", opened.twice)
     connection.create_function("negate", opened.hidden())
     connection.create_function("upper_code", ffi.dlopen(None).toupper)
-    assert sql(
+    [(total, *others)] = sql(
         f"CREATE TEMPORARY FUNCTION total AS 'mine.total' USING JAR '{library}'",
         "SELECT total(n), max(twice(n)), min(negate(n)), "
         "max(upper_code(CAST(n + 10 AS INT))) FROM numbers",
-    ) == [(3004005, 178, -89, 96)]
+    )
+    merge_count, total = divmod(total, 1000000)
+    assert (total, *others) == (4005, 178, -89, 96)
+    assert merge_count >= 3  # One for each task, and more if its threads shared the rows.
 
 
 @pytest.mark.parametrize(
