@@ -190,6 +190,7 @@ time.sleep(0.2)
         assert run(connection, "SELECT count(*) FROM t") == [(100000,)]
 
 
+@pytest.mark.unsanitized  # A child can inherit a locked allocator from ASan.
 def test_a_process_can_fork_while_statements_run(run_python):
     ending = """
 run("CREATE TABLE log (n INT)", "CREATE TABLE busy (n INT)")
