@@ -27,7 +27,7 @@ typedef struct {
     void *context;
     HlMeter *meter;
     HlMonitor *monitor;
-    size_t running;
+    atomic_size_t running;
     atomic_bool has_failed;
     HlError *first_error;
 } Team;
