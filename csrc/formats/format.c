@@ -119,13 +119,15 @@ HlStatus hl_format_named(const char *name, HlStorageFormat *storage, HlError *er
 /* A class that we do not know may be in one of the user's jars, unless it has no package. */
 static HlStatus find_class(const Class *classes, const char *role, const char *name,
                            const HlFormat **format, HlError *err) {
-    HlSuggestion suggestion = {.wanted = hl_string(name)};
-    for (; classes->name; classes++) {
-        if (hl_text_equals(classes->name, name)) {
-            *format = classes->format;
+    for (const Class *known = classes; known->name; known++) {
+        if (hl_text_equals(known->name, name)) {
+            *format = known->format;
             return HL_OK;
         }
-        hl_suggestion_consider(&suggestion, hl_string(classes->name));
+    }
+    HlSuggestion suggestion = {.wanted = hl_string(name)};
+    for (const Class *known = classes; known->name; known++) {
+        hl_suggestion_consider(&suggestion, hl_string(known->name));
     }
     if (!strchr(name, '.') || hl_string_starts_with(hl_string(name), HL_LITERAL("java."))) {
         return hl_fail(err, HL_ERROR_SEMANTIC, "Cannot find the %s class '%s'", role, name);
