@@ -10,9 +10,14 @@ HL_INLINE uint64_t hl_load_word(const void *data) {
 }
 
 /* Folding a full product spreads every input bit over the whole result. */
-HL_INLINE uint64_t hl_hash_combine(uint64_t hash, uint64_t word) {
-    HlUint128 product = (HlUint128)(hash ^ word ^ 0x2545F4914F6CDD1DULL) * 0x9E3779B97F4A7C15ULL;
+HL_INLINE uint64_t hl_hash_pair(uint64_t hash, uint64_t first, uint64_t second) {
+    HlUint128 product = (HlUint128)(hash ^ first ^ 0x2545F4914F6CDD1DULL) *
+                        (second ^ 0x9E3779B97F4A7C15ULL);
     return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+HL_INLINE uint64_t hl_hash_combine(uint64_t hash, uint64_t word) {
+    return hl_hash_pair(hash, word, 0);
 }
 
 /* `size` is a multiple of eight. */

@@ -7,33 +7,80 @@
 
 #include "base/macros.h"
 
-/* Freed huge pages. A new one must be zeroed, and in a virtual machine fetched from the host too.
- * The system may take these back whenever it needs them. */
-static void *_Atomic spare_pages[256];
+/* Freed memory of one size. What is new must be faulted in and zeroed, and in a virtual machine
+ * fetched from the host too. */
+typedef struct {
+    void *_Atomic items[256];
+} Spares;
 
-static void *take_spare_page(void) {
-    void *page = NULL;
-    for (size_t i = 0; i < HL_COUNT_OF(spare_pages) && !page; i++) {
-        page = spare_pages[i] ? atomic_exchange(&spare_pages[i], NULL) : NULL;
+static void *take_spare(Spares *spares) {
+    void *item = NULL;
+    for (size_t i = 0; i < HL_COUNT_OF(spares->items) && !item; i++) {
+        item = spares->items[i] ? atomic_exchange(&spares->items[i], NULL) : NULL;
     }
-    return page;
+    return item;
 }
 
-static bool keep_spare_page(void *page) {
-    madvise(page, HL_HUGE_PAGE_SIZE, MADV_FREE);
-    for (size_t i = 0; i < HL_COUNT_OF(spare_pages); i++) {
-        if (!spare_pages[i] &&
-            atomic_compare_exchange_strong(&spare_pages[i], &(void *){NULL}, page)) {
+static bool keep_spare(Spares *spares, void *item) {
+    for (size_t i = 0; i < HL_COUNT_OF(spares->items); i++) {
+        if (!spares->items[i] &&
+            atomic_compare_exchange_strong(&spares->items[i], &(void *){NULL}, item)) {
             return true;
         }
     }
     return false;
 }
 
-void hl_memory_trim(void) {
-    for (void *page = take_spare_page(); page; page = take_spare_page()) {
-        munmap(page, HL_HUGE_PAGE_SIZE);
+/* ---- Middling blocks, which malloc would give back to the system as soon as they were freed ----
+ */
+
+enum { LEAST_CLASS_SIZE = 64 << 10, CLASS_COUNT = 6, HEADER_ROOM = 64, MAX_SPARE_SIZE = 64 << 20 };
+
+static Spares spare_blocks[CLASS_COUNT];
+static atomic_size_t spare_size;
+
+/* Sanitizers must see each block as it is asked for and freed. */
+static bool is_middling(size_t size) {
+    return size >= LEAST_CLASS_SIZE && size < HL_HUGE_PAGE_SIZE && !HL_IS_SANITIZED;
+}
+
+static size_t class_size(size_t class) { return ((size_t)LEAST_CLASS_SIZE << class) + HEADER_ROOM; }
+
+static size_t class_of(size_t size) {
+    size_t class = 0;
+    while (class_size(class) < size) {
+        class++;
     }
+    return class;
+}
+
+static void *take_spare_block(size_t class) {
+    void *block = take_spare(&spare_blocks[class]);
+    spare_size -= block ? class_size(class) : 0;
+    return block;
+}
+
+static void *new_block(size_t class) {
+    void *block = take_spare_block(class);
+    return block ? block : malloc(class_size(class));
+}
+
+static void free_block(void *block, size_t class) {
+    if ((spare_size += class_size(class)) > MAX_SPARE_SIZE ||
+        !keep_spare(&spare_blocks[class], block)) {
+        spare_size -= class_size(class);
+        free(block);
+    }
+}
+
+/* ---- Huge pages ---- */
+
+/* The system may take these back whenever it needs them. */
+static Spares spare_pages;
+
+static bool keep_spare_page(void *page) {
+    madvise(page, HL_HUGE_PAGE_SIZE, MADV_FREE);
+    return keep_spare(&spare_pages, page);
 }
 
 /* Sanitizers watch only what malloc gives. */
@@ -80,7 +127,7 @@ static void *remap(char *memory, size_t old_size, size_t size) {
     size_t kept = hl_min(old_size, size);
     size_t moved = is_mapped(old_size) ? kept - (kept % HL_HUGE_PAGE_SIZE) : 0;
     for (size_t offset = 0; offset + HL_HUGE_PAGE_SIZE <= size; offset += HL_HUGE_PAGE_SIZE) {
-        void *page = offset < moved ? memory + offset : take_spare_page();
+        void *page = offset < moved ? memory + offset : take_spare(&spare_pages);
         if (!page) {
             break;
         }
@@ -92,22 +139,21 @@ static void *remap(char *memory, size_t old_size, size_t size) {
     if (is_mapped(old_size)) {
         unmap(memory + moved, old_size - moved);
     } else {
-        free(memory);
+        hl_memory_free(memory, old_size);
     }
     return mapping;
 }
+
+/* ---- Memory of any size ---- */
 
 void *hl_memory_resize(void *memory, size_t old_size, size_t size) {
     if (is_mapped(size)) {
         return remap(memory, old_size, size);
     }
-    if (!is_mapped(old_size)) {
-        return realloc(memory, size);
-    }
-    void *moved = malloc(size);
-    if (moved) {
-        memcpy(moved, memory, size);
-        unmap(memory, old_size);
+    void *moved = is_middling(size) ? new_block(class_of(size)) : malloc(size);
+    if (moved && memory) {
+        memcpy(moved, memory, hl_min(old_size, size));
+        hl_memory_free(memory, old_size);
     }
     return moved;
 }
@@ -115,7 +161,20 @@ void *hl_memory_resize(void *memory, size_t old_size, size_t size) {
 void hl_memory_free(void *memory, size_t size) {
     if (is_mapped(size)) {
         unmap(memory, size);
+    } else if (is_middling(size)) {
+        free_block(memory, class_of(size));
     } else {
         free(memory);
+    }
+}
+
+void hl_memory_trim(void) {
+    for (void *page; (page = take_spare(&spare_pages));) {
+        munmap(page, HL_HUGE_PAGE_SIZE);
+    }
+    for (size_t class = 0; class < CLASS_COUNT; class++) {
+        for (void *block; (block = take_spare_block(class));) {
+            free(block);
+        }
     }
 }

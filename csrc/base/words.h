@@ -1,7 +1,7 @@
 /* Strings a word at a time, inline, since keys are mostly too short to repay a call. */
 #pragma once
 
-#include "base/hash.h"
+#include "base/bytes.h"
 
 enum { HL_WORD = 8, HL_PAIR = 2 * HL_WORD, HL_SMALLEST_PAGE_SIZE = 4096 };
 
@@ -25,18 +25,26 @@ HL_INLINE uint64_t hl_load_short(const char *data, size_t size) {
 
 HL_INLINE void hl_store_word(void *target, uint64_t word) { memcpy(target, &word, sizeof word); }
 
-/* Takes two words a step. The last pair may overlap the one before, or each other. */
+/* Longer strings are taken so many bytes a step, as pairs of words. The last pairs overlap, since
+ * repeating a load costs less than a branch. */
+enum { HL_STRIDE = 4 * HL_PAIR };
+
 HL_INLINE uint64_t hl_hash_bytes(uint64_t hash, const char *data, size_t size) {
     if (size < HL_WORD) {
         return hl_hash_combine(hash, hl_load_short(data, size) | ((uint64_t)size << 56));
     }
-    uint64_t other = ~size << 32;
-    for (size_t i = 0; i + HL_PAIR < size; i += HL_PAIR) {
-        hash = hl_hash_combine(hash, hl_load_word(data + i));
-        other = hl_hash_combine(other, hl_load_word(data + i + HL_WORD));
+    hash = hl_hash_combine(hash, size);
+    if (size <= HL_PAIR) {
+        return hl_hash_combine(hl_hash_combine(hash, hl_load_word(data)),
+                               hl_load_word(data + size - HL_WORD));
     }
-    hash = hl_hash_combine(hash, hl_load_word(data + size - hl_min(size, HL_PAIR)));
-    return hl_hash_combine(hash + other, hl_load_word(data + size - HL_WORD));
+    for (size_t start = 0; start < size; start += HL_STRIDE) {
+        for (size_t i = 0; i < HL_STRIDE; i += HL_PAIR) {
+            const char *pair = data + hl_min(start + i, size - HL_PAIR);
+            hash = hl_hash_pair(hash, hl_load_word(pair), hl_load_word(pair + HL_WORD));
+        }
+    }
+    return hl_hash_combine(hash, 0);
 }
 
 HL_INLINE uint64_t hl_hash_text(HlString text) { return hl_hash_bytes(0, text.data, text.length); }
@@ -49,12 +57,17 @@ HL_INLINE bool hl_bytes_equal(const char *left, const char *right, size_t size) 
     if (size < HL_WORD) {
         return hl_load_short(left, size) == hl_load_short(right, size);
     }
-    uint64_t difference = hl_words_differ(left, right, size - hl_min(size, HL_PAIR)) |
-                          hl_words_differ(left, right, size - HL_WORD);
-    for (size_t i = 0; i + HL_PAIR < size && !difference; i += HL_PAIR) {
-        difference = hl_words_differ(left, right, i) | hl_words_differ(left, right, i + HL_WORD);
+    if (size <= HL_PAIR) {
+        return !(hl_words_differ(left, right, 0) | hl_words_differ(left, right, size - HL_WORD));
     }
-    return !difference;
+    HlBytes differences = {0};
+    for (size_t start = 0; start < size && !hl_bytes_mask(differences); start += HL_STRIDE) {
+        for (size_t i = 0; i < HL_STRIDE; i += HL_PAIR) {
+            size_t offset = hl_min(start + i, size - HL_PAIR);
+            differences |= hl_bytes_load(left + offset) != hl_bytes_load(right + offset);
+        }
+    }
+    return !hl_bytes_mask(differences);
 }
 
 HL_INLINE bool hl_texts_match(HlString left, HlString right) {

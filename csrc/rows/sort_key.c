@@ -128,8 +128,12 @@ HL_INLINE void write_rows(HlLayout layout, HlSortKeys keys, HlVector column, HlO
     char null_marker = (char)(order.nulls_first != order.descending ? NULL_FIRST : NULL_LAST);
     for (size_t i = 0; i < keys.count; i++) {
         char *start = keys.ends[i];
-        char *end = keys.ends[i] = write_cell(layout, (HlCell){&column, i}, null_marker, start);
-        for (; order.descending && start < end; start += HL_WORD) {
+        /* An integer is turned over first, since reading back its bytes would stall. */
+        bool is_integer = layout == HL_LAYOUT_INT64 && hl_bit_get(column.validity, i);
+        char *end = keys.ends[i] =
+            is_integer ? write_signed(column.integers[i] ^ -(int64_t)order.descending, start)
+                       : write_cell(layout, (HlCell){&column, i}, null_marker, start);
+        for (; order.descending && !is_integer && start < end; start += HL_WORD) {
             hl_store_word(start, ~hl_load_word(start));
         }
         hl_store_word(end, 0);

@@ -1,11 +1,13 @@
 /* GROUP BY. The DISTINCT calls that share their arguments first get a grouping of their own, by the
  * keys and those arguments. Its result is then fed to them like any other rows. */
 #include "exec/grouping.h"
+#include "exec/integer_sets.h"
 #include "exec/operators/operators.h"
 
 typedef struct {
-    HlSymbolList columns; /* The keys, then the arguments. */
-    bool *is_fed;         /* For each call. */
+    HlSymbolList columns;      /* The keys, then the arguments. */
+    bool *is_fed;              /* For each call. */
+    const HlIntegerSets *sets; /* Optional: how `values` holds them. */
     HlGrouping *values;
     const HlGroupFeed *into_values;
     const HlGroupFeed *into_groups;
@@ -42,8 +44,10 @@ static HlStatus sink_consume(void *state, const HlBatch *batch, uint64_t, HlAren
         rows = hl_select_present(&batch->columns[targets->presence_position], rows.count, scratch);
     }
     for (size_t i = 0; i < targets->distincts.count; i++) {
-        HL_TRY(hl_group_feed_add(targets->distincts.items[i].into_values, sink->task, batch, rows,
-                                 scratch, err));
+        const Distinct *distinct = &targets->distincts.items[i];
+        HlBatch values = distinct->sets ? hl_integer_sets_split(distinct->sets, batch, scratch)
+                                        : *batch;
+        HL_TRY(hl_group_feed_add(distinct->into_values, sink->task, &values, rows, scratch, err));
     }
     return HL_OK;
 }
@@ -88,6 +92,17 @@ static DistinctList list_distincts(HlArena *arena, const HlPlan *plan) {
     return distincts;
 }
 
+static void plan_values(HlExecution *execution, const HlSymbolList *input, size_t rival_count,
+                        Distinct *distinct) {
+    const HlIntegerSets *sets = distinct->sets =
+        hl_integer_sets_new(execution, input, &distinct->columns);
+    distinct->values =
+        sets ? hl_grouping_new(execution, sets->keys, sets->calls, rival_count)
+             : hl_grouping_new(execution, distinct->columns, (HlAggregateCallList){0}, rival_count);
+    distinct->into_values =
+        hl_grouping_feed(distinct->values, sets ? &sets->input : input, (bool[]){true}, NULL);
+}
+
 static HlGrouping *plan_groupings(HlExecution *execution, const HlPlan *plan, Targets *targets) {
     const HlAggregateCallList *calls = &plan->aggregate.calls;
     const HlSymbolList *columns = &hl_plan_input(plan)->output;
@@ -109,9 +124,7 @@ static HlGrouping *plan_groupings(HlExecution *execution, const HlPlan *plan, Ta
                                            : NULL;
     for (size_t i = 0; i < targets->distincts.count; i++) {
         Distinct *distinct = &targets->distincts.items[i];
-        distinct->values =
-            hl_grouping_new(execution, distinct->columns, (HlAggregateCallList){0}, rival_count);
-        distinct->into_values = hl_grouping_feed(distinct->values, columns, NULL, NULL);
+        plan_values(execution, columns, rival_count, distinct);
         distinct->into_groups =
             hl_grouping_feed(groups, &distinct->columns, distinct->is_fed, NULL);
     }
@@ -124,6 +137,9 @@ static HlStatus feed_distinct(HlExecution *execution, const HlPlan *plan, Distin
     HL_TRY(hl_grouping_finish(distinct->values, &values, err));
     HL_APPEND(execution->arena, &values.operators,
               {.def = &hl_aggregate_operator, .shared = &distinct->values});
+    if (distinct->sets) {
+        HL_APPEND(execution->arena, &values.operators, {.def = &hl_integer_sets_operator});
+    }
     return drain(plan, &values, &(Targets){.into_groups = distinct->into_groups}, err);
 }
 
