@@ -2,6 +2,7 @@
 #include "binder/size_limits.h"
 #include "binder/untyped.h"
 #include "eval/evaluator.h"
+#include "vector/text.h"
 
 HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const HlType *type,
                       HlCastRules rules, HlError *err) {
@@ -48,6 +49,33 @@ static bool is_literal(const HlExpression *expression) {
     return expression->kind == HL_EXPRESSION_CONSTANT;
 }
 
+/* Hive's planner writes a constant CHAR as a STRING, padding and all, unless it can work out the
+ * call or it casts the operands. Returns whether any argument has changed. */
+static bool spell_out_chars(const HlBinding *binding, HlExpressionList *arguments) {
+    bool is_worked_out = !binding->result_type || !hl_type_is_nested(binding->result_type);
+    for (size_t i = 0; i < arguments->count; i++) {
+        is_worked_out &= arguments->items[i]->kind == HL_EXPRESSION_CONSTANT;
+    }
+    if (is_worked_out || binding->function->form != HL_FORM_EAGER ||
+        (binding->flags & HL_FUNCTION_CASTS)) {
+        return false;
+    }
+    bool has_changed = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const HlExpression *argument = arguments->items[i];
+        HlCell value = {&argument->constant, 0};
+        if (argument->kind == HL_EXPRESSION_CONSTANT && argument->type->kind == HL_CHAR &&
+            !hl_cell_is_null(value)) {
+            HlBuffer padded = {.arena = binding->arena};
+            hl_cell_write_text(value, &padded);
+            arguments->items[i] = hl_expression_string(
+                binding->arena, (HlString){hl_buffer_text(&padded), padded.length});
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
 static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, HlBinding *binding,
                               HlExpressionList *arguments, HlError *err) {
     const HlSignature *signature = NULL;
@@ -60,6 +88,9 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
         binding->argument_types[i] = arguments->items[i]->type;
     }
     HL_TRY(hl_overloads_resolve(overloads, binding, &signature, err));
+    if (spell_out_chars(binding, arguments)) {
+        return bind_function(binder, overloads, binding, arguments, err);
+    }
     HL_TRY(find_constants(binder, signature, binding, arguments, err));
     if (binding->function->bind) {
         HL_TRY(binding->function->bind(binding, err));

@@ -1,5 +1,6 @@
 #include "engine/result.h"
 
+#include "engine/padding.h"
 #include "exec/spool.h"
 #include "formats/misreads.h"
 #include "functions/foreign_call.h"
@@ -78,6 +79,17 @@ HlArrowBuilder *hl_result_new_arrow_builder(HlResult *result) {
                                 (HlArrowOptions){.unions_as_structs = true});
 }
 
+static void drop_padding(HlResult *result, HlBatch *batch) {
+    const HlPlan *plan = result->statement->result.plan;
+    batch->columns = hl_arena_copy(result->scratch, batch->columns,
+                                   batch->column_count * sizeof *batch->columns);
+    for (size_t i = 0; i < batch->column_count; i++) {
+        if (hl_shows_unpadded(&result->statement->environment, plan, plan->output.items[i])) {
+            batch->columns[i].type = hl_type(HL_STRING);
+        }
+    }
+}
+
 HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
     HlBatch batch = {0};
     hl_arena_reset(result->scratch);
@@ -90,6 +102,7 @@ HlStatus hl_result_next(HlResult *result, HlUdfCall **call, HlError *err) {
         HL_TRY(produce(result, &batch, err));
         hl_deadline_pause(result->statement->environment.deadline);
     }
+    drop_padding(result, &batch);
     hl_foreign_call_begin(&result->batch, result->scratch, err);
     hl_foreign_call_set_arguments(&result->batch, batch.columns, batch.column_count,
                                   batch.row_count);

@@ -35,8 +35,8 @@ bool hl_cast_exists(const HlType *from, const HlType *to) {
            (hl_type_is_datetime(to) || (is_number_like(to) && from->kind != HL_TIMESTAMP_LOCAL));
 }
 
-static HlStatus check_strictness(const HlEnvironment *environment, const HlType *from,
-                                 const HlType *to, HlError *err) {
+HlStatus hl_cast_check_strictness(const HlEnvironment *environment, const HlType *from,
+                                  const HlType *to, HlError *err) {
     /* Hive overlooks two of them: from BOOLEAN, and to DECIMAL. */
     bool is_checked = hl_type_is_datetime(from)
                           ? is_number_like(to) && to->kind != HL_DECIMAL
@@ -318,7 +318,7 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
                        hl_type_name(arena, to));
     }
     if (rules != HL_CAST_IMPLICIT) {
-        HL_TRY(check_strictness(environment, from, to, err));
+        HL_TRY(hl_cast_check_strictness(environment, from, to, err));
     }
     HlBinding cast = {
         .function = &functions[rules],

@@ -9,6 +9,9 @@
 typedef enum HlCastRules { HL_CAST_EXPLICIT, HL_CAST_IMPLICIT, HL_CAST_OPERAND } HlCastRules;
 
 bool hl_cast_exists(const HlType *from, const HlType *to);
+/* Fails if hive.strict.timestamp.conversion forbids it. */
+HlStatus hl_cast_check_strictness(const HlEnvironment *environment, const HlType *from,
+                                  const HlType *to, HlError *err);
 
 /* Converts the first `count` rows. The result may share the source's buffers. */
 HlStatus hl_cast_vector(const HlVector *source, size_t count, const HlType *to, HlCastRules rules,

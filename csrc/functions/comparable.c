@@ -1,5 +1,6 @@
 #include "functions/comparable.h"
 
+#include "functions/cast.h"
 #include "types/coercion.h"
 #include "vector/text.h"
 
@@ -69,6 +70,17 @@ HlStatus hl_binding_pair_type(const HlBinding *binding, size_t left, size_t righ
     }
     return meet(binding, type_beside(binding, left, right), type_beside(binding, right, left), type,
                 err);
+}
+
+HlStatus hl_binding_check_time_conversion(const HlBinding *binding, size_t left, size_t right,
+                                          HlError *err) {
+    const HlType *first = binding->given_types[left];
+    const HlType *second = binding->given_types[right];
+    bool is_mixed = (first->kind == HL_TIMESTAMP && hl_type_is_numeric(second)) ||
+                    (second->kind == HL_TIMESTAMP && hl_type_is_numeric(first));
+    return is_mixed ? hl_cast_check_strictness(binding->environment, hl_type(HL_TIMESTAMP),
+                                               hl_type(HL_DOUBLE), err)
+                    : HL_OK;
 }
 
 static bool loses_digits(const HlType *exact, const HlType *other) {

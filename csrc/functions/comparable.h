@@ -15,5 +15,9 @@ HlStatus hl_binding_pair_type(const HlBinding *binding, size_t left, size_t righ
 HlStatus hl_binding_check_type_safety(const HlBinding *binding, size_t left, size_t right,
                                       HlError *err);
 
+/* Refuses to compare a number with a timestamp, unless the settings allow it. */
+HlStatus hl_binding_check_time_conversion(const HlBinding *binding, size_t left, size_t right,
+                                          HlError *err);
+
 HlStatus hl_binding_refuse_comparison(const HlBinding *binding, const HlType *left,
                                       const HlType *right, HlError *err);

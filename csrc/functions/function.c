@@ -65,6 +65,11 @@ HlStatus hl_call_return_argument(HlCall *call) {
     return HL_OK;
 }
 
+void hl_bind_unchanged(HlBinding *binding) {
+    binding->result_type = binding->argument_types[0] = binding->given_types[0];
+    binding->run = hl_call_return_argument;
+}
+
 HlStatus hl_call_run_rows(HlCall *call, HlKernel kernel, HlSelection rows, HlVector *result) {
     HlBatch all = {(HlVector *)call->arguments, call->argument_count, call->row_count};
     HlBatch part = hl_batch_slice(&all, rows, call->arena);

@@ -83,6 +83,8 @@ enum {
      * greatest, so that a scan can pass over row groups. */
     HL_FUNCTION_AT_LEAST = 1 << 14,
     HL_FUNCTION_AT_MOST = 1 << 15,
+    /* In Hive, a CHAR that it returns has no padding yet; see engine/padding.h. */
+    HL_FUNCTION_UNPADDED = 1 << 9,
 };
 
 /* The evaluator itself runs the forms that evaluate an argument only for the rows that need it. */
@@ -207,6 +209,8 @@ static inline HlTypeList hl_binding_argument_types(const HlBinding *binding) {
 /* A kernel whose result is its first argument. */
 HlStatus hl_call_return_argument(HlCall *call);
 
+/* For `bind`: the result is the first argument, in the type that it was given. */
+void hl_bind_unchanged(HlBinding *binding);
 /* For `bind`: a semantic error that names the function. */
 HlStatus hl_binding_fail(const HlBinding *binding, HlError *err, const char *format, ...)
     HL_PRINTF(3);

@@ -135,7 +135,9 @@ static HlStatus list_installed(const HlHost *host, HlArena *arena, HlNameList *n
 
 HlStatus hl_registry_list(HlRegistry *registry, HlArena *arena, HlNameList *names, HlError *err) {
     for (const Loaded *function = registry->functions; function; function = function->next) {
-        if (function->entry.origin == HL_ORIGIN_TEMPORARY) {
+        /* One that is named "class.method" stands in for Java, and no query can name it. */
+        if (function->entry.origin == HL_ORIGIN_TEMPORARY &&
+            !strchr(function->entry.definition.name, '.')) {
             HL_APPEND(arena, names, function->entry.definition.name);
         }
     }

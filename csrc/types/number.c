@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "types/charconv.h"
+#include "types/java_digits.h"
 
 /* A byte for each of eight decimal digits, the first of them lowest. */
 HL_INLINE uint64_t spread_digits(uint64_t value) {
@@ -73,6 +74,10 @@ HlDigits hl_double_digits(double value, bool as_float) {
     value = fabs(value);
     if (value < 0x1p63 && value == (double)(int64_t)value) {
         return whole_digits((uint64_t)value, as_float);
+    }
+    if (HL_UNLIKELY(value >= 0x1p63 || (value < 0x1p-10 && frexp(value, &(int){0}) == 0.5) ||
+                    value < (as_float ? FLT_MIN : DBL_MIN))) {
+        return hl_java_digits(value, as_float);
     }
     HlDigits digits;
     char *text = digits.text;

@@ -115,6 +115,7 @@ def test_stubs(hive_warehouse):
         SELECT reflect('com.example.Maths', 'plusOne', product(twice(n))) AS answer
         FROM (SELECT count_to(3) AS n) numbers""")
     assert rows == [{"answer": "49"}]
+    assert hive_warehouse.sql("SHOW FUNCTIONS LIKE '%example%'") == []
 
 
 @pytest.mark.parametrize(

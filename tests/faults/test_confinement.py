@@ -181,3 +181,9 @@ subprocess.run(["chmod", "-R", "u+w", "w"], check=True)
 
 def test_a_read_only_warehouse_can_be_read(run_python):
     assert run_python(READ_ONLY) == "[(1, 2)]\n" * 6
+
+
+def test_xpath_refuses_entities_that_multiply(sql):
+    levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    with pytest.raises(exc.OperationalError, match="malformed XML"):
+        sql(f"""SELECT xpath_string('<!DOCTYPE a [<!ENTITY e0 "x">{levels}]><a>&e10;</a>', 'a')""")

@@ -282,7 +282,11 @@ static HlStatus bind_operation(HlBinding *binding, HlError *) {
     const HlType *common = hl_type_common_for_arithmetic(binding->arena, binding->given_types[0],
                                                          binding->given_types[last]);
     if (!operation->doubles && !hl_type_is_integer(common)) {
-        common = hl_type(HL_INT); /* Bits of NULL. */
+        common = hl_type(HL_BIGINT); /* Bits of NULL. */
+    } else if (operation->integers && binding->given_types[0]->kind == HL_VOID &&
+               binding->given_types[last]->kind == HL_VOID) {
+        hl_bind_unchanged(binding);
+        return HL_OK;
     } else if (!operation->integers && hl_type_is_integer(common) && divides_as_decimals(binding)) {
         common = hl_type(HL_DECIMAL);
     }
@@ -304,7 +308,7 @@ static HlStatus bind_operation(HlBinding *binding, HlError *) {
 
 /* Hive's planner drops the sign, so even text stays as it is. */
 static HlStatus bind_positive(HlBinding *binding, HlError *) {
-    binding->result_type = binding->argument_types[0] = binding->given_types[0];
+    hl_bind_unchanged(binding);
     return HL_OK;
 }
 
@@ -373,7 +377,6 @@ const HlFunction hl_arithmetic_functions[] = {
         .signature = "positive(a number) -> ?",
         .flags = HL_FUNCTION_SIGN,
         .bind = bind_positive,
-        .run = hl_call_return_argument,
         .summary = "a, unchanged.",
         .example = {"positive(-4)", "-4"},
     },

@@ -75,10 +75,13 @@ static HlStatus conv_row(HlRow *row) {
     int64_t from = hl_arg_integer(row, 1);
     bool is_signed = hl_arg_integer(row, 2) < 0;
     int64_t to = is_signed ? -hl_arg_integer(row, 2) : hl_arg_integer(row, 2);
-    if (text.length == 0 || from < 2 || from > MAX_BASE || to < 2 || to > MAX_BASE) {
+    /* UDFConv tests its buffer's length and not the text's, so only a constant is seen to be empty.
+     */
+    bool is_empty = text.length == 0 && row->call->binding->constants[0];
+    if (is_empty || from < 2 || from > MAX_BASE || to < 2 || to > MAX_BASE) {
         return hl_return_null(row);
     }
-    bool has_minus = text.data[0] == '-';
+    bool has_minus = hl_string_starts_with(text, HL_LITERAL("-"));
     if (text.length - has_minus > MAX_DIGITS) {
         return hl_call_fail(row->call, "a number may have at most %d digits", MAX_DIGITS);
     }

@@ -37,22 +37,40 @@ static HlStatus same_row(HlRow *row) {
 
 static HlStatus same_batch(HlCall *call) { return hl_each_row(call, same_row); }
 
+static HlStatus convert_argument(HlCall *call, size_t argument, const HlType *type,
+                                 HlVector *converted) {
+    return hl_cast_vector(&call->arguments[argument], call->row_count, type, HL_CAST_IMPLICIT,
+                          call->binding->environment, call->arena, converted, call->err);
+}
+
+/* For `bind`: a constant argument in the type that it has been given since. */
+static HlStatus convert_constant(const HlBinding *binding, size_t argument, HlCell *value,
+                                 HlError *err) {
+    HlVector *converted = HL_NEW(binding->arena, HlVector);
+    *value = (HlCell){converted, 0};
+    return hl_cast_vector(binding->constants[argument], 1, binding->argument_types[argument],
+                          HL_CAST_IMPLICIT, binding->environment, binding->arena, converted, err);
+}
+
 /* Compares the first argument with each of the others, and joins the answers with OR, or with AND
- * of their opposites. One decisive answer outweighs any NULL. */
-static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, size_t step,
-                                  bool decided_result) {
+ * of their opposites. One decisive answer outweighs any NULL. `decisive` has the orders that decide
+ * for each argument; with none, it is passed over. */
+static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, bool decided_result) {
     size_t count = call->row_count;
     uint8_t *answers = hl_arena_allocate(call->arena, count);
     uint8_t *decided = hl_arena_allocate_zeroed(call->arena, count);
     uint64_t *both = hl_arena_allocate(call->arena, hl_bits_size(count));
-    for (size_t i = 1; i < call->argument_count; i++, decisive += step) {
+    hl_bits_intersect(call->result->validity, call->arguments[0].validity, count);
+    for (size_t i = 1; i < call->argument_count; i++) {
+        if (!decisive[i]) {
+            continue;
+        }
         HlVector value;
-        HL_TRY(hl_cast_vector(&call->arguments[0], count, call->arguments[i].type, HL_CAST_IMPLICIT,
-                              call->binding->environment, call->arena, &value, call->err));
+        HL_TRY(convert_argument(call, 0, call->arguments[i].type, &value));
         memcpy(both, value.validity, hl_bits_size(count));
         hl_bits_intersect(both, call->arguments[i].validity, count);
         hl_bits_intersect(call->result->validity, both, count);
-        hl_vector_compare(&value, &call->arguments[i], count, both, *decisive, answers);
+        hl_vector_compare(&value, &call->arguments[i], count, both, decisive[i], answers);
         for (size_t row = 0, end = hl_bits_all_set(both, count) ? 0 : count; row < end; row++) {
             answers[row] &= hl_bit_get(both, row);
         }
@@ -73,28 +91,51 @@ static HlStatus compare_with_each(HlCall *call, const unsigned *decisive, size_t
 
 static HlStatus between_batch(HlCall *call) {
     const size_t *known_count = call->binding->data;
-    HL_TRY(compare_with_each(call, (const unsigned[]){HL_LESS, HL_GREATER}, 1, false));
+    HL_TRY(compare_with_each(call, (const unsigned[]){0, HL_LESS, HL_GREATER}, false));
     for (size_t i = 1; known_count && i <= *known_count; i++) {
         hl_bits_intersect(call->result->validity, call->arguments[i].validity, call->row_count);
     }
     return HL_OK;
 }
 
+/* The bounds meet first, and then the value. If nothing serves all three, each pair is on its own.
+ */
+static HlStatus type_bounds(HlBinding *binding, HlError *err) {
+    const HlType **types = binding->argument_types;
+    const HlType *common = hl_type_common_for_comparison(binding->arena, types[1], types[2]);
+    if (!common) {
+        return hl_binding_refuse_comparison(binding, types[1], types[2], err);
+    }
+    common = hl_type_common_for_comparison(binding->arena, types[0], common);
+    for (size_t i = 1; i < binding->argument_count; i++) {
+        HL_TRY(hl_binding_check_time_conversion(binding, 0, i, err));
+    }
+    if (common) {
+        types[0] = types[1] = types[2] = common;
+        return HL_OK;
+    }
+    HL_TRY(hl_binding_pair_type(binding, 0, 1, &types[1], err));
+    return hl_binding_pair_type(binding, 0, 2, &types[2], err);
+}
+
 /* The data says how many bounds must be known. In GenericUDFBetween a NULL low bound makes the
- * answer NULL, and under NOT so does a high one. Hive's planner has SQL's rule for a constant NULL.
+ * answer NULL, and under NOT so does a high one. Hive's planner has SQL's rule where it can settle
+ * one of the two comparisons by itself.
  */
 static HlStatus bind_between(HlBinding *binding, HlError *err) {
+    HL_TRY(type_bounds(binding, err));
     for (size_t i = 1; i < binding->argument_count; i++) {
-        if (binding->constants[i] && hl_cell_is_null((HlCell){binding->constants[i], 0}) &&
-            binding->is_literal[i]) {
-            binding->data = NULL;
+        HlCell bound;
+        if (binding->constants[i]) {
+            HL_TRY(convert_constant(binding, i, &bound, err));
+            binding->data = binding->constants[0] || hl_cell_is_null(bound) ? NULL : binding->data;
         }
     }
-    return bind_comparable(binding, err);
+    return HL_OK;
 }
 
 static HlStatus in_batch(HlCall *call) {
-    return compare_with_each(call, &(const unsigned){HL_EQUAL}, 0, true);
+    return compare_with_each(call, call->binding->data, true);
 }
 
 static HlStatus extreme_row(HlRow *row) {
@@ -124,6 +165,31 @@ static HlStatus extreme_batch(HlCall *call) {
                                                          : hl_each_row(call, extreme_row);
 }
 
+/* Text that does not convert makes the answer NULL, unless nothing before it has converted. */
+static HlStatus extreme_with_text_batch(HlCall *call) {
+    const int *direction = call->binding->data;
+    HlVector *converted = HL_NEW_ARRAY(call->arena, HlVector, call->argument_count);
+    for (size_t i = 0; i < call->argument_count; i++) {
+        HL_TRY(convert_argument(call, i, call->result->type, &converted[i]));
+    }
+    for (size_t row = 0; row < call->row_count; row++) {
+        HlCell extreme = {&converted[0], row};
+        bool is_known = hl_bit_get(call->live, row);
+        for (size_t i = 1; is_known && i < call->argument_count; i++) {
+            HlCell value = {&converted[i], row};
+            is_known = hl_cell_is_null(extreme) || !hl_cell_is_null(value);
+            if (hl_cell_is_null(extreme) || !is_known ||
+                *direction * hl_cell_compare(value, extreme) > 0) {
+                extreme = value;
+            }
+        }
+        if (hl_bit_get(call->live, row)) {
+            HL_TRY(hl_call_store(call, call->result, row, extreme));
+        }
+    }
+    return HL_OK;
+}
+
 static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
     if (bind_comparable(binding, err) !=
         HL_OK) { /* GenericUDFBaseNwayCompare then takes doubles. */
@@ -132,6 +198,12 @@ static HlStatus bind_extreme(HlBinding *binding, HlError *err) {
         }
     }
     binding->result_type = binding->argument_types[0];
+    for (size_t i = 0; i < binding->argument_count && !hl_type_is_text(binding->result_type); i++) {
+        if (hl_type_is_text(binding->given_types[i])) {
+            binding->argument_types[i] = binding->given_types[i];
+            binding->run = extreme_with_text_batch;
+        }
+    }
     return HL_OK;
 }
 
@@ -226,10 +298,13 @@ static HlStatus type_candidates(HlBinding *binding, bool *is_uniform, HlError *e
     const HlType *common = hl_type(HL_VOID);
     *is_uniform = true;
     for (size_t i = 1; i < binding->argument_count; i++) {
-        if (!hl_type_common_for_comparison(binding->arena, types[0], types[i])) {
+        const HlType *met = hl_type_common_for_comparison(binding->arena, types[0], types[i]);
+        if (!met) {
             return hl_binding_refuse_comparison(binding, types[0], types[i], err);
         }
-        HL_TRY(hl_binding_pair_type(binding, 0, i, &types[i], err));
+        HL_TRY(hl_binding_check_time_conversion(binding, 0, i, err));
+        HL_TRY(binding->constants[0] ? HL_OK : hl_binding_pair_type(binding, 0, i, &met, err));
+        types[i] = met;
         *is_uniform &= i == 1 || types[i]->kind == common->kind ||
                        (is_exact(types[i]) && is_exact(common)) ||
                        (hl_type_is_text(types[i]) && hl_type_is_text(common));
@@ -240,6 +315,15 @@ static HlStatus type_candidates(HlBinding *binding, bool *is_uniform, HlError *e
         types[i] = common;
     }
     return HL_OK;
+}
+
+/* Hive drops from the list the text that cannot be a value of a numeric column. */
+static bool is_dropped(const HlBinding *binding, size_t candidate) {
+    HlCell value;
+    return !binding->constants[0] && hl_type_is_numeric(binding->given_types[0]) &&
+           hl_type_is_text(binding->given_types[candidate]) &&
+           hl_binding_constant(binding, candidate, &value) &&
+           !hl_parse_double(hl_cell_string(value), false, &(double){0});
 }
 
 static HlStatus bind_in(HlBinding *binding, HlError *err) {
@@ -256,24 +340,24 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
         return HL_OK;
     }
     if (!is_uniform || !is_constant) {
+        unsigned *decisive = HL_NEW_ARRAY(binding->arena, unsigned, binding->argument_count);
+        for (size_t i = 1; i < binding->argument_count; i++) {
+            decisive[i] = is_dropped(binding, i) ? 0 : HL_EQUAL;
+        }
+        binding->data = decisive;
         return HL_OK;
     }
     ConstantSet *set = HL_NEW(binding->arena, ConstantSet);
     *set = (ConstantSet){.slots = HL_NEW_ARRAY(binding->arena, HlCell, slot_count),
                          .mask = slot_count - 1};
     for (size_t i = 1; i < binding->argument_count; i++) {
-        HlVector *converted = HL_NEW(binding->arena, HlVector);
-        HL_TRY(hl_cast_vector(binding->constants[i], 1, binding->argument_types[i],
-                              HL_CAST_IMPLICIT, binding->environment, binding->arena, converted,
-                              err));
-        HlCell value = {converted, 0};
-        /* Hive drops from the list what cannot be a value of a numeric column. */
-        bool may_drop = !binding->constants[0] && hl_type_is_numeric(binding->given_types[0]);
-        set->has_null |= hl_cell_is_null(may_drop ? (HlCell){binding->constants[i], 0} : value);
+        HlCell value;
+        HL_TRY(convert_constant(binding, i, &value, err));
+        set->has_null |= hl_cell_is_null(value) && !is_dropped(binding, i);
         if (!hl_cell_is_null(value)) {
             *find_slot(set, value) = value;
         }
-        if (converted->type->layout == HL_LAYOUT_INT64 && !hl_cell_is_null(value)) {
+        if (value.vector->type->layout == HL_LAYOUT_INT64 && !hl_cell_is_null(value)) {
             HL_APPEND(binding->arena, &set->integers, hl_cell_integer(value));
         }
     }

@@ -188,6 +188,7 @@ static HlStatus elt_batch(HlCall *call) { return hl_each_row(call, elt_row); }
 const HlFunction hl_concat_functions[] = {
     {
         .signature = "concat(parts primitive...) -> ?",
+        .flags = HL_FUNCTION_UNPADDED,
         .bind = bind_concat,
         .run = concat_batch,
         .summary = "The parts joined together; NULL if any is NULL.",

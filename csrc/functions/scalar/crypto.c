@@ -203,6 +203,7 @@ const HlFunction hl_crypto_functions[] = {
      .run = digest_batch},
     {
         .signature = "mask_hash(value primitive) -> ?",
+        .flags = HL_FUNCTION_UNPADDED,
         .bind = bind_mask_hash,
         .open = open_digest,
         .run = digest_batch,

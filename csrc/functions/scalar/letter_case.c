@@ -95,6 +95,7 @@ const HlFunction hl_letter_case_functions[] = {
     {
         .signature = "lower(text primitive) -> ?",
         .aliases = "lcase",
+        .flags = HL_FUNCTION_UNPADDED,
         .bind = bind_case,
         .run = lower_batch,
         .summary = "The text in lower case.",
@@ -103,6 +104,7 @@ const HlFunction hl_letter_case_functions[] = {
     {
         .signature = "upper(text primitive) -> ?",
         .aliases = "ucase",
+        .flags = HL_FUNCTION_UNPADDED,
         .bind = bind_case,
         .run = upper_batch,
         .summary = "The text in upper case.",

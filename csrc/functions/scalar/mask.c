@@ -120,11 +120,14 @@ static HlStatus mask_text(HlRow *row, const Mask *mask) {
 static int64_t mask_integer(const Mask *mask, int64_t value, HlTypeKind kind) {
     char text[HL_SCALAR_TEXT_SIZE];
     int64_t length = (int64_t)hl_format_integer(value, text) - (value < 0);
+    /* Hive negates a negative value first, which leaves a type's least one, and its digits,
+     * negative. */
+    int sign = value < 0 && hl_integer_wrap((int64_t)(0 - (uint64_t)value), kind) < 0 ? -1 : 1;
     uint64_t masked = 0;
     for (int64_t i = 0; i < length; i++) {
         masked = (masked * 10) + (uint64_t)(is_masked(mask, i, length)
                                                 ? mask->settings[NUMBER]
-                                                : text[i + (value < 0)] - '0');
+                                                : sign * (text[i + (value < 0)] - '0'));
     }
     return hl_integer_wrap((int64_t)(value < 0 ? -masked : masked), kind);
 }

@@ -47,6 +47,9 @@ static HlStatus bind_round(HlBinding *binding, HlError *err) {
     if (places != (int32_t)places) {
         return hl_binding_fail(binding, err, "the number of places must fit in an int");
     }
+    if (binding->given_types[0]->kind == HL_VOID) {
+        hl_bind_unchanged(binding);
+    }
     if (type->kind != HL_DECIMAL) {
         return HL_OK;
     }

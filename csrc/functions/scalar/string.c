@@ -38,6 +38,14 @@ HL_INLINE HlStatus substr(HlRow *row, bool is_binary) {
 
 static HlStatus substr_row(HlRow *row) { return substr(row, false); }
 
+/* Hive takes NULL for a BINARY, but under the name `substring` it casts to STRING first. */
+static HlStatus bind_substr(HlBinding *binding, HlError *) {
+    if (binding->given_types[0]->kind == HL_VOID && !hl_text_equals(binding->name, "substring")) {
+        binding->result_type = hl_type(HL_BINARY);
+    }
+    return HL_OK;
+}
+
 static HlStatus substr_batch(HlCall *call) { return hl_each_row(call, substr_row); }
 
 static HlStatus substr_bytes_row(HlRow *row) { return substr(row, true); }
@@ -137,6 +145,7 @@ const HlFunction hl_string_functions[] = {
     {
         .signature = "substr(text string, position bigint, length bigint?) -> string",
         .aliases = "substring mid",
+        .bind = bind_substr,
         .run = substr_batch,
         .summary = "Part of the text, from a position that counts from 1, or back from the end if "
                    "it is negative.",

@@ -1,4 +1,4 @@
-/* XPath 1.0, by libxml2. Nothing is read but the argument, and no entity is expanded. */
+/* XPath 1.0, by libxml2. Nothing is read but the argument. */
 #include <libxml/parser.h>
 #include <libxml/xpathInternals.h>
 
@@ -42,6 +42,24 @@ static void free_expression(void *expression) { XML(xmlXPathFreeCompExpr)(expres
 /* Without a handler, libxml2 prints each error. Its parameter's type depends on the version. */
 static void ignore_error(void) {}
 
+/* XPath's name(), which has the prefix that forget_namespaces has put aside. */
+static void push_name(xmlXPathParserContext *parser, int argument_count) {
+    const xmlNode *node = parser->context->node;
+    xmlNodeSet *nodes = argument_count ? XML(xmlXPathPopNodeSet)(parser) : NULL;
+    if (argument_count) {
+        node = xmlXPathNodeSetItem(nodes, 0);
+    }
+    bool has_name = node && (node->type == XML_ELEMENT_NODE || node->type == XML_ATTRIBUTE_NODE ||
+                             node->type == XML_PI_NODE);
+    const xmlChar *name = has_name && node->_private ? node->_private : NULL;
+    XML(valuePush)(parser, XML(xmlXPathNewString)(has_name && !name ? node->name : name));
+    XML(xmlXPathFreeNodeSet)(nodes);
+}
+
+static xmlXPathFunction find_function(void *, const xmlChar *name, const xmlChar *) {
+    return hl_text_equals((const char *)name, "name") ? push_name : NULL;
+}
+
 static HlStatus open_xpath(HlCall *call) {
     static HlOnce once = HL_ONCE_INIT;
     State *state = call->state = HL_NEW(call->lasting, State);
@@ -54,6 +72,7 @@ static HlStatus open_xpath(HlCall *call) {
     }
     state->context->error = (xmlStructuredErrorFunc)ignore_error;
     state->context->opLimit = MAX_OPERATIONS;
+    XML(xmlXPathRegisterFuncLookup)(state->context, find_function, NULL);
     return HL_OK;
 }
 
@@ -85,6 +104,8 @@ static void forget_namespaces(xmlNode *first) {
     for (xmlNode *node = first; node; node = node->next) {
         if (node->type == XML_ELEMENT_NODE || node->type == XML_ATTRIBUTE_NODE) {
             const char *colon = strchr((const char *)node->name, ':');
+            node->_private = (void *)XML(xmlDictQLookup)(
+                node->doc->dict, node->ns ? node->ns->prefix : NULL, node->name);
             if (colon) {
                 XML(xmlNodeSetName)(node, (const xmlChar *)colon + 1);
             }
@@ -98,21 +119,38 @@ static void forget_namespaces(xmlNode *first) {
     }
 }
 
-static HlStatus read_document(HlCall *call, HlString text) {
+static HlStatus parse_document(HlCall *call, HlString text, int options) {
     State *state = call->state;
+    free_row(state);
     state->document =
         XML(xmlCtxtReadMemory)(state->parser, text.data, (int)text.length, NULL, "UTF-8",
                                XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC |
-                                   XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+                                   XML_PARSE_NOERROR | XML_PARSE_NOWARNING | options);
     if (!state->document) {
         const xmlError *error = XML(xmlCtxtGetLastError)(state->parser);
         HlString cause = hl_string_trim(hl_string(error && error->message ? error->message : ""));
         return hl_call_fail(call, "malformed XML: %.*s", HL_STRING_ARGS(cause));
     }
+    return HL_OK;
+}
+
+/* Expanding entities would load the external ones, so a first pass makes sure that there are none.
+ */
+static HlStatus read_document(HlCall *call, HlString text) {
+    State *state = call->state;
+    HL_TRY(parse_document(call, text, 0));
     const xmlDtd *declarations = state->document->intSubset;
-    if (declarations && (declarations->entities || declarations->pentities)) {
-        return hl_fail(call->err, HL_ERROR_UNSUPPORTED,
-                       "hivelite does not read XML that declares entities");
+    for (const xmlNode *node = declarations ? declarations->children : NULL; node;
+         node = node->next) {
+        if (node->type == XML_ENTITY_DECL &&
+            ((const xmlEntity *)node)->etype != XML_INTERNAL_GENERAL_ENTITY) {
+            return hl_fail(
+                call->err, HL_ERROR_UNSUPPORTED,
+                "hivelite does not read XML that declares external or parameter entities");
+        }
+    }
+    if (declarations && declarations->entities) {
+        HL_TRY(parse_document(call, text, XML_PARSE_NOENT));
     }
     forget_namespaces(state->document->children);
     return HL_OK;
