@@ -17,7 +17,7 @@
 enum {
     ALIGNMENT = 16,
     FIRST_BLOCK_SIZE = 8 << 10,
-    LARGE_SIZE = 128 << 10, /* From here on an allocation is a block of its own. */
+    LARGE_SIZE = 128 << 10,
 };
 
 typedef struct HlArenaBlock {
@@ -37,7 +37,8 @@ typedef struct HlArenaCleanup {
 struct HlArena {
     char *next;
     char *end;
-    Block *current; /* The blocks after it are spare. */
+    size_t large_size; /* From here on an allocation is a block of its own. */
+    Block *current;    /* The blocks after it are spare. */
     Block *first;
     Block *large; /* The latest first. */
     size_t large_count;
@@ -57,6 +58,15 @@ static void *must_exist(void *memory) {
 HlArena *hl_arena_new(HlBudget *budget) {
     HlArena *arena = must_exist(calloc(1, sizeof *arena));
     arena->budget = budget;
+    arena->large_size = LARGE_SIZE;
+    return arena;
+}
+
+HlArena *hl_arena_new_within(HlBudget *budget, void *memory, size_t size) {
+    HlArena *arena = hl_arena_new(budget);
+    arena->first = memory;
+    *arena->first = (Block){.size = size - sizeof(Block)};
+    arena->large_size = arena->first->size;
     return arena;
 }
 
@@ -153,7 +163,7 @@ static bool advance_block(HlArena *arena, size_t needed, HlError *err) {
 }
 
 HL_INLINE void *allocate(HlArena *arena, size_t size, HlError *err) {
-    if (HL_UNLIKELY(size >= LARGE_SIZE)) {
+    if (HL_UNLIKELY(size >= arena->large_size)) {
         return allocate_large(arena, size, err);
     }
     size_t padded = hl_round_up(hl_max(size, 1) + RED_ZONE, ALIGNMENT);
@@ -205,7 +215,7 @@ void *hl_arena_make_room(HlArena *arena, void *items, size_t item_size, size_t c
 }
 
 void *hl_arena_try_resize(HlArena *arena, void *data, size_t old_size, size_t size, HlError *err) {
-    if (old_size >= LARGE_SIZE && size >= LARGE_SIZE) {
+    if (hl_min(old_size, size) >= arena->large_size) {
         Block *block = resize_block(arena, large_block_of(data), size, err);
         if (!block) {
             return NULL;
@@ -222,7 +232,7 @@ void *hl_arena_try_resize(HlArena *arena, void *data, size_t old_size, size_t si
 }
 
 void hl_arena_release(HlArena *arena, void *data, size_t size) {
-    if (size >= LARGE_SIZE) {
+    if (size >= arena->large_size) {
         free_large(arena, large_block_of(data));
     }
 }

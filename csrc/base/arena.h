@@ -14,6 +14,9 @@ typedef void (*HlCleanup)(void *resource);
 HlArena *hl_arena_new(HlBudget *budget);
 /* An arena with its parent's budget that is freed with its parent. */
 HlArena *hl_arena_new_child(HlArena *parent);
+/* An arena that uses up `memory` before it takes any other. It can be reset, but never cleared or
+ * freed. */
+HlArena *hl_arena_new_within(HlBudget *budget, void *memory, size_t size);
 /* Runs the cleanups, the latest first, then frees the memory. */
 void hl_arena_free(HlArena *arena);
 HlBudget *hl_arena_budget(const HlArena *arena);

@@ -7,13 +7,16 @@ enum {
     WINDOW = 256, /* How many morsels the workers may be ahead. */
     /* Enough to keep the host busy for a good while each time that it has won its lock back. */
     QUEUE_SIZE = 8 << 20,
+    MAX_JOINED_SIZE = 1 << 20,
     MAX_SPARE_COUNT = 16,
 };
 
 typedef struct Packet {
     struct Packet *next;
     HlArena *arena; /* Its own, so that either thread can free it. */
-    HlBatch batch;
+    HL_LIST(HlBatch) parts;
+    size_t row_count;
+    HlBatch batch; /* The parts as one, once it is sent. */
 } Packet;
 
 typedef struct {
@@ -33,7 +36,7 @@ typedef struct {
     HlMonitor *monitor; /* Guards the rest. */
     Queue queues[WINDOW];
     size_t next_morsel;
-    size_t current_morsel;
+    atomic_size_t current_morsel; /* Workers also glance at it without the lock. */
     size_t queued_size;
     Packet *spare; /* Only a few are kept, since their arenas never shrink. */
     size_t spare_count;
@@ -42,6 +45,8 @@ typedef struct {
 typedef struct {
     Exchange *exchange;
     HlTask *task;
+    HlStream *stream;
+    Packet *filling;
     HlError err;
 } Worker;
 
@@ -93,45 +98,97 @@ static Packet *take_packet(Worker *worker, size_t morsel) {
     return hl_arena_copy(arena, &(Packet){.arena = arena}, sizeof(Packet));
 }
 
-static HlStatus produce_morsel(Worker *worker, HlStream **stream, size_t morsel) {
+static HlStatus join_parts(Packet *packet, HlError *err) {
+    HlArena *arena = packet->arena;
+    const HlBatch *first = &packet->parts.items[0];
+    packet->batch = packet->parts.count > 1
+                        ? hl_batch_new(arena, first->column_count, packet->row_count)
+                        : *first;
+    for (size_t column = 0; packet->parts.count > 1 && column < first->column_count; column++) {
+        HlVector *joined = &packet->batch.columns[column];
+        *joined = hl_vector_new(arena, first->columns[column].type, packet->row_count);
+        for (size_t i = 0, start = 0; i < packet->parts.count; start += first[i++].row_count) {
+            HL_TRY(hl_vector_scatter(joined, hl_select_range(start, first[i].row_count, arena),
+                                     &first[i].columns[column], arena, err));
+        }
+    }
+    return HL_OK;
+}
+
+static HlStatus send_packet(Worker *worker, size_t morsel) {
     Exchange *exchange = worker->exchange;
     Queue *queue = &exchange->queues[morsel % WINDOW];
-    if (!*stream) {
-        HL_TRY(hl_stream_new(&exchange->upstream, worker->task, stream, &worker->err));
+    Packet *packet = worker->filling;
+    if (!packet || packet->row_count == 0) {
+        return HL_OK;
     }
-    hl_stream_start(*stream, morsel);
+    HL_TRY(join_parts(packet, &worker->err));
+    worker->filling = NULL;
+    hl_monitor_lock(exchange->monitor);
+    *(queue->first ? &queue->last->next : &queue->first) = packet;
+    queue->last = packet;
+    exchange->queued_size += hl_arena_size(packet->arena);
+    if (morsel == exchange->current_morsel) {
+        hl_monitor_notify(exchange->monitor);
+    }
+    hl_monitor_unlock(exchange->monitor);
+    return HL_OK;
+}
+
+/* Small batches are joined until the calling thread gets to their morsel, since it pays for each.
+ */
+static HlStatus add_batch(Worker *worker, size_t morsel, const HlBatch *batch) {
+    size_t batch_rows = worker->task->execution->environment->options.batch_rows;
+    if (worker->filling && worker->filling->row_count + batch->row_count > batch_rows) {
+        HL_TRY(send_packet(worker, morsel));
+    }
+    Packet *packet = worker->filling = worker->filling ? worker->filling
+                                                       : take_packet(worker, morsel);
+    HlBatch copy;
+    HL_TRY(hl_batch_copy(batch, packet->arena, &copy, &worker->err));
+    HL_APPEND(packet->arena, &packet->parts, copy);
+    packet->row_count += copy.row_count;
+    bool is_due = morsel == worker->exchange->current_morsel ||
+                  hl_arena_size(packet->arena) > MAX_JOINED_SIZE;
+    return is_due ? send_packet(worker, morsel) : HL_OK;
+}
+
+static HlStatus fill_packets(Worker *worker, size_t morsel) {
+    if (!worker->stream) {
+        HL_TRY(hl_stream_new(&worker->exchange->upstream, worker->task, &worker->stream,
+                             &worker->err));
+    }
+    hl_stream_start(worker->stream, morsel);
     for (;;) {
         HlBatch batch;
-        HL_TRY(hl_stream_next(*stream, &batch, &worker->err));
+        HL_TRY(hl_stream_next(worker->stream, &batch, &worker->err));
         if (batch.row_count == 0) {
             return HL_OK;
         }
-        Packet *packet = take_packet(worker, morsel);
-        if (hl_batch_copy(&batch, packet->arena, &packet->batch, &worker->err) != HL_OK) {
-            free_packets(packet);
-            return HL_FAILED;
-        }
-        hl_monitor_lock(exchange->monitor);
-        *(queue->first ? &queue->last->next : &queue->first) = packet;
-        queue->last = packet;
-        exchange->queued_size += hl_arena_size(packet->arena);
-        if (morsel == exchange->current_morsel) {
-            hl_monitor_notify(exchange->monitor);
-        }
-        hl_monitor_unlock(exchange->monitor);
+        HL_TRY(add_batch(worker, morsel, &batch));
     }
+}
+
+/* The rows that precede a failure are sent too. */
+static HlStatus produce_morsel(Worker *worker, size_t morsel) {
+    HlStatus status = fill_packets(worker, morsel);
+    if (send_packet(worker, morsel) != HL_OK) {
+        status = HL_FAILED;
+    }
+    free_packets(worker->filling);
+    worker->filling = NULL;
+    return status;
 }
 
 static void run_worker(void *argument) {
     Worker *worker = argument;
     Exchange *exchange = worker->exchange;
-    HlStream *stream = NULL;
     for (bool is_last = false; !is_last;) {
         size_t morsel = claim_morsel(worker);
         if (exchange->is_closed) {
             return;
         }
-        HlStatus status = produce_morsel(worker, &stream, morsel);
+        HlStatus status = produce_morsel(worker, morsel);
         hl_monitor_lock(exchange->monitor);
         exchange->queues[morsel % WINDOW].is_complete = true;
         exchange->queues[morsel % WINDOW].failure = status == HL_OK ? NULL : &worker->err;

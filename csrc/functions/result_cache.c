@@ -24,6 +24,7 @@ struct HlResultCache {
     HlVector results;
     size_t result_count;
     Trial trial;
+    double last_hit_rate;
     bool is_given_up;
 };
 
@@ -61,9 +62,12 @@ static bool has_paid(Trial trial) {
                (double)(trial.time - trial.call_time) * (double)trial.calls;
 }
 
+/* A cache whose hits are climbing is still filling, and will pay later. */
 static void judge(HlResultCache *cache) {
     if (cache->trial.rows >= TRIAL_ROWS) {
-        cache->is_given_up = !has_paid(cache->trial);
+        double hit_rate = 1 - ((double)cache->trial.calls / (double)cache->trial.rows);
+        cache->is_given_up = !has_paid(cache->trial) && hit_rate < cache->last_hit_rate + 0.1;
+        cache->last_hit_rate = hit_rate;
         cache->trial = (Trial){0};
     }
     if (cache->is_given_up || hl_arena_size(cache->arena) > cache->max_size) {

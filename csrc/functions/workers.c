@@ -10,8 +10,10 @@
 enum {
     MAX_PROCESSES = 64,
     CHUNKS_PER_PROCESS = 8,
+    MAX_CHUNKS = MAX_PROCESSES * CHUNKS_PER_PROCESS,
     MIN_ROWS = 4,
-    RECORD_SPACE = 64 << 20,
+    ARGUMENT_SPACE = 32 << 20,
+    RESULT_SPACE = 32 << 20, /* For each worker. */
     BATCHES_BETWEEN_TRIALS = 64,
     /* In nanoseconds. Below the first two, handing rows over costs more than it saves. */
     MIN_ROW_TIME = 180,
@@ -24,22 +26,22 @@ typedef enum { CHUNK_PENDING, CHUNK_DONE, CHUNK_FAILED } ChunkState;
 
 /* The batch in hand. It is at one address in every process, so it can hold pointers into itself. */
 typedef struct {
+    size_t number;
     size_t row_count;
     size_t chunk_rows;
     size_t chunk_count;
     atomic_size_t unclaimed; /* Set last. The fields above stay as they are while a chunk is out. */
-    atomic_size_t space_used;
-    atomic_uchar chunks[HL_BATCH_ROWS];
+    atomic_uchar chunks[MAX_CHUNKS];
+    HlVector results[MAX_CHUNKS];
     const char *arguments[HL_BATCH_ROWS];
-    const char *results[HL_BATCH_ROWS];
-    char space[RECORD_SPACE];
+    char argument_space[ARGUMENT_SPACE];
+    _Alignas(max_align_t) char result_spaces[][RESULT_SPACE];
 } Board;
 
 struct HlWorkers {
     int (*fork_host)(HlCall *call);
     size_t process_count; /* With this one. */
     const HlRecordLayout *argument_layout;
-    const HlRecordLayout *result_layout;
     int64_t total_time; /* That this process has spent in the function. */
     size_t total_rows;
     size_t most_rows; /* In one call. */
@@ -52,9 +54,8 @@ struct HlWorkers {
     HL_LIST(HlProcess *) processes;
 
     /* Of the batch on the board: */
-    size_t next_chunk; /* To be handed over. */
-    HlArena *batch_arena;
-    HlVector *own_results; /* For each chunk. One that this process did not compute has no type. */
+    size_t next_chunk;    /* To be handed over. */
+    HlArena *batch_arena; /* For the chunks that this process computes. */
 };
 
 HlWorkers *hl_workers_new(const HlCall *call, int (*fork_host)(HlCall *call)) {
@@ -67,8 +68,6 @@ HlWorkers *hl_workers_new(const HlCall *call, int (*fork_host)(HlCall *call)) {
         .fork_host = fork_host,
         .process_count = hl_min(binding->environment->options.thread_count, MAX_PROCESSES),
         .argument_layout = hl_record_layout_new(arena, hl_binding_argument_types(binding), false),
-        .result_layout = hl_record_layout_new(
-            arena, (HlTypeList){(const HlType **)&binding->result_type, 1, 1}, false),
         .arena = hl_arena_new_child(arena),
         .batch_arena = hl_arena_new_child(arena),
     };
@@ -105,52 +104,59 @@ static bool claim_chunk(Board *board, Chunk *chunk) {
     return unclaimed > 0;
 }
 
-/* Encodes rows onto the board. False if it has no room for them. */
-static bool post_rows(Board *board, const HlRecordLayout *layout, HlBatch rows, HlArena *scratch,
-                      const char **records) {
-    HlError ignored;
-    if (hl_records_encode(layout, rows.columns, rows.row_count, scratch, records, &ignored) !=
-        HL_OK) {
-        return false;
-    }
-    const char *first = records[0];
-    const char *last = records[rows.row_count - 1];
-    size_t size = (size_t)(last - first) + hl_record_size(last);
-    size_t offset = atomic_fetch_add(&board->space_used, size);
-    if (offset + size > RECORD_SPACE) {
-        return false;
-    }
-    memcpy(board->space + offset, first, size);
-    for (size_t i = 0; i < rows.row_count; i++) {
-        records[i] = board->space + offset + (records[i] - first);
-    }
-    return true;
+static size_t board_size(const HlWorkers *workers) {
+    return sizeof(Board) + ((workers->process_count - 1) * RESULT_SPACE);
 }
 
-/* ---- A worker ---- */
+/* ---- A worker, which makes its results on the board, where the statement uses them ---- */
+
+static bool is_on_board(const HlWorkers *workers, const void *address) {
+    return (uintptr_t)address - (uintptr_t)workers->board < board_size(workers);
+}
+
+/* It is not if the space ran out, or if the function gave strings from its own memory. */
+static bool is_all_on_board(const HlWorkers *workers, const HlVector *vector, size_t count) {
+    const HlType *type = vector->type;
+    bool is_shared = is_on_board(workers, vector->values) && is_on_board(workers, vector->validity);
+    for (size_t i = 0; type->layout == HL_LAYOUT_STRING && i < count; i++) {
+        HlString string = vector->strings[i];
+        is_shared &= is_on_board(workers, string.data) || string.length == 0 ||
+                     !hl_bit_get(vector->validity, i);
+    }
+    for (size_t i = 0; i < type->child_count && is_shared; i++) {
+        is_shared = is_on_board(workers, vector->children) &&
+                    is_all_on_board(workers, &vector->children[i],
+                                    type->layout == HL_LAYOUT_LIST ? vector->child_length : count);
+    }
+    return is_shared;
+}
 
 /* A table function may have too many rows to give at once, which counts as a failure. */
 static bool serve_chunk(const HlWorkers *workers, HlCall *call, HlKernel kernel, Chunk chunk) {
     Board *board = workers->board;
     HlBatch arguments = hl_batch_new(call->arena, call->argument_count, chunk.count);
-    HlVector values;
+    HlVector *values = &board->results[chunk.index];
     call->arguments = arguments.columns;
     return hl_records_decode(workers->argument_layout, board->arguments + chunk.start, chunk.count,
                              call->arena, arguments.columns, call->err) == HL_OK &&
-           hl_call_run_rows(call, kernel, hl_select_all(chunk.count), &values) == HL_OK &&
-           call->rows_done == chunk.count &&
-           post_rows(board, workers->result_layout, (HlBatch){&values, 1, chunk.count}, call->arena,
-                     board->results + chunk.start);
+           hl_call_run_rows(call, kernel, hl_select_all(chunk.count), values) == HL_OK &&
+           call->rows_done == chunk.count && values->encoding == HL_FLAT &&
+           is_all_on_board(workers, values, chunk.count);
 }
 
 static _Noreturn void serve(const HlWorkers *workers, HlCall call, HlKernel kernel) {
-    call.arena = hl_arena_new(hl_arena_budget(call.arena));
-    for (;;) {
+    Board *board = workers->board;
+    call.arena = hl_arena_new_within(hl_arena_budget(call.arena),
+                                     board->result_spaces[workers->processes.count], RESULT_SPACE);
+    for (size_t batch_number = 0;;) {
         hl_semaphore_wait(workers->work);
-        for (Chunk chunk; claim_chunk(workers->board, &chunk);) {
-            hl_arena_reset(call.arena);
-            workers->board->chunks[chunk.index] =
-                serve_chunk(workers, &call, kernel, chunk) ? CHUNK_DONE : CHUNK_FAILED;
+        for (Chunk chunk; claim_chunk(board, &chunk);) {
+            if (batch_number != board->number) {
+                batch_number = board->number;
+                hl_arena_reset(call.arena);
+            }
+            board->chunks[chunk.index] = serve_chunk(workers, &call, kernel, chunk) ? CHUNK_DONE
+                                                                                    : CHUNK_FAILED;
             hl_semaphore_post(workers->progress);
         }
     }
@@ -159,7 +165,7 @@ static _Noreturn void serve(const HlWorkers *workers, HlCall call, HlKernel kern
 /* ---- The statement's own process ---- */
 
 static void start(HlWorkers *workers, HlCall *call, HlKernel kernel) {
-    workers->board = hl_shared_memory_new(workers->arena, sizeof(Board));
+    workers->board = hl_shared_memory_new(workers->arena, board_size(workers));
     workers->work = hl_semaphore_new(workers->arena);
     workers->progress = hl_semaphore_new(workers->arena);
     pid_t parent = getpid();
@@ -205,18 +211,39 @@ static bool is_mid_batch(const HlWorkers *workers) {
     return workers->board && workers->next_chunk < workers->board->chunk_count;
 }
 
+/* False if the board has no room for them. */
+static bool post_arguments(Board *board, const HlRecordLayout *layout, HlBatch rows,
+                           HlArena *scratch) {
+    const char **records = board->arguments;
+    HlError ignored;
+    if (hl_records_encode(layout, rows.columns, rows.row_count, scratch, records, &ignored) !=
+        HL_OK) {
+        return false;
+    }
+    const char *first = records[0];
+    const char *last = records[rows.row_count - 1];
+    size_t size = (size_t)(last - first) + hl_record_size(last);
+    if (size > ARGUMENT_SPACE) {
+        return false;
+    }
+    memcpy(board->argument_space, first, size);
+    for (size_t i = 0; i < rows.row_count; i++) {
+        records[i] = board->argument_space + (records[i] - first);
+    }
+    return true;
+}
+
 /* Offers the workers the call's rows from `first_row` on. False if they are too large. */
 static bool post_batch(HlWorkers *workers, const HlCall *call, size_t first_row) {
     Board *board = workers->board;
     size_t count = call->row_count - first_row;
     HlBatch all = {(HlVector *)call->arguments, call->argument_count, call->row_count};
-    board->space_used = 0;
-    if (!post_rows(
-            board, workers->argument_layout,
-            hl_batch_slice(&all, hl_select_range(first_row, count, call->arena), call->arena),
-            call->arena, board->arguments)) {
+    HlBatch rest =
+        hl_batch_slice(&all, hl_select_range(first_row, count, call->arena), call->arena);
+    if (!post_arguments(board, workers->argument_layout, rest, call->arena)) {
         return false;
     }
+    board->number++;
     board->row_count = count;
     board->chunk_rows = chunk_rows(workers, count);
     board->chunk_count = 1 + ((count - 1) / board->chunk_rows);
@@ -228,7 +255,6 @@ static bool post_batch(HlWorkers *workers, const HlCall *call, size_t first_row)
         hl_semaphore_post(workers->work);
     }
     hl_arena_reset(workers->batch_arena);
-    workers->own_results = HL_NEW_ARRAY(workers->batch_arena, HlVector, board->chunk_count);
     workers->next_chunk = 0;
     return true;
 }
@@ -282,15 +308,13 @@ static HlStatus take_chunk(HlWorkers *workers, const HlCall *call, HlKernel kern
             HL_TRY(await_chunks(workers, call, chunk.index, &is_done));
             return is_done ? HL_FAILED : HL_OK;
         }
-        workers->own_results[chunk.index] = own.values;
+        board->results[chunk.index] = own.values;
         board->chunks[chunk.index] = own.count > 0 ? CHUNK_DONE : CHUNK_FAILED;
     }
     HL_TRY(await_chunks(workers, call, wanted.index + 1, &is_done));
-    *part = (Part){workers->own_results[workers->next_chunk++], is_done ? wanted.count : 0};
-    return part->values.type || !is_done
-               ? HL_OK
-               : hl_records_decode(workers->result_layout, board->results + wanted.start,
-                                   wanted.count, call->arena, &part->values, call->err);
+    workers->next_chunk++;
+    *part = is_done ? (Part){board->results[wanted.index], wanted.count} : (Part){0};
+    return HL_OK;
 }
 
 /* A chunk at a time even before there are workers, so that they can start within a slow batch. */

@@ -1,6 +1,7 @@
 #include "io/shared_memory.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <sys/mman.h>
 
@@ -38,12 +39,28 @@ HlSemaphore *hl_semaphore_new(HlArena *arena) {
 
 void hl_semaphore_post(HlSemaphore *semaphore) { sem_post(&semaphore->count); }
 
+/* Being woken from sleep takes longer than most of these waits do. */
+static bool wait_awake(HlSemaphore *semaphore) {
+    enum { NANOSECONDS = 150 * 1000 };
+    int64_t deadline = hl_monotonic_nanoseconds() + NANOSECONDS;
+    while (sem_trywait(&semaphore->count) != 0) {
+        if (hl_monotonic_nanoseconds() > deadline) {
+            return false;
+        }
+        sched_yield();
+    }
+    return true;
+}
+
 void hl_semaphore_wait(HlSemaphore *semaphore) {
-    while (sem_wait(&semaphore->count) != 0 && errno == EINTR) {
+    while (!wait_awake(semaphore) && sem_wait(&semaphore->count) != 0 && errno == EINTR) {
     }
 }
 
 bool hl_semaphore_wait_briefly(HlSemaphore *semaphore) {
+    if (wait_awake(semaphore)) {
+        return true;
+    }
     struct timespec deadline = hl_brief_deadline();
     return sem_timedwait(&semaphore->count, &deadline) == 0;
 }
