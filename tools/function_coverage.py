@@ -17,10 +17,10 @@ LEFT_OUT = {
     "Geospatial": "st_*",
     "Behind CAST, GROUPING and INTERVAL, which work": "udfto* toarray tomap tostruct grouping "
     "internal_interval",
-    "Partitioned table functions, which stand in FROM": "matchpath noop* windowingtablefunction",
     "Internal to Hive's planner, server and tests": "$sum0 assert_true_oom bucket_number "
     "cardinality_violation exception_in_vertex_* get_*splits get_sql_schema "
-    "restrict_information_schema split_map_privs sq_count_check validate_acid_sort_order",
+    "restrict_information_schema split_map_privs sq_count_check validate_acid_sort_order "
+    "windowingtablefunction",
 }
 INTRODUCTION = """\
 .. Written by tools/function_coverage.py.

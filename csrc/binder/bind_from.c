@@ -1,23 +1,6 @@
 /* The FROM clause: joins, lateral views and subqueries. */
 #include "binder/scope.h"
 
-static HlStatus append_columns(HlArena *arena, HlNamedColumnList *columns,
-                               const HlNamedColumnList *more, HlSpan span, HlError *err) {
-    size_t count = columns->count;
-    for (size_t i = 0; i < more->count; i++) {
-        const char *alias = more->items[i].table;
-        for (size_t known = 0; (i == 0 || alias != more->items[i - 1].table) && known < count;
-             known++) {
-            if (hl_text_equals(columns->items[known].table, alias)) {
-                return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "Ambiguous table alias '%s'",
-                                  alias);
-            }
-        }
-        HL_APPEND(arena, columns, more->items[i]);
-    }
-    return HL_OK;
-}
-
 static HlStatus bind_shared_name(HlBinder *binder, const HlRelation *side,
                                  const HlAstExpression *name, const HlExpression **bound,
                                  HlError *err) {
@@ -68,9 +51,13 @@ static HlStatus bind_join(HlBinder *binder, const HlAstRelation *syntax, HlRelat
                 err, HL_ERROR_SEMANTIC, input->span,
                 "JOIN with a LATERAL VIEW is not supported in Hive; put the view in a subquery");
         }
+        if (input->kind == HL_AST_PARTITIONED && !input->alias) {
+            return hl_fail_at(err, HL_ERROR_SEMANTIC, input->span,
+                              "a partitioned table function in a join must have an alias");
+        }
         HL_TRY(hl_bind_from(binder, input, &sides[side], err));
-        HL_TRY(append_columns(hl_binder_arena(binder), &columns, &sides[side].columns,
-                              syntax->right->span, err));
+        HL_TRY(hl_columns_append(hl_binder_arena(binder), &columns, &sides[side].columns,
+                                 syntax->right->span, err));
     }
     if (syntax->columns.count > 0) {
         HL_TRY(bind_using(binder, syntax, sides, &columns, &conditions, err));
@@ -121,6 +108,10 @@ static HlStatus bind_relation(HlBinder *binder, const HlAstRelation *syntax, HlR
         return hl_bind_table(binder, syntax, relation, err);
     case HL_AST_JOIN:
         return bind_join(binder, syntax, relation, err);
+    case HL_AST_UNIQUE_JOIN:
+        return hl_bind_unique_join(binder, syntax, relation, err);
+    case HL_AST_PARTITIONED:
+        return hl_bind_partitioned(binder, syntax, relation, err);
     case HL_AST_LATERAL_VIEW:
         return bind_lateral_view(binder, syntax, relation, err);
     default:

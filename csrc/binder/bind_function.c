@@ -88,16 +88,11 @@ static HlStatus bind_aggregate(HlBinder *binder, const HlScope *scope,
     return HL_OK;
 }
 
-static bool is_constant_text(const HlExpression *argument) {
-    return argument->kind == HL_EXPRESSION_CONSTANT && argument->type->kind == HL_STRING &&
-           !hl_cell_is_null((HlCell){&argument->constant, 0});
-}
-
 /* `*bound` is left null unless the method has a stand-in. */
 static HlStatus bind_stand_in(HlBinder *binder, HlExpressionList arguments, HlSpan span,
                               const HlExpression **bound, HlError *err) {
-    if (arguments.count < 2 || !is_constant_text(arguments.items[0]) ||
-        !is_constant_text(arguments.items[1])) {
+    if (arguments.count < 2 || !hl_expression_is_text(arguments.items[0]) ||
+        !hl_expression_is_text(arguments.items[1])) {
         return HL_OK;
     }
     HlArena *arena = hl_binder_arena(binder);
@@ -140,6 +135,10 @@ HlStatus hl_bind_function(HlBinder *binder, const HlScope *scope, const HlAstExp
         return hl_error_locate(err, syntax->span);
     }
     const HlFunction *function = overloads.items[0].function;
+    if (function->flags & HL_FUNCTION_PARTITIONED) {
+        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
+                          "%s stands in FROM, as %s(ON a table ...)", syntax->name, syntax->name);
+    }
     if (syntax->window || (scope->window && function->window && function->window->pick &&
                            !function->window->reads_frame)) {
         return hl_bind_window(binder, scope, syntax, &overloads, bound, err);

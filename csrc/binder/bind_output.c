@@ -104,15 +104,17 @@ static HlPlan *plan_distribution(HlBlock *block, HlPlan *input) {
     return hl_plan_distribute(block->binder->planner, input, distribution);
 }
 
-static HlPlan *plan_sort(const HlBlock *block, HlPlan *input, const HlSymbolList *output) {
-    HlPlanner *planner = block->binder->planner;
-    HlPlan *keys = hl_plan_project(planner, input, output);
-    HlPlan *sort = hl_plan_new(planner, HL_PLAN_SORT, keys);
+HlPlan *hl_plan_sort(HlPlanner *planner, HlPlan *input, const HlSymbolList *columns,
+                     const HlPendingSortKeyList *keys) {
+    if (keys->count == 0) {
+        return input;
+    }
+    HlPlan *values = hl_plan_project(planner, input, columns);
+    HlPlan *sort = hl_plan_new(planner, HL_PLAN_SORT, values);
     sort->sort.limit = HL_NO_LIMIT;
-    for (size_t i = 0; i < block->sort_keys.count; i++) {
+    for (size_t i = 0; i < keys->count; i++) {
         HL_APPEND(planner->arena, &sort->sort.keys,
-                  {hl_project_value(planner, keys, block->sort_keys.items[i].value),
-                   block->sort_keys.items[i].order});
+                  {hl_project_value(planner, values, keys->items[i].value), keys->items[i].order});
     }
     return sort;
 }
@@ -144,9 +146,7 @@ HlStatus hl_block_plan_output(HlBlock *block, HlRelation *relation, HlError *err
             hl_plan_aggregate(planner, relation->plan, output, (HlAggregateCallList){0});
     }
     relation->plan = plan_distribution(block, relation->plan);
-    if (block->sort_keys.count > 0) {
-        relation->plan = plan_sort(block, relation->plan, &output);
-    }
+    relation->plan = hl_plan_sort(planner, relation->plan, &output, &block->sort_keys);
     if (query->has_limit) {
         relation->plan =
             hl_plan_limit(planner, relation->plan, (size_t)query->offset, (size_t)query->limit);

@@ -66,14 +66,12 @@ static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
             return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span,
                               "only a table function can have several aliases");
         }
-        bool has_name = syntax->kind == HL_AST_NAME || syntax->kind == HL_AST_FIELD;
-        const char *name = has_name ? syntax->name
-                                    : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i);
-        if (syntax->window && !select->distinct) {
+        const char *name = hl_select_item_name(item);
+        if (!name && syntax->window && !select->distinct) {
             name = hl_arena_printf(hl_binder_arena(block->binder), "%s_window_%zu", syntax->name,
                                    block->windowing.calls.count - 1);
         }
-        name = item->aliases.count ? item->aliases.items[0] : name;
+        name = name ? name : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i);
         hl_block_add_item(block, value, name, name);
         if (select->having) {
             offer_alias(block, name, value, &aggregates);

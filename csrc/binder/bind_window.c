@@ -29,8 +29,8 @@ static bool is_distance(int64_t bound) {
     return bound != 0 && bound != HL_UNBOUNDED_PRECEDING && bound != HL_UNBOUNDED_FOLLOWING;
 }
 
-static HlStatus bind_keys(HlBinder *binder, const HlScope *scope, const HlAstWindow *window,
-                          HlPendingWindow *pending, HlError *err) {
+HlStatus hl_bind_window_keys(HlBinder *binder, const HlScope *scope, const HlAstWindow *window,
+                             HlPendingWindow *pending, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
     HL_TRY(hl_bind_expressions(binder, scope, &window->partition, &pending->partition, err));
     for (size_t i = 0; i < window->order.count; i++) {
@@ -169,7 +169,7 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
     }
     HL_TRY(hl_bind_call(binder, &usable, (HlBinding){.name = syntax->name, .is_windowed = true},
                         arguments, syntax->span, &pending.function.call, err));
-    HL_TRY(bind_keys(binder, &inner, &window, &pending, err));
+    HL_TRY(hl_bind_window_keys(binder, &inner, &window, &pending, err));
     HL_TRY(count_sort(scope->windowing, &pending, syntax->span, err));
     *bound =
         hl_expression_column(arena, add_window(binder, scope->windowing, pending), syntax->span);

@@ -9,6 +9,23 @@ const HlSymbol *hl_relation_add_column(HlBinder *binder, HlRelation *relation, c
     return symbol;
 }
 
+HlStatus hl_columns_append(HlArena *arena, HlNamedColumnList *columns,
+                           const HlNamedColumnList *more, HlSpan span, HlError *err) {
+    size_t count = columns->count;
+    for (size_t i = 0; i < more->count; i++) {
+        const char *alias = more->items[i].table;
+        for (size_t known = 0; (i == 0 || alias != more->items[i - 1].table) && known < count;
+             known++) {
+            if (hl_text_equals(columns->items[known].table, alias)) {
+                return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "Ambiguous table alias '%s'",
+                                  alias);
+            }
+        }
+        HL_APPEND(arena, columns, more->items[i]);
+    }
+    return HL_OK;
+}
+
 HlStatus hl_relation_rename(HlBinder *binder, HlRelation *relation, const char *alias,
                             const HlNameList *names, HlSpan span, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);

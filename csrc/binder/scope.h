@@ -129,6 +129,9 @@ HlStatus hl_bind_call(HlBinder *binder, const HlOverloads *overloads, HlBinding 
                       HlError *err);
 HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                         const HlOverloads *overloads, const HlExpression **bound, HlError *err);
+/* Fills in all but the function. */
+HlStatus hl_bind_window_keys(HlBinder *binder, const HlScope *scope, const HlAstWindow *window,
+                             HlPendingWindow *pending, HlError *err);
 /* A function's arguments, where count(*) has none. */
 HlStatus hl_bind_aggregate_arguments(HlBinder *binder, const HlScope *scope,
                                      const HlAstExpression *syntax, const HlOverloads *overloads,
@@ -146,6 +149,10 @@ HlStatus hl_bind_from(HlBinder *binder, const HlAstRelation *syntax, HlRelation 
 /* A table, a view or a name that WITH gave. */
 HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                        HlError *err);
+HlStatus hl_bind_partitioned(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
+                             HlError *err);
+HlStatus hl_bind_unique_join(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
+                             HlError *err);
 /* Appends the names that WITH has given. */
 void hl_binder_list_ctes(const HlBinder *binder, HlNameList *names);
 /* Leaves the plan null if WITH gave no such name. */
@@ -163,6 +170,9 @@ HlStatus hl_bind_unnest(HlBinder *binder, const HlExpression *call, const HlName
 /* Appends a new column, and gives its symbol. */
 const HlSymbol *hl_relation_add_column(HlBinder *binder, HlRelation *relation, const char *table,
                                        const char *name, const HlType *type);
+/* Appends the columns of another table of a join, whose alias must be new. */
+HlStatus hl_columns_append(HlArena *arena, HlNamedColumnList *columns,
+                           const HlNamedColumnList *more, HlSpan span, HlError *err);
 /* Gives a subquery's columns its alias, and the first of them new names. */
 HlStatus hl_relation_rename(HlBinder *binder, HlRelation *relation, const char *alias,
                             const HlNameList *names, HlSpan span, HlError *err);
@@ -178,6 +188,9 @@ HlStatus hl_plan_conditions(HlBinder *binder, const HlExpressionList *conditions
 HlStatus hl_plan_subqueries(HlBinder *binder, HlPendingSubqueryList *subqueries, HlPlan **plan,
                             HlError *err);
 HlPlan *hl_plan_windows(HlPlanner *planner, const HlWindowing *windowing, HlPlan *input);
+/* Sorts the rows of `columns`, if there are any keys. */
+HlPlan *hl_plan_sort(HlPlanner *planner, HlPlan *input, const HlSymbolList *columns,
+                     const HlPendingSortKeyList *keys);
 /* Projects a pending call's arguments. */
 HlAggregateCall hl_plan_call(HlPlanner *planner, HlPlan *project,
                              const HlPendingAggregate *pending);

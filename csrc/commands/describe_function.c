@@ -51,6 +51,9 @@ static const char *kind_of(const HlFunction *function) {
     if (function->aggregate) {
         return "aggregate";
     }
+    if (function->flags & HL_FUNCTION_PARTITIONED) {
+        return "partitioned table";
+    }
     if (function->window) {
         return "window";
     }

@@ -77,6 +77,8 @@ enum {
     HL_FUNCTION_REFLECTS = 1 << 12,
     /* May be VOID only until it has run; see binder/untyped.h. */
     HL_FUNCTION_LEARNS_TYPE = 1 << 13,
+    /* Stands in FROM, and takes a table's rows a partition at a time. */
+    HL_FUNCTION_PARTITIONED = 1 << 24,
     /* Is a sign, which leaves a literal a literal. */
     HL_FUNCTION_SIGN = 1 << 20,
     /* Is true only where its first argument is at least the least of the others, or at most the

@@ -88,6 +88,11 @@ const HlExpression *hl_expression_call(HlArena *arena, const HlBinding *binding,
                                        .arguments = arguments});
 }
 
+bool hl_expression_is_text(const HlExpression *expression) {
+    return expression->kind == HL_EXPRESSION_CONSTANT && expression->type->kind == HL_STRING &&
+           !hl_cell_is_null((HlCell){&expression->constant, 0});
+}
+
 bool hl_expression_is_true(const HlExpression *expression) {
     HlCell value = {&expression->constant, 0};
     return expression->kind == HL_EXPRESSION_CONSTANT && !hl_cell_is_null(value) &&

@@ -61,6 +61,8 @@ static inline bool hl_expression_has_form(const HlExpression *expression, HlForm
 }
 
 bool hl_expression_is_true(const HlExpression *expression);
+/* Whether it is a constant STRING, and not NULL. */
+bool hl_expression_is_text(const HlExpression *expression);
 bool hl_expression_equals(const HlExpression *left, const HlExpression *right);
 /* The position of an equal expression, or HL_NOT_FOUND. */
 size_t hl_expressions_find(const HlExpressionList *list, const HlExpression *expression);

@@ -58,8 +58,6 @@ static HlAstRelation *parse_table(HlParser *parser) {
     table->table = hl_parse_qualified_name(parser, "a table name");
     if (hl_at(parser, "(") && hl_peek(parser, 1).kind == HL_TOKEN_STRING) {
         hl_parse_properties(parser, &(HlProperties){0});
-    } else if (hl_at(parser, "( ON")) {
-        hl_parser_unsupported(parser, "partitioned table functions");
     } else if (table->table.database && hl_at(parser, ".")) {
         hl_parser_unsupported(parser, "Iceberg's metadata tables, branches and tags");
     }
@@ -113,12 +111,53 @@ static bool at_derived(const HlParser *parser) {
     return continues;
 }
 
+/* A function on another's rows may leave out their partitioning, and keep it. */
+static void parse_function_input(HlParser *parser, HlAstRelation *function) {
+    HlAstRelation *input = function->left = hl_parse_table_source(parser);
+    if (input->kind != HL_AST_TABLE && input->kind != HL_AST_DERIVED &&
+        input->kind != HL_AST_PARTITIONED) {
+        hl_parser_fail(parser, HL_ERROR_SYNTAX, input->span, "this join must be in a subquery");
+    } else if (input->kind != HL_AST_DERIVED && input->alias && hl_at(parser, "(")) {
+        input->alias = NULL; /* It was the first argument's name. */
+        parser->position--;
+    }
+    HlAstWindow *window = function->expression->window = HL_NEW(parser->arena, HlAstWindow);
+    hl_parse_partitioning(parser, window);
+    if (input->kind == HL_AST_PARTITIONED && window->partition.count == 0 && !parser->failed) {
+        window->partition = input->expression->window->partition;
+        window->order = window->order.count > 0 ? window->order : input->expression->window->order;
+    }
+}
+
+/* name(ON input PARTITION BY ... ORDER BY ... arg1(value), ...), whose arguments go by position. */
+static HlAstRelation *parse_partitioned(HlParser *parser) {
+    HlAstRelation *function = start_relation(parser, HL_AST_PARTITIONED);
+    HlAstExpression *call = function->expression =
+        hl_ast_new(parser->arena, HL_AST_CALL, function->span);
+    if (!hl_parser_enter(parser)) {
+        return function;
+    }
+    call->name = hl_parse_name(parser, "a function name");
+    hl_expect(parser, "( ON");
+    parse_function_input(parser, function);
+    for (bool has_more = !hl_at(parser, ")"); has_more; has_more = hl_accept(parser, ",")) {
+        hl_parse_name(parser, "an argument such as arg1(...)");
+        hl_expect(parser, "(");
+        hl_ast_add_argument(parser->arena, call, hl_parse_expression(parser));
+        hl_expect(parser, ")");
+    }
+    hl_expect(parser, ")");
+    function->alias = hl_at_alias(parser) ? hl_parse_name(parser, "an alias") : NULL;
+    hl_parser_leave(parser);
+    return function;
+}
+
 HlAstRelation *hl_parse_table_source(HlParser *parser) {
     if (hl_accept(parser, "TABLE (") || (at_derived(parser) && hl_accept(parser, "("))) {
         return parse_derived(parser);
     }
-    if (hl_at(parser, "UNIQUEJOIN")) {
-        hl_parser_unsupported(parser, "UNIQUEJOIN");
+    if (hl_at_ahead(parser, 1, "( ON")) {
+        return parse_partitioned(parser);
     }
     if (!hl_accept(parser, "(")) {
         return parse_table(parser);
@@ -208,8 +247,23 @@ static HlAstRelation *parse_joined_source(HlParser *parser) {
     return relation;
 }
 
-HlAstRelation *hl_parse_from(HlParser *parser) {
-    size_t depth = parser->depth;
+static HlAstRelation *parse_unique_join(HlParser *parser) {
+    HlAstRelation *join = start_relation(parser, HL_AST_UNIQUE_JOIN);
+    do {
+        HlAstKeyedTable source = {.is_preserved = hl_accept(parser, "PRESERVE")};
+        source.table = parse_table(parser);
+        hl_expect(parser, "(");
+        source.keys = hl_parse_expressions(parser);
+        hl_expect(parser, ")");
+        HL_APPEND(parser->arena, &join->sources, source);
+    } while (hl_accept(parser, ",") && hl_parser_enter(parser));
+    if (join->sources.count == 1) {
+        hl_parser_expected(parser, "',' and another table");
+    }
+    return join;
+}
+
+static HlAstRelation *parse_joins(HlParser *parser) {
     HlAstRelation *relation = parse_joined_source(parser);
     for (;;) {
         HlAstRelation *join = start_relation(parser, HL_AST_JOIN);
@@ -230,6 +284,13 @@ HlAstRelation *hl_parse_from(HlParser *parser) {
         }
         relation = join;
     }
+    return relation;
+}
+
+HlAstRelation *hl_parse_from(HlParser *parser) {
+    size_t depth = parser->depth;
+    HlAstRelation *relation = hl_accept(parser, "UNIQUEJOIN") ? parse_unique_join(parser)
+                                                              : parse_joins(parser);
     parser->depth = depth;
     return relation;
 }

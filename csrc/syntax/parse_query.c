@@ -36,6 +36,25 @@ static void parse_item(HlParser *parser, HlAstSelect *select, bool may_have_alia
     HL_APPEND(parser->arena, &select->items, item);
 }
 
+const char *hl_select_item_name(const HlAstSelectItem *item) {
+    if (item->aliases.count > 0) {
+        return item->aliases.items[0];
+    }
+    const HlAstExpression *value = item->expression;
+    return value->kind == HL_AST_NAME || value->kind == HL_AST_FIELD ? value->name : NULL;
+}
+
+HlStatus hl_parse_select_list_text(HlArena *arena, HlString text, HlAstSelect *select,
+                                   HlError *err) {
+    HlParser parser = hl_parser_new(arena, text, err);
+    *select = (HlAstSelect){0};
+    hl_accept(&parser, "SELECT");
+    do {
+        parse_item(&parser, select, true);
+    } while (hl_accept(&parser, ","));
+    return hl_parser_finish(&parser);
+}
+
 static void parse_script_columns(HlParser *parser, HlAstTransform *transform) {
     bool is_parenthesized = hl_accept(parser, "(");
     do {

@@ -68,16 +68,7 @@ static HlFrame parse_frame(HlParser *parser) {
     return frame;
 }
 
-HlAstWindow *hl_parse_window(HlParser *parser) {
-    HlAstWindow *window = HL_NEW(parser->arena, HlAstWindow);
-    window->span = hl_peek(parser, 0).span;
-    bool is_parenthesized = hl_accept(parser, "(");
-    if (!is_parenthesized || (hl_at_name(parser, 0) && !hl_at_ahead(parser, 1, "BY"))) {
-        window->base = hl_parse_name(parser, "a window");
-    }
-    if (!is_parenthesized) {
-        return window;
-    }
+void hl_parse_partitioning(HlParser *parser, HlAstWindow *window) {
     bool is_clustered = hl_accept(parser, "CLUSTER BY");
     bool is_partitioned = !is_clustered && hl_accept(parser, "PARTITION BY");
     bool is_distributed = !is_clustered && !is_partitioned && hl_accept(parser, "DISTRIBUTE BY");
@@ -95,6 +86,19 @@ HlAstWindow *hl_parse_window(HlParser *parser) {
     if (!is_clustered && (hl_accept(parser, "ORDER BY") || hl_accept(parser, "SORT BY"))) {
         window->order = hl_parse_sort_keys(parser);
     }
+}
+
+HlAstWindow *hl_parse_window(HlParser *parser) {
+    HlAstWindow *window = HL_NEW(parser->arena, HlAstWindow);
+    window->span = hl_peek(parser, 0).span;
+    bool is_parenthesized = hl_accept(parser, "(");
+    if (!is_parenthesized || (hl_at_name(parser, 0) && !hl_at_ahead(parser, 1, "BY"))) {
+        window->base = hl_parse_name(parser, "a window");
+    }
+    if (!is_parenthesized) {
+        return window;
+    }
+    hl_parse_partitioning(parser, window);
     window->has_frame = hl_at(parser, "ROWS") || hl_at(parser, "RANGE");
     if (window->has_frame) {
         window->frame = parse_frame(parser);

@@ -74,6 +74,8 @@ bool hl_at_alias(const HlParser *parser);
 HlAstExpression *hl_parse_expression(HlParser *parser);
 HlAstExpressionList hl_parse_expressions(HlParser *parser);
 HlAstSortKeyList hl_parse_sort_keys(HlParser *parser);
+/* PARTITION BY and ORDER BY, or what may stand for them. */
+void hl_parse_partitioning(HlParser *parser, HlAstWindow *window);
 HlAstWindow *hl_parse_window(HlParser *parser);
 
 bool hl_at_query(const HlParser *parser, size_t ahead);

@@ -122,8 +122,16 @@ typedef enum HlAstRelationKind {
     HL_AST_TABLE,
     HL_AST_DERIVED,
     HL_AST_JOIN,
-    HL_AST_LATERAL_VIEW
+    HL_AST_UNIQUE_JOIN,
+    HL_AST_LATERAL_VIEW,
+    HL_AST_PARTITIONED, /* `expression`, a call with a window, on the rows of `left`. */
 } HlAstRelationKind;
+
+typedef struct HlAstKeyedTable {
+    struct HlAstRelation *table;
+    HlAstExpressionList keys;
+    bool is_preserved;
+} HlAstKeyedTable;
 
 typedef struct HlAstRelation {
     HlAstRelationKind kind;
@@ -138,7 +146,8 @@ typedef struct HlAstRelation {
     HlJoinKind join; /* A lateral view is HL_JOIN_LEFT if it is OUTER. */
     struct HlAstRelation *left;
     struct HlAstRelation *right;
-    HlAstExpression *expression; /* ON, or a lateral view's function. */
+    HlAstExpression *expression;      /* ON, or a lateral view's function. */
+    HL_LIST(HlAstKeyedTable) sources; /* Of a UNIQUEJOIN. */
 } HlAstRelation;
 
 /* ---- Queries ---- */
@@ -240,8 +249,14 @@ HlStatus hl_parse_type_text(HlArena *arena, const char *text, const HlType **typ
 HlStatus hl_parse_query_text(HlArena *arena, const char *text, HlAstQuery **query, HlError *err);
 HlStatus hl_parse_expression_text(HlArena *arena, const char *text, HlAstExpression **expression,
                                   HlError *err);
+/* A select list, with or without the word SELECT. */
+HlStatus hl_parse_select_list_text(HlArena *arena, HlString text, HlAstSelect *select,
+                                   HlError *err);
 /* A type's name as hl_parse_type_text reads it back, whatever its fields are called. */
 const char *hl_type_to_text(HlArena *arena, const HlType *type);
+
+/* Its alias, or the name of the column or field that it is. Otherwise null. */
+const char *hl_select_item_name(const HlAstSelectItem *item);
 
 HlAstExpression *hl_ast_new(HlArena *arena, HlAstExpressionKind kind, HlSpan span);
 /* A call of a built-in that no user's function can shadow. `second` may be null. */

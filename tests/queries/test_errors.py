@@ -52,8 +52,6 @@ def test_a_mistake_is_pointed_out(cursor, marked, advice):
     [
         "SELECT * FROM staff FOR SYSTEM_TIME AS OF '2020-01-01'",
         "SELECT * FROM default.staff.history",
-        "SELECT * FROM noop(ON staff PARTITION BY name)",
-        "FROM UNIQUEJOIN staff a (a.name), staff b (b.name) SELECT a.name",
         "SELECT BLOCK__OFFSET__INSIDE__FILE FROM staff",
         "SELECT s.ROW__ID.rowid FROM staff s",
         "SELECT name FROM staff GROUP BY name WITH ROLLUP GROUPING SETS (name)",

@@ -3,6 +3,7 @@
 #include "exec/operators/operators.h"
 #include "exec/sorter.h"
 #include "exec/window/framer.h"
+#include "exec/window/matcher.h"
 #include "exec/window/slider.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     const size_t *positions;
     HlFramer *framer;       /* Null if it needs no frames. */
     HlSlider *slider;       /* For an aggregate. */
+    HlMatcher *matcher;     /* For a function that follows a path. */
     HlSegmentCursor picked; /* For a function that picks a row. */
     HlCall call;            /* For one that computes its result. */
 } Call;
@@ -96,6 +98,10 @@ static HlStatus open_call(WindowState *state, const HlWindowCall *node, Call *ca
     if (!def) {
         return hl_slider_new(&state->segment, &node->call, columns, &call->slider, err);
     }
+    if (def->follows_path) {
+        call->matcher = hl_matcher_new(&state->segment, &node->call, columns);
+        return HL_OK;
+    }
     if (!def->pick) {
         return hl_call_open(&call->call, node->call.binding, arena, err);
     }
@@ -134,8 +140,7 @@ static HlStatus pick_values(Call *call, const HlBatch *page, const HlWindowPlace
         if (row != HL_NOT_FOUND) {
             HL_TRY(hl_segment_cursor_read(&call->picked, row, call->positions[0], &value, err));
         }
-        HL_TRY((call->picked.is_spilled ? hl_vector_set_copy : hl_vector_set)(result, i, value,
-                                                                              scratch, err));
+        HL_TRY(hl_segment_cursor_keep(&call->picked, value, result, i, scratch, err));
     }
     return HL_OK;
 }
@@ -148,6 +153,9 @@ static HlStatus run_call(Call *call, const HlBatch *page, HlWindowPlace *places,
     }
     if (call->slider) {
         return hl_slider_run(call->slider, places, count, scratch, result, err);
+    }
+    if (call->matcher) {
+        return hl_matcher_run(call->matcher, places, count, scratch, result, err);
     }
     if (call->node->binding->function->window->pick) {
         return pick_values(call, page, places, scratch, result, err);

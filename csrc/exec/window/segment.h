@@ -46,6 +46,14 @@ HL_INLINE bool hl_segment_cursor_holds(const HlSegmentCursor *cursor, size_t row
     return row >= cursor->rows.start && row < cursor->rows.end;
 }
 
+/* Stores a value that the cursor has read, so that it outlasts the cursor's next move. */
+HL_INLINE HlStatus hl_segment_cursor_keep(const HlSegmentCursor *cursor, HlCell value,
+                                          HlVector *target, size_t slot, HlArena *arena,
+                                          HlError *err) {
+    return (cursor->is_spilled ? hl_vector_set_copy : hl_vector_set)(target, slot, value, arena,
+                                                                     err);
+}
+
 HL_INLINE HlStatus hl_segment_cursor_read(HlSegmentCursor *cursor, size_t row, size_t column,
                                           HlCell *cell, HlError *err) {
     if (HL_UNLIKELY(!hl_segment_cursor_holds(cursor, row))) {
