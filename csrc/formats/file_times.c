@@ -21,13 +21,22 @@ static HlTime meant_time(const HlFileTimes *times, HlTime time) {
     return time;
 }
 
+HL_VECTORIZED static bool has_early_day(const int64_t *days, size_t count) {
+    int64_t least = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = days[i] < least ? days[i] : least;
+    }
+    return least < HL_FIRST_GREGORIAN_DAY;
+}
+
 void hl_file_times_apply(const HlFileTimes *times, HlVector *values, size_t count) {
     const HlType *type = values->type;
     for (size_t i = 0; i < type->child_count; i++) {
         hl_file_times_apply(times, &values->children[i],
                             type->layout == HL_LAYOUT_LIST ? values->child_length : count);
     }
-    if (type->kind == HL_DATE && times->has_hybrid_dates) {
+    if (type->kind == HL_DATE && times->has_hybrid_dates &&
+        has_early_day(values->integers, count)) {
         for (size_t i = 0; i < count; i++) {
             if (hl_bit_get(values->validity, i) && values->integers[i] < HL_FIRST_GREGORIAN_DAY) {
                 values->integers[i] = hl_days_from_hybrid(values->integers[i]);

@@ -1,23 +1,28 @@
-/* The host gives each batch in the file's own types, its fields named by the table's column
- * numbers, and says in the batch's metadata how to read them. */
+/* The host gives a run of rows at a time, and decodes a column only when it is asked for. Columns
+ * come in the file's own types, and their batch's metadata says how to read them. */
 #include "formats/file_times.h"
 #include "formats/host_file.h"
 #include "formats/hosted.h"
 #include "functions/conform.h"
+#include "plan/plan.h"
 #include "vector/arrow.h"
 
 typedef struct {
-    const HlArrowDecoder *decoder; /* Null if the file lacks the column. */
-    const struct ArrowArray *array;
+    const struct ArrowArray *array; /* Null until it is fetched. */
+    const HlArrowDecoder *decoder;
+    HlVector entries; /* Those of a dictionary that is kept, once they are converted. */
+    bool is_read;     /* In this run. */
+    bool is_expected; /* It was read in the run before, so it is fetched along with any other. */
 } Column;
 
 typedef struct {
     HlHostRequest request;
+    HlArena *arena;
+    HlHostFile *host;
     HlArena *file_arena;
     const char *path;
-    HlHostFile *file;
 
-    HlArena *batch_arena;
+    HlArena *run_arena;
     Column *columns;
     HlFileTimes times;
     HlConformRules rules;
@@ -35,32 +40,75 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
                                       .schema = schema,
                                       .wanted = wanted,
                                       .stands_in = format.is_kept_as_parquet};
+    reader->arena = arena;
     reader->file_arena = hl_arena_new_child(arena);
-    reader->batch_arena = hl_arena_new_child(arena);
+    reader->run_arena = hl_arena_new_child(arena);
+    reader->columns = HL_NEW_ARRAY(arena, Column, schema->columns.count);
+    for (size_t i = 0; i < wanted.count; i++) {
+        reader->columns[hl_selection_row(wanted, i)].is_expected =
+            !schema->scan || schema->scan->conditions.count == 0;
+    }
     return HL_OK;
+}
+
+static HlStatus open_file(Reader *reader, HlSplit split, HlError *err) {
+    const HlHostRequest *request = &reader->request;
+    if (!reader->host) {
+        HL_TRY(hl_host_file_open(reader->arena, request, &reader->host, err));
+    }
+    return hl_format_host(request->schema)
+        ->switch_file(reader->host, split.file->descriptor, split.file_size, err);
 }
 
 static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
     Reader *reader = state;
     const HlHostRequest *request = &reader->request;
     reader->request.file = split.file;
-    reader->row_count = reader->next_row = 0;
-    hl_arena_reset(reader->batch_arena);
+    reader->next_row = reader->row_count;
     if (!reader->path || !hl_text_equals(reader->path, split.file->path)) {
         hl_arena_reset(reader->file_arena);
         reader->path = NULL;
         HL_TRY(hl_format_check_file(request->schema, split.file, split.file_size, err));
-        HL_TRY(hl_host_file_explain(
-            request, hl_host_file_open(reader->file_arena, request, &reader->file, err), err));
+        HL_TRY(hl_host_file_explain(request, open_file(reader, split, err), err));
         reader->path = hl_string_to_text(reader->file_arena, hl_string(split.file->path));
     }
     return hl_host_file_explain(
-        request, hl_format_host(request->schema)->seek(reader->file, split.start, split.end, err),
+        request, hl_format_host(request->schema)->seek(reader->host, split.start, split.end, err),
         err);
 }
 
-static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, size_t packed_size,
-                            HlError *err) {
+static HlStatus start_run(Reader *reader, HlError *err) {
+    const HlHostRequest *request = &reader->request;
+    hl_arena_reset(reader->run_arena);
+    for (size_t i = 0; reader->row_count > 0 && i < request->wanted.count; i++) {
+        Column *column = &reader->columns[hl_selection_row(request->wanted, i)];
+        *column = (Column){.is_expected = column->is_read};
+    }
+    reader->row_count = reader->next_row = 0;
+    return hl_format_host(request->schema)->next_rows(reader->host, &reader->row_count, err);
+}
+
+static HlStatus reader_next(void *state, HlArena *, size_t *row_count, HlError *err) {
+    Reader *reader = state;
+    if (reader->next_row == reader->row_count) {
+        HL_TRY(hl_host_file_explain(&reader->request, start_run(reader, err), err));
+    }
+    *row_count = hl_min(reader->row_count - reader->next_row,
+                        reader->request.schema->environment->options.batch_rows);
+    reader->first_row = reader->next_row;
+    reader->next_row += *row_count;
+    return HL_OK;
+}
+
+/* ---- Fetching columns ---- */
+
+static int number_of(const HlProperties *facts, const char *key) {
+    int64_t number = 0;
+    (void)hl_parse_integer(hl_string(hl_properties_get(facts, key, "0")), &number);
+    return (int)number;
+}
+
+static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, HlError *err) {
     const HlEnvironment *environment = reader->request.schema->environment;
     const char *id = hl_properties_get(facts, "zone", "UTC");
     const HlTimeZone *zone = id[0] ? hl_zone_find_any(hl_string(id)) : environment->zone;
@@ -72,7 +120,7 @@ static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, size_t pa
         .has_legacy_zone = hl_properties_get_boolean(facts, "has_legacy_zone", false),
         .has_hybrid_dates = hl_properties_get_boolean(facts, "has_hybrid_dates", false),
         .has_hybrid_timestamps = hl_properties_get_boolean(facts, "has_hybrid_timestamps", false),
-        .has_orc_timestamps = packed_size == sizeof(HlTime)};
+        .has_orc_timestamps = number_of(facts, "packed_timestamp_size") == sizeof(HlTime)};
     reader->rules = (HlConformRules){
         .environment = environment,
         .fields_by_position = hl_properties_get_boolean(facts, "fields_by_position", false),
@@ -82,61 +130,82 @@ static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, size_t pa
     return HL_OK;
 }
 
-static HlStatus fetch_batch(Reader *reader, HlError *err) {
-    const HlFileSchema *schema = reader->request.schema;
-    HlArena *arena = reader->batch_arena;
-    hl_arena_reset(arena);
+static const HlType *decimal_type_of(const struct ArrowSchema *field, HlArena *arena) {
+    HlProperties facts = hl_arrow_metadata(arena, field);
+    return facts.count > 0
+               ? hl_type_decimal(arena, number_of(&facts, "precision"), number_of(&facts, "scale"))
+               : NULL;
+}
+
+static HlStatus fetch(Reader *reader, size_t needed, HlError *err) {
+    const HlHostRequest *request = &reader->request;
+    HlArena *arena = reader->run_arena;
+    HL_LIST(uint32_t) positions = {0};
+    for (size_t i = 0; i < request->wanted.count; i++) {
+        size_t position = hl_selection_row(request->wanted, i);
+        const Column *column = &reader->columns[position];
+        if (position == needed || (column->is_expected && !column->array)) {
+            HL_APPEND(arena, &positions, (uint32_t)position);
+        }
+    }
     HlArrowData *batch = HL_NEW(arena, HlArrowData);
     hl_arena_defer(arena, hl_arrow_release, batch);
-    HL_TRY(hl_format_host(schema)->read_rows(reader->file, batch, err));
-    reader->row_count = (size_t)batch->array.length;
-    reader->next_row = 0;
-    reader->columns = HL_NEW_ARRAY(arena, Column, schema->columns.count);
+    HL_TRY(hl_format_host(request->schema)
+               ->read_columns(reader->host, positions.items, positions.count, batch, err));
     HlProperties facts = hl_arrow_metadata(arena, &batch->schema);
-    int64_t packed_size = 0;
-    (void)hl_parse_integer(hl_string(hl_properties_get(&facts, "packed_timestamp_size", "0")),
-                           &packed_size);
-    for (int64_t i = 0; i < batch->schema.n_children; i++) {
+    HlArrowHints hints = {(size_t)number_of(&facts, "packed_timestamp_size")};
+    for (size_t i = 0; i < positions.count; i++) {
+        Column *column = &reader->columns[positions.items[i]];
         struct ArrowSchema field = *batch->schema.children[i];
-        int64_t position = 0;
-        (void)hl_parse_integer(hl_string(field.name), &position);
-        field.name = schema->columns.items[position].name;
-        reader->columns[position].array = batch->array.children[i];
-        HL_TRY(hl_arrow_decoder_new(arena, &field, (size_t)packed_size,
-                                    &reader->columns[position].decoder, err));
+        field.name = request->schema->columns.items[positions.items[i]].name;
+        hints.decimal = decimal_type_of(&field, arena);
+        HL_TRY(hl_arrow_decoder_new(arena, &field, hints, &column->decoder, err));
+        column->array = batch->array.children[i];
     }
-    return adopt_facts(reader, &facts, (size_t)packed_size, err);
+    return adopt_facts(reader, &facts, err);
 }
 
-static HlStatus reader_next(void *state, HlArena *, size_t *row_count, HlError *err) {
-    Reader *reader = state;
-    if (reader->next_row == reader->row_count) {
-        HL_TRY(hl_host_file_explain(&reader->request, fetch_batch(reader, err), err));
+/* ---- Converting them ---- */
+
+static HlStatus convert_dictionary(const Reader *reader, Column *column, const HlType *type,
+                                   HlSelection rows, HlArena *scratch, HlVector *values,
+                                   HlError *err) {
+    if (!column->entries.type) {
+        HlVector stored;
+        HL_TRY(hl_arrow_decode_entries(column->decoder, column->array, reader->run_arena, &stored,
+                                       err));
+        HL_TRY(hl_conform(&stored, stored.capacity, type, &reader->rules, reader->run_arena,
+                          &column->entries, err));
+        column->entries.capacity = stored.capacity;
     }
-    *row_count = hl_min(reader->row_count - reader->next_row,
-                        reader->request.schema->environment->options.batch_rows);
-    reader->first_row = reader->next_row;
-    reader->next_row += *row_count;
-    return HL_OK;
+    *values = column->entries;
+    values->encoding = HL_DICTIONARY;
+    return hl_arrow_decode_indices(column->decoder, column->array, reader->first_row, rows, scratch,
+                                   &values->indices, err);
 }
 
-static HlStatus convert(const Reader *reader, Column column, const HlType *type, HlSelection rows,
+static HlStatus convert(const Reader *reader, Column *column, const HlType *type, HlSelection rows,
                         HlArena *scratch, HlVector *values, HlError *err) {
+    if (hl_arrow_decoder_has_string_entries(column->decoder)) {
+        return convert_dictionary(reader, column, type, rows, scratch, values, err);
+    }
     HlVector stored;
-    HL_TRY(hl_arrow_decode(column.decoder, column.array, reader->first_row, rows, scratch, &stored,
-                           err));
+    HL_TRY(hl_arrow_decode(column->decoder, column->array, reader->first_row, rows, scratch,
+                           &stored, err));
     hl_file_times_apply(&reader->times, &stored, rows.count);
     return hl_conform(&stored, rows.count, type, &reader->rules, scratch, values, err);
 }
 
-static HlStatus reader_read_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
+static HlStatus reader_read_column(void *state, size_t position, HlSelection rows, HlArena *scratch,
                                    HlVector *values, HlError *err) {
-    const Reader *reader = state;
-    const HlColumnDefinition *definition = &reader->request.schema->columns.items[column];
-    if (!reader->columns[column].decoder) {
-        *values = hl_vector_null(scratch, definition->type);
-    } else if (convert(reader, reader->columns[column], definition->type, rows, scratch, values,
-                       err) != HL_OK) {
+    Reader *reader = state;
+    const HlColumnDefinition *definition = &reader->request.schema->columns.items[position];
+    Column *column = &reader->columns[position];
+    column->is_read = true;
+    if (!column->array) {
+        HL_TRY(hl_host_file_explain(&reader->request, fetch(reader, position, err), err));
+    }
+    if (convert(reader, column, definition->type, rows, scratch, values, err) != HL_OK) {
         return hl_error_append(err, ", in column %s of %s", definition->name, reader->path);
     }
     return HL_OK;

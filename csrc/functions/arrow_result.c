@@ -7,7 +7,8 @@
 const HlType *hl_udf_arrow_type(HlUdfCall *call, const struct ArrowSchema *schema) {
     const HlForeignCall *foreign = (HlForeignCall *)call;
     const HlArrowDecoder *decoder = NULL;
-    return hl_arrow_decoder_new(foreign->arena, schema, 0, &decoder, foreign->err) == HL_OK
+    return hl_arrow_decoder_new(foreign->arena, schema, (HlArrowHints){0}, &decoder,
+                                foreign->err) == HL_OK
                ? hl_arrow_decoder_type(decoder)
                : NULL;
 }
@@ -23,7 +24,7 @@ static HlStatus set_result(const HlForeignCall *foreign, const HlArrowData *data
     HlVector *result = foreign->call.result->engine;
     const HlArrowDecoder *decoder = NULL;
     HlVector given;
-    HL_TRY(hl_arrow_decoder_new(arena, &data->schema, 0, &decoder, err));
+    HL_TRY(hl_arrow_decoder_new(arena, &data->schema, (HlArrowHints){0}, &decoder, err));
     HL_TRY(hl_arrow_decode(decoder, &data->array, 0, hl_select_all(count), arena, &given, err));
     hl_bits_intersect(given.validity, result->validity, count);
     HlConformRules rules = {.environment = &(HlEnvironment){.zone = &hl_zone_utc},

@@ -11,10 +11,15 @@ typedef struct HlFormatHost {
     HlStatus (*open)(void *context, HlString request, HlHostFile **file, HlError *err);
     void (*close)(void *file);
 
+    /* A reader of rows goes through many files. It is given each, the first included, by this. */
+    HlStatus (*switch_file)(HlHostFile *file, int descriptor, uint64_t size, HlError *err);
     /* Moves to the rows that belong to bytes `start` to `end`. */
     HlStatus (*seek)(HlHostFile *file, uint64_t start, uint64_t end, HlError *err);
-    /* Gives a record batch, or leaves `rows` empty once there are no more. */
-    HlStatus (*read_rows)(HlHostFile *file, HlArrowData *rows, HlError *err);
+    /* Moves to the next run of those rows. A count of zero means the end. */
+    HlStatus (*next_rows)(HlHostFile *file, size_t *row_count, HlError *err);
+    /* Decodes some columns of that run, in the order given, as a record batch. */
+    HlStatus (*read_columns)(HlHostFile *file, const uint32_t *columns, size_t column_count,
+                             HlArrowData *batch, HlError *err);
     /* A size of zero means the end. */
     HlStatus (*read_bytes)(HlHostFile *file, char *bytes, size_t capacity, size_t *size,
                            HlError *err);

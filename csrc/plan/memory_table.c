@@ -109,7 +109,7 @@ static HlStatus adopt_schema(HlMemoryTable *table, const struct ArrowSchema *sch
         if (hl_names_find(&names, name) != HL_NOT_FOUND) {
             return hl_fail(err, HL_ERROR_SEMANTIC, "the frame has two columns named %s", name);
         }
-        HL_TRY(hl_arrow_decoder_new(arena, field, 0, &decoder, err));
+        HL_TRY(hl_arrow_decoder_new(arena, field, (HlArrowHints){0}, &decoder, err));
         HL_APPEND(arena, &table->decoders, decoder);
         HL_APPEND(arena, &types, hl_arrow_decoder_type(decoder));
         HL_APPEND(arena, &names, name);

@@ -62,22 +62,46 @@ static void close_file(void *resource) {
     PyMem_RawFree(file);
 }
 
+static HlStatus switch_file(HlHostFile *file, int descriptor, uint64_t size, HlError *err) {
+    return call(file, err, NULL, "open", "(iK)", descriptor, (unsigned long long)size);
+}
+
 static HlStatus seek(HlHostFile *file, uint64_t start, uint64_t end, HlError *err) {
     return call(file, err, NULL, "seek", "(KK)", (unsigned long long)start,
                 (unsigned long long)end);
 }
 
-static HlStatus pass_rows(HlHostFile *file, const char *method, HlArrowData *rows, HlError *err) {
-    return call(file, err, NULL, method, "(O&O&)", PyLong_FromVoidPtr, &rows->array,
-                PyLong_FromVoidPtr, &rows->schema);
+static HlStatus next_rows(HlHostFile *file, size_t *row_count, HlError *err) {
+    return call(file, err, row_count, "next_rows", "()");
 }
 
-static HlStatus read_rows(HlHostFile *file, HlArrowData *rows, HlError *err) {
-    return pass_rows(file, "read_rows", rows, err);
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} Numbers;
+
+static PyObject *list_of(void *given) {
+    const Numbers *numbers = given;
+    PyObject *list = PyList_New((Py_ssize_t)numbers->count);
+    for (size_t i = 0; list && i < numbers->count; i++) {
+        PyObject *number = PyLong_FromSize_t(numbers->items[i]);
+        if (!number || PyList_SetItem(list, (Py_ssize_t)i, number) < 0) {
+            Py_CLEAR(list);
+        }
+    }
+    return list;
+}
+
+static HlStatus read_columns(HlHostFile *file, const uint32_t *columns, size_t column_count,
+                             HlArrowData *batch, HlError *err) {
+    return call(file, err, NULL, "read_columns", "(O&O&O&)", list_of,
+                &(Numbers){columns, column_count}, PyLong_FromVoidPtr, &batch->array,
+                PyLong_FromVoidPtr, &batch->schema);
 }
 
 static HlStatus write_rows(HlHostFile *file, HlArrowData *rows, HlError *err) {
-    return pass_rows(file, "write_rows", rows, err);
+    return call(file, err, NULL, "write_rows", "(O&O&)", PyLong_FromVoidPtr, &rows->array,
+                PyLong_FromVoidPtr, &rows->schema);
 }
 
 static PyObject *view_of(void *memory) {
@@ -98,5 +122,15 @@ static HlStatus finish(HlHostFile *file, HlError *err) {
     return call(file, err, NULL, "close", "()");
 }
 
-const HlFormatHost hl_python_formats = {open_file,  close_file, seek,        read_rows,
-                                        read_bytes, write_rows, write_bytes, finish};
+const HlFormatHost hl_python_formats = {
+    .open = open_file,
+    .close = close_file,
+    .switch_file = switch_file,
+    .seek = seek,
+    .next_rows = next_rows,
+    .read_columns = read_columns,
+    .read_bytes = read_bytes,
+    .write_rows = write_rows,
+    .write_bytes = write_bytes,
+    .finish = finish,
+};

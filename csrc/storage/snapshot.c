@@ -37,16 +37,6 @@ static HlColumnDefinitionList columns_to_read(HlArena *arena, const HlFileLayout
     return columns;
 }
 
-/* A row's id is its number, so no row group may be passed over. */
-static bool counts_rows(const HlScan *scan) {
-    size_t file_name = scan->table->columns.count + scan->table->partition_columns.count;
-    bool reads_id = false;
-    for (size_t i = 0; i < scan->columns.count; i++) {
-        reads_id |= scan->columns.items[i].position > file_name;
-    }
-    return reads_id;
-}
-
 static HlStatus find_layout(HlTableFiles *files, HlPlanner *planner, const HlTableLayout *stored,
                             size_t *index, HlError *err) {
     for (*index = 0; *index < files->layouts.count; ++*index) {
@@ -58,7 +48,6 @@ static HlStatus find_layout(HlTableFiles *files, HlPlanner *planner, const HlTab
     layout.schema.storage = stored ? &stored->format : layout.schema.storage;
     HL_TRY(hl_format_find(layout.schema.storage, &layout.format, err));
     layout.schema.columns = columns_to_read(planner->arena, &layout);
-    layout.schema.scan = counts_rows(&files->scan) ? NULL : &files->scan;
     HL_APPEND(planner->arena, &files->layouts, layout);
     return HL_OK;
 }

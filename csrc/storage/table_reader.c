@@ -48,6 +48,16 @@ static bool is_stored(const HlTableReader *reader, size_t position) {
            hl_min(reader->layout->schema.columns.count, reader->scan->table->columns.count);
 }
 
+/* A row's id is its number, so no row group may be passed over. */
+static bool counts_rows(const HlScan *scan) {
+    size_t file_name = scan->table->columns.count + scan->table->partition_columns.count;
+    bool reads_id = false;
+    for (size_t i = 0; i < scan->columns.count; i++) {
+        reads_id |= scan->columns.items[i].position > file_name;
+    }
+    return reads_id;
+}
+
 static HlStatus open_layout(HlTableReader *reader, void **state, HlError *err) {
     const HlScan *scan = reader->scan;
     const HlReaderDef *def = reader->layout->format.reader;
@@ -57,9 +67,10 @@ static HlStatus open_layout(HlTableReader *reader, void **state, HlError *err) {
             HL_APPEND(reader->arena, &wanted, (uint32_t)scan->columns.items[i].position);
         }
     }
+    HlFileSchema *schema = hl_arena_copy(reader->arena, &reader->layout->schema, sizeof *schema);
+    schema->scan = counts_rows(scan) ? NULL : scan;
     *state = hl_arena_allocate_zeroed(reader->arena, def->state_size);
-    return def->open(*state, &reader->layout->schema, (HlSelection){wanted.items, wanted.count},
-                     reader->arena, err);
+    return def->open(*state, schema, (HlSelection){wanted.items, wanted.count}, reader->arena, err);
 }
 
 static HlStatus open_file(HlTableReader *reader, const HlTableFile *listed, HlError *err) {

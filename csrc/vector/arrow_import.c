@@ -11,6 +11,7 @@ typedef enum {
     BITS,
     SIGNED,
     UNSIGNED,
+    BIG_ENDIAN_DIGITS,
     FLOATS,
     STRINGS,
     FIXED_STRINGS,
@@ -90,7 +91,7 @@ static const struct {
 
 typedef struct {
     HlArena *arena;
-    size_t packed_timestamp_size;
+    HlArrowHints hints;
     HlError *err;
 } Planning;
 
@@ -109,6 +110,13 @@ static HlStatus fail_as_unsupported(const struct ArrowSchema *schema, HlError *e
 
 static HlStatus plan_primitive(const Planning *planning, const struct ArrowSchema *schema,
                                HlTypeKind kind, const char *parameters, HlArrowDecoder *decoder) {
+    bool is_bytes = decoder->storage == FIXED_STRINGS && decoder->size > 0 &&
+                    decoder->size <= (int64_t)sizeof(HlInt128);
+    if (planning->hints.decimal && (is_bytes || decoder->storage == SIGNED)) {
+        decoder->storage = is_bytes ? BIG_ENDIAN_DIGITS : SIGNED;
+        decoder->type = planning->hints.decimal;
+        return HL_OK;
+    }
     if (kind == HL_DECIMAL) {
         int precision = decoder->storage == UNSIGNED ? 20 : take_number(&parameters);
         int scale = take_number(&parameters);
@@ -123,7 +131,7 @@ static HlStatus plan_primitive(const Planning *planning, const struct ArrowSchem
         kind = HL_TIMESTAMP_LOCAL;
     }
     if (decoder->storage == FIXED_STRINGS && decoder->size > 0 &&
-        (size_t)decoder->size == planning->packed_timestamp_size) {
+        (size_t)decoder->size == planning->hints.packed_timestamp_size) {
         decoder->storage = decoder->size == HL_INT96_SIZE ? INT96 : ORC_TIME;
         kind = HL_TIMESTAMP;
     }
@@ -189,10 +197,9 @@ static HlStatus plan(const Planning *planning, const struct ArrowSchema *schema,
                : plan_primitive(planning, schema, formats[found].kind, parameters, decoder);
 }
 
-HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema,
-                              size_t packed_timestamp_size, const HlArrowDecoder **decoder,
-                              HlError *err) {
-    return plan(&(Planning){arena, packed_timestamp_size, err}, schema, 0, decoder);
+HlStatus hl_arrow_decoder_new(HlArena *arena, const struct ArrowSchema *schema, HlArrowHints hints,
+                              const HlArrowDecoder **decoder, HlError *err) {
+    return plan(&(Planning){arena, hints, err}, schema, 0, decoder);
 }
 
 const HlType *hl_arrow_decoder_type(const HlArrowDecoder *decoder) { return decoder->type; }
@@ -255,8 +262,20 @@ static void decode_validity(const Source *source, uint64_t *validity) {
         memcpy(validity, bits + (source->start / 8), (source->rows.count + 7) / 8);
         return;
     }
-    for (size_t i = 0; i < source->rows.count; i++) {
-        hl_bit_assign(validity, i, load_bit(bits, position_of(source, i)));
+    for (size_t first = 0; first < source->rows.count; first += 64) {
+        uint64_t word = 0;
+        for (size_t i = hl_min(first + 64, source->rows.count); i-- > first;) {
+            word = (word << 1) | load_bit(bits, position_of(source, i));
+        }
+        validity[first / 64] = word;
+    }
+}
+
+HL_VECTORIZED static void widen_adjacent(const char *values, size_t count, int64_t *restrict out) {
+    for (size_t i = 0; i < count; i++) {
+        int32_t value = 0;
+        memcpy(&value, values + (i * sizeof value), sizeof value);
+        out[i] = value;
     }
 }
 
@@ -274,6 +293,9 @@ static void decode_words(const Source *source, HlVector *out) {
     const int64_t *words = source->array->buffers[1];
     if (width == 8 && !source->rows.rows && (uintptr_t)words % 8 == 0) {
         out->values = (void *)(words + source->start);
+    } else if (width == 4 && is_signed && !source->rows.rows) {
+        widen_adjacent((const char *)words + (source->start * width), source->rows.count,
+                       out->integers);
     } else if (width == 4 && is_signed) {
         widen(*source, out->integers, 4, true);
     } else if (width == 8) {
@@ -282,6 +304,28 @@ static void decode_words(const Source *source, HlVector *out) {
         widen(*source, out->integers, 16, true);
     } else {
         widen(*source, out->integers, width, is_signed);
+    }
+}
+
+/* Each load takes a whole word and shifts out the next value's bytes, so the last are copied. */
+static void decode_big_endian(Source source, HlVector *out) {
+    size_t size = (size_t)source.decoder->size;
+    size_t high_size = ((size - 1) % 8) + 1;
+    const char *values = source.array->buffers[1];
+    const char *end = values + ((size_t)(source.array->offset + source.array->length) * size);
+    for (size_t i = 0; i < source.rows.count; i++) {
+        const char *bytes = values + (position_of(&source, i) * size);
+        char padded[sizeof(uint64_t)] = {0};
+        if (HL_UNLIKELY((size_t)(end - bytes) < sizeof padded)) {
+            bytes = memcpy(padded, bytes, size);
+        }
+        HlInt128 digits = (int64_t)__builtin_bswap64((uint64_t)load_integer(bytes, 0, 8, true)) >>
+                          (64 - (8 * high_size));
+        if (size > high_size) {
+            digits = (digits * ((HlInt128)1 << 64)) +
+                     __builtin_bswap64((uint64_t)load_integer(bytes + high_size, 0, 8, true));
+        }
+        hl_vector_set_decimal(out, i, digits);
     }
 }
 
@@ -332,7 +376,11 @@ static HlStatus decode_value(const Source *source, HlVector *out, size_t row) {
         break;
     }
     case SIGNED:
-        memcpy(&out->wide_integers[row], values + (position * size), sizeof(HlInt128));
+        if (size < sizeof(HlInt128)) {
+            out->wide_integers[row] = load_integer(values, position, size, true);
+        } else {
+            memcpy(&out->wide_integers[row], values + (position * size), sizeof(HlInt128));
+        }
         break;
     case UNSIGNED:
         out->wide_integers[row] = (uint64_t)load_integer(values, position, 8, false);
@@ -370,6 +418,8 @@ static HlStatus decode_primitives(const Source *source, HlVector *out) {
     if (((storage == SIGNED || storage == UNSIGNED) && out->type->layout == HL_LAYOUT_INT64) ||
         (storage == FLOATS && size == 8)) {
         decode_words(source, out);
+    } else if (storage == BIG_ENDIAN_DIGITS) {
+        decode_big_endian(*source, out);
     } else if (storage == STRINGS && size == 4) {
         decode_strings(*source, out->strings, 4);
     } else if (storage == STRINGS) {
@@ -456,22 +506,32 @@ static HlStatus decode_fields(const Source *source, HlVector *out) {
     return HL_OK;
 }
 
+/* A NULL's index may be anything, so none is let past `last`. */
+HL_VECTORIZED static void decode_indices(Source source, uint32_t last, uint32_t *restrict out) {
+    const void *indices = source.array->buffers[1];
+    size_t width = (size_t)source.decoder->size;
+    if (width == 4 && !source.rows.rows) {
+        memcpy(out, (const char *)indices + (source.start * width), source.rows.count * width);
+    } else {
+        for (size_t i = 0; i < source.rows.count; i++) {
+            size_t position = position_of(&source, i);
+            out[i] = (uint32_t)(width == 4 ? load_integer(indices, position, 4, false)
+                                           : load_integer(indices, position, width, false));
+        }
+    }
+    for (size_t i = 0; i < source.rows.count; i++) {
+        out[i] = out[i] < last ? out[i] : last;
+    }
+}
+
 static HlStatus decode_dictionary(const Source *source, HlVector *out) {
     const uint64_t *validity = out->validity;
-    size_t width = (size_t)source->decoder->size;
     uint32_t *rows =
         hl_arena_try_allocate(source->arena, source->rows.count * sizeof *rows, source->err);
     if (!rows) {
         return HL_FAILED;
     }
-    const void *indices = source->array->buffers[1];
-    uint64_t length = (uint64_t)source->array->dictionary->length;
-    for (size_t i = 0; i < source->rows.count; i++) {
-        size_t position = position_of(source, i);
-        uint64_t index = (uint64_t)(width == 4 ? load_integer(indices, position, 4, false)
-                                               : load_integer(indices, position, width, false));
-        rows[i] = index < length ? (uint32_t)index : 0; /* A NULL's index may be anything. */
-    }
+    decode_indices(*source, (uint32_t)source->array->dictionary->length - 1, rows);
     HL_TRY(hl_arrow_decode(source->decoder->dictionary, source->array->dictionary, 0,
                            (HlSelection){rows, source->rows.count}, source->arena, out,
                            source->err));
@@ -500,4 +560,47 @@ HlStatus hl_arrow_decode(const HlArrowDecoder *decoder, const struct ArrowArray 
     }
     return decoder->storage >= LIST ? decode_lists(&source, values)
                                     : decode_primitives(&source, values);
+}
+
+/* ---- Dictionaries that are kept ---- */
+
+bool hl_arrow_decoder_has_string_entries(const HlArrowDecoder *decoder) {
+    return decoder->dictionary && decoder->type->layout == HL_LAYOUT_STRING;
+}
+
+static size_t entry_count(const struct ArrowArray *array) {
+    size_t length = (size_t)array->dictionary->length;
+    return length + (array->null_count != 0 || length == 0);
+}
+
+HlStatus hl_arrow_decode_entries(const HlArrowDecoder *decoder, const struct ArrowArray *array,
+                                 HlArena *arena, HlVector *entries, HlError *err) {
+    size_t length = (size_t)array->dictionary->length;
+    HL_TRY(hl_arrow_decode(decoder->dictionary, array->dictionary, 0, hl_select_all(length), arena,
+                           entries, err));
+    if (entry_count(array) > length) {
+        HL_TRY(hl_vector_reserve(entries, length + 1, arena, err));
+        entries->strings[length] = HL_LITERAL("");
+        hl_vector_set_null(entries, length);
+    }
+    entries->capacity = entry_count(array);
+    return HL_OK;
+}
+
+HlStatus hl_arrow_decode_indices(const HlArrowDecoder *decoder, const struct ArrowArray *array,
+                                 size_t start, HlSelection rows, HlArena *arena,
+                                 const uint32_t **indices, HlError *err) {
+    Source source = {decoder, array, start + (size_t)array->offset, rows, arena, err};
+    uint32_t last = (uint32_t)entry_count(array) - 1;
+    uint32_t *out = hl_arena_try_allocate(arena, rows.count * sizeof *out, err);
+    if (!out) {
+        return HL_FAILED;
+    }
+    decode_indices(source, last, out);
+    const uint8_t *validity = array->null_count != 0 ? array->buffers[0] : NULL;
+    for (size_t i = 0; validity && i < rows.count; i++) {
+        out[i] = load_bit(validity, position_of(&source, i)) ? out[i] : last;
+    }
+    *indices = out;
+    return HL_OK;
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from io import BytesIO
 from itertools import count
 from typing import Any
@@ -15,7 +16,7 @@ import pyarrow as pa
 from hivelite.formats import varint
 from hivelite.formats.avro_schema import NAMED, Schema, non_null, resolve, table_schema_text
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, map_leaves
-from hivelite.formats.request import Request
+from hivelite.formats.request import Request, path_of
 
 _BATCH_ROWS = 8192
 _CODECS = {"null": "null", "deflate": "deflate", "snappy": "snappy", "bzip2": "bzip2", "xz": "xz"}
@@ -97,7 +98,7 @@ def _facts(request: Request, notes: dict[str, str]) -> Facts:
 
 class Reader(RowReader):
     def __init__(self, request: Request) -> None:
-        self._request = request
+        super().__init__(request)
         text = table_schema_text(request)
         declared = non_null(resolve(text))[0]["fields"] if text else []
         self._declared = {field["name"].lower(): field for field in declared}
@@ -122,23 +123,28 @@ class Reader(RowReader):
             default = {"field0": default}
         return pa.field(name, kind), default
 
+    def open(self, descriptor: int, size: int) -> None:
+        self._file = pa.OSFile(path_of(descriptor))
+
     def read(self, start: int, end: int) -> Iterator[Rows]:
-        with open(self._request.path, "rb") as file:
-            blocks = fastavro.block_reader(file)
-            facts = _facts(self._request, blocks.metadata)
-            schema, stored = _plan_reading(resolve(blocks.metadata["avro.schema"]), count())
-            as_array = fastavro.parse_schema({"type": "array", "items": schema})
-            sources = {
-                c: found for c in self._request.wanted if (found := self._source_of(c, stored))
+        self._file.seek(0)
+        blocks = fastavro.block_reader(self._file)
+        facts = _facts(self._request, blocks.metadata)
+        schema, stored = _plan_reading(resolve(blocks.metadata["avro.schema"]), count())
+        as_array = fastavro.parse_schema({"type": "array", "items": schema})
+        sources = {c: found for c in self._request.wanted if (found := self._source_of(c, stored))}
+
+        def gather(records: list[Any], columns: list[int]) -> dict[int, pa.Array]:
+            return {
+                column: pa.array(
+                    [(row or {}).get(field.name, default) for row in records], field.type
+                )
+                for column, (field, default) in sources.items()
+                if column in columns
             }
-            for records in _decode(blocks, as_array):
-                columns = {
-                    column: pa.array(
-                        [(row or {}).get(field.name, default) for row in records], field.type
-                    )
-                    for column, (field, default) in sources.items()
-                }
-                yield Rows(len(records), columns, facts)
+
+        for records in _decode(blocks, as_array):
+            yield Rows(len(records), facts, partial(gather, records))
 
 
 def _decode(blocks: Any, as_array: Any) -> Iterator[list[Any]]:

@@ -5,9 +5,17 @@ from __future__ import annotations
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import pyarrow as pa
+
+from hivelite.formats.request import Request
+
+
+def _metadata(notes: Mapping[str, object]) -> pa.KeyValueMetadata:
+    return pa.KeyValueMetadata({key: str(value) for key, value in notes.items()})
 
 
 @dataclass(frozen=True)
@@ -23,17 +31,42 @@ class Facts:
     parses_text: bool = False
     follows_parquet: bool = False
     prints_booleans: bool = False
+    # The precision and scale of each column whose integers or bytes are a decimal's digits.
+    decimals: Mapping[int, tuple[int, int]] = field(default_factory=dict)
+
+    @cached_property
+    def metadata(self) -> pa.KeyValueMetadata:
+        return _metadata({k: v for k, v in vars(self).items() if isinstance(v, str | int)})
+
+    @cached_property
+    def column_metadata(self) -> dict[int, pa.KeyValueMetadata]:
+        return {
+            column: _metadata({"precision": precision, "scale": scale})
+            for column, (precision, scale) in self.decimals.items()
+        }
 
 
-@dataclass(frozen=True)
-class Rows:
-    count: int
-    columns: Mapping[int, pa.Array]  # By position in the table. The others are NULL.
+class Rows(NamedTuple):
+    """Columns are decoded only as the engine asks, so none need be if a condition keeps no row."""
+
+    size: int
     facts: Facts
+    # Columns go by their positions in the table. One that is left out of the answer is NULL.
+    decode: Callable[[list[int]], Mapping[int, pa.Array]]
 
 
 class RowReader(ABC):
-    _rows: Iterator[Rows]
+    """Reads one of a scan's files after another."""
+
+    _unread: Iterator[Rows]
+    _rows: Rows | None
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+
+    @abstractmethod
+    def open(self, descriptor: int, size: int) -> None:
+        """The descriptor lasts only for this call."""
 
     @abstractmethod
     def read(self, start: int, end: int) -> Iterator[Rows]:
@@ -42,18 +75,26 @@ class RowReader(ABC):
     def seek(self, start: int, end: int) -> None:
         # A cycle would keep the file open until the next collection.
         read = type(self).read(weakref.proxy(self), start, end)
-        self._rows = (rows for rows in read if rows.count)
+        self._unread = (rows for rows in read if rows.size)
 
-    def read_rows(self, array_address: int, schema_address: int) -> None:
-        rows = next(self._rows, None)
-        if rows is None:
-            return
-        fields = [pa.field(str(column), array.type) for column, array in rows.columns.items()]
-        children = list(rows.columns.values())
-        struct = pa.Array.from_buffers(pa.struct(fields), rows.count, [None], children=children)
-        struct._export_to_c(array_address)
-        metadata = {key: str(value) for key, value in vars(rows.facts).items()}
-        pa.schema(fields, metadata)._export_to_c(schema_address)
+    def next_rows(self) -> int:
+        self._rows = None  # Their memory can then serve the next.
+        self._rows = next(self._unread, None)
+        return self._rows.size if self._rows else 0
+
+    def read_columns(self, columns: list[int], array_address: int, schema_address: int) -> None:
+        assert self._rows
+        size, facts, decode = self._rows
+        decoded = decode(columns)
+        arrays = [decoded[column] if column in decoded else pa.nulls(size) for column in columns]
+        if any(len(array) != size for array in arrays):
+            raise ValueError("a column has the wrong number of rows")
+        fields = [
+            pa.field("", array.type, metadata=facts.column_metadata.get(column))
+            for column, array in zip(columns, arrays, strict=True)
+        ]
+        batch = pa.RecordBatch.from_arrays(arrays, schema=pa.schema(fields, facts.metadata))
+        batch._export_to_c(array_address, schema_address)
 
 
 class RowWriter(ABC):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from pyarrow import orc
 from hivelite.formats import orc_timestamps
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, share
 from hivelite.formats.orc_layout import Layout
-from hivelite.formats.request import Request, Statistics
+from hivelite.formats.request import Request, Statistics, path_of
 
 _ACID_FIELDS = ["operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"]
 _CODECS = {"none": "uncompressed"} | {name: name for name in ("zlib", "snappy", "zstd", "lz4")}
@@ -23,21 +23,30 @@ _EARLY_IN_1900, _EARLY_IN_1970, _EARLY_IN_2262 = -2208816000, 172800, 9214646400
 _REGION = re.compile(r"\w+(/[\w+-]+)+")  # Java also has zones such as GMT+08:00.
 
 
+def _decode(
+    read_fields: Callable[[list[str]], pa.RecordBatch], names: dict[int, str], columns: list[int]
+) -> dict[int, pa.Array]:
+    chosen = {column: names[column] for column in columns if column in names}
+    batch = read_fields(list(chosen.values())) if chosen else {}
+    return {column: batch[name] for column, name in chosen.items()}
+
+
 class Reader(RowReader):
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        source = pa.OSFile(request.path)
+    def open(self, descriptor: int, size: int) -> None:
+        request = self._request
+        source = pa.OSFile(path_of(descriptor))
         self._file = orc.ORCFile(source)
         self._layout = Layout(source)
-        self._names = self._file.schema.names
-        if self._names == _ACID_FIELDS:
+        names = self._file.schema.names
+        if names == _ACID_FIELDS:
             raise NotImplementedError(
                 "it is from one of Hive's transactional tables, whose files hivelite cannot read; "
                 "have Hive copy the rows to an external table"
             )
-        is_nameless = all(re.fullmatch(r"_col\d+", name) for name in self._names)
+        is_nameless = all(re.fullmatch(r"_col\d+", name) for name in names)
         is_positional = request.flag("orc.force.positional.evolution", True)
-        self._fields = request.match(self._names, is_nameless or is_positional)
+        self._fields = request.match(names, is_nameless or is_positional)
+        self._names = {column: names[field] for column, field in self._fields.items()}
         is_hybrid = not self._layout.is_proleptic(request.flag("orc.proleptic.gregorian.default"))
         levels = request.properties.get("orc.force.positional.evolution.level", "1")
         self._facts = Facts(
@@ -67,28 +76,23 @@ class Reader(RowReader):
         ranges = (self._layout.timestamp_range(stripe, column) for column in self._timestamps)
         return all(ends and all(end in plain for end in ends) for ends in ranges)
 
-    def _read_stripe(self, stripe: int) -> Rows:
-        if not self._fields:
-            return Rows(self._layout.row_count(stripe), {}, self._facts)
-        fields = [self._names[field] for field in sorted(set(self._fields.values()))]
-        facts = self._facts
-        if self._has_plain_timestamps(stripe):
-            batch = self._file.read_stripe(stripe, fields)
-        else:
-            batch = orc_timestamps.read_stripe(self._layout, stripe, fields)
+    def _rows_of(self, stripe: int) -> Rows:
+        facts, read_fields = self._facts, partial(self._file.read_stripe, stripe)
+        if not self._has_plain_timestamps(stripe):
+            read_fields = partial(orc_timestamps.read_stripe, self._layout, stripe)
             facts = replace(
                 facts,
                 zone=self._layout.zone(stripe),
                 has_legacy_zone=True,
                 packed_timestamp_size=orc_timestamps.PACKED.byte_width,
             )
-        columns = {column: batch[self._names[field]] for column, field in self._fields.items()}
-        return Rows(batch.num_rows, columns, facts)
+        decode = partial(_decode, read_fields, self._names)
+        return Rows(self._layout.row_count(stripe), facts, decode)
 
     def read(self, start: int, end: int) -> Iterator[Rows]:
         for stripe in share(self._file.nstripes, start, end, self._layout.size):
             if self._request.may_want(partial(self._column_statistics, stripe)):
-                yield self._read_stripe(stripe)
+                yield self._rows_of(stripe)
 
 
 class _Sink:

@@ -92,6 +92,9 @@ def read_stripe(layout: Layout, number: int, fields: list[str]) -> pa.RecordBatc
         each | {KIND: [LONG]} if i in columns else each for i, each in enumerate(layout.types)
     ]
     seconds = _read_copy(layout, stripe, body, footer, as_numbers, fields)
+    timed = [name for name in fields if _names_timestamps(layout, name)]
+    if not timed:
+        return seconds
 
     streams = [decode(encoded) for encoded in footer[1]]
     for stream in streams:
@@ -103,7 +106,6 @@ def read_stripe(layout: Layout, number: int, fields: list[str]) -> pa.RecordBatc
         streams.append({1: [_DATA], 2: [column], 3: [len(added)]})
         body += added
     footer[1] = [encode(stream) for stream in streams]
-    timed = [name for name in fields if _names_timestamps(layout, name)]
     nanoseconds = _read_copy(layout, stripe, body, footer, layout.types, timed)
 
     arrays = [

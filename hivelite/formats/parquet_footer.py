@@ -1,43 +1,42 @@
-"""Edits to a Parquet file's schema, for what Hive's files hold and pyarrow cannot.
+"""Edits to a Parquet file's schema, for what pyarrow would get wrong or be slow at.
 
 Hive's timestamps are INT96, which pyarrow narrows to 64 bits: it keeps either the nanoseconds or
 the years outside 1677 to 2262. The same 12 bytes pass through whole as a fixed-length binary, so
-pyarrow is told that they are one.
+pyarrow is told that they are one. Likewise it would widen every decimal to 128 bits, where the
+engine converts only the rows that it keeps, and mostly to 64.
 """
 
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from io import BytesIO
-from typing import BinaryIO
-
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from hivelite.formats import thrift
 
 INT96_SIZE = 12
+_MAX_DECIMAL_SIZE, _MAX_PRECISION = 16, 38
 
 # Field numbers and constants of parquet.thrift.
 _SCHEMA, _ROW_GROUPS = 2, 4
-_TYPE, _LENGTH, _REPETITION, _CHILD_COUNT, _CONVERTED_TYPE, _LOGICAL_TYPE = 1, 2, 3, 5, 6, 10
+_TYPE, _LENGTH, _REPETITION, _NAME, _CHILD_COUNT, _CONVERTED_TYPE = range(1, 7)
+_SCALE, _PRECISION, _LOGICAL_TYPE = 7, 8, 10
 _CHUNKS, _CHUNK_METADATA, _STATISTICS = 1, 3, 12
-_INT96, _FIXED_BINARY = (thrift.I32, 3), (thrift.I32, 7)
-_REQUIRED = (thrift.I32, 0)
-_MAP, _MAP_KEY_VALUE, _LIST = ((thrift.I32, number) for number in (1, 2, 3))
+_INT32, _INT64, _INT96, _FIXED_BINARY = ((thrift.I32, number) for number in (1, 2, 3, 7))
+_ZERO = (thrift.I32, 0)
+_REQUIRED, _REPEATED = (thrift.I32, 0), (thrift.I32, 2)
+_MAP, _MAP_KEY_VALUE, _LIST, _DECIMAL = ((thrift.I32, number) for number in (1, 2, 3, 5))
 _UINT_8, _UINT_16, _UINT_32 = ((thrift.I32, number) for number in (11, 12, 13))
 
 
-def _read_footer(file: BinaryIO) -> BytesIO:
-    """Leaves the file at the footer's start."""
-    file.seek(-8, os.SEEK_END)
-    length = int.from_bytes(file.read(4), "little")
-    if length + 12 > file.tell() + 4:
+def read_footer(descriptor: int, size: int, tail: bytes) -> bytes:
+    """`tail` is as much of the file's end as has been read."""
+    length = int.from_bytes(tail[-8:-4], "little")
+    if length + 12 > size:
         raise ValueError("its footer is damaged")
-    start = file.seek(-8 - length, os.SEEK_END)
-    footer = file.read(length)
-    file.seek(start)
-    return BytesIO(footer)
+    if length + 8 > len(tail):
+        return os.pread(descriptor, length, size - 8 - length)
+    return tail[-8 - length : -8]
 
 
 def _with_ending(footer: bytes) -> bytes:
@@ -62,28 +61,77 @@ def _widen_unsigned(elements: list[thrift.Struct]) -> None:
             element.pop(_LOGICAL_TYPE, None)
 
 
-def read_metadata(path: str) -> tuple[pq.FileMetaData, bool]:
-    """The footer as pyarrow is to see it, and whether the file has INT96 timestamps."""
-    with open(path, "rb") as file:
-        footer = _read_footer(file)
-    try:
-        start = thrift.read_struct(footer, last_field=_SCHEMA)
-        elements = start[_SCHEMA][1][1]
-        timestamps = [element for element in elements if element.get(_TYPE) == _INT96]
-        for element in timestamps:
-            element.update({_TYPE: _FIXED_BINARY, _LENGTH: (thrift.I32, INT96_SIZE)})
-        _show_loose_maps_as_lists(elements)
-        _widen_unsigned(elements)
-        edited = _with_ending(thrift.encode_fields(start) + footer.read())
-    except (LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError("its footer is damaged") from error
-    return pq.read_metadata(pa.BufferReader(b"PAR1" + edited)), bool(timestamps)
+def _take_decimal(element: thrift.Struct) -> tuple[int, int] | None:
+    """Leaves the digits as they are stored, and gives the precision and scale."""
+    kind, length = element.get(_TYPE), element.get(_LENGTH, _ZERO)[1]
+    precision, scale = element.get(_PRECISION, _ZERO)[1], element.get(_SCALE, _ZERO)[1]
+    if (
+        element.get(_CONVERTED_TYPE) != _DECIMAL
+        or not (kind in (_INT32, _INT64) or (kind == _FIXED_BINARY and length <= _MAX_DECIMAL_SIZE))
+        or not (0 <= scale <= precision and 0 < precision <= _MAX_PRECISION)
+    ):
+        return None
+    for number in (_CONVERTED_TYPE, _LOGICAL_TYPE, _PRECISION, _SCALE):
+        element.pop(number, None)
+    return precision, scale
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    leaves: range  # Its columns in each row group.
+    is_plain: bool  # It is one value for each row.
+    decimal: tuple[int, int] | None
+
+
+def _take_fields(elements: list[thrift.Struct]) -> list[Field]:
+    """The elements are a tree in prefix order, and the fields are its root's children."""
+    fields = []
+    position, leaf_count = 1, 0
+    for _ in range(elements[0].get(_CHILD_COUNT, _ZERO)[1]):
+        top, first_leaf, pending = elements[position], leaf_count, 1
+        while pending > 0:
+            child_count = elements[position].get(_CHILD_COUNT, _ZERO)[1]
+            leaf_count += child_count == 0 and _TYPE in elements[position]
+            position, pending = position + 1, pending + child_count - 1
+        is_plain = top is elements[position - 1] and top.get(_REPETITION) != _REPEATED
+        name = top[_NAME][1].decode(errors="replace")
+        decimal = _take_decimal(top) if is_plain else None
+        fields.append(Field(name, range(first_leaf, leaf_count), is_plain, decimal))
+    return fields
+
+
+class Schema:
+    """The start of a footer, which most of a table's files have in common."""
+
+    def __init__(self, footer: bytes) -> None:
+        source = BytesIO(footer)
+        try:
+            start = thrift.read_struct(source, last_field=_SCHEMA)
+            elements = start[_SCHEMA][1][1]
+            timestamps = [element for element in elements if element.get(_TYPE) == _INT96]
+            for element in timestamps:
+                element.update({_TYPE: _FIXED_BINARY, _LENGTH: (thrift.I32, INT96_SIZE)})
+            _show_loose_maps_as_lists(elements)
+            _widen_unsigned(elements)
+            self.fields = _take_fields(elements)
+            self._edited = thrift.encode_fields(start)
+        except (LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise ValueError("its footer is damaged") from error
+        self.has_int96 = bool(timestamps)
+        self.stored = footer[: source.tell()]
+
+    def edit(self, footer: bytes) -> bytes:
+        """A file of only the footer, as pyarrow is to see it."""
+        return b"PAR1" + _with_ending(self._edited + footer[len(self.stored) :])
 
 
 def declare_timestamps(path: str) -> None:
     """Make INT96 of the plain fixed-length binaries in a file that has just been written."""
     with open(path, "r+b") as file:
-        footer = thrift.read_struct(_read_footer(file))
+        size = file.seek(-8, os.SEEK_END) + 8
+        stored = read_footer(file.fileno(), size, file.read())
+        footer = thrift.read_struct(BytesIO(stored))
         leaves = [element for element in footer[_SCHEMA][1][1] if _TYPE in element]
         for column, leaf in enumerate(leaves):
             if leaf[_TYPE] == _FIXED_BINARY and _LOGICAL_TYPE not in leaf:
@@ -93,5 +141,6 @@ def declare_timestamps(path: str) -> None:
                     chunk = row_group[_CHUNKS][1][1][column][_CHUNK_METADATA][1]
                     chunk[_TYPE] = _INT96
                     chunk.pop(_STATISTICS, None)
+        file.seek(size - 8 - len(stored))
         file.write(_with_ending(thrift.encode_fields(footer) + b"\0"))
         file.truncate()

@@ -26,6 +26,11 @@ def timestamp_statistics(first: int, last: int) -> Statistics | None:
     return "timestamp", first - 2 * _DAY, last + 2 * _DAY
 
 
+def path_of(descriptor: int) -> str:
+    """Files go by the engine's descriptors, since a commit may move one at any time."""
+    return f"/dev/fd/{descriptor}"
+
+
 def _parse_end(kind: str, text: str | None) -> Any:
     if text is None:
         return None
@@ -39,8 +44,7 @@ class Request:
         fields = json.loads(text.decode(errors="surrogateescape"))
         self.format: str = fields["format"]  # Or a codec.
         self.is_for_writing: bool = fields["is_for_writing"]
-        # By the engine's descriptor, since a commit may move the file at any time.
-        self.path = f"/dev/fd/{fields['descriptor']}"
+        self.path = path_of(fields["descriptor"])
         self.columns: list[str] = fields["columns"]
         self.wanted: list[int] = fields["wanted"]
         self.stands_in: bool = fields["stands_in"]  # For SequenceFile or RCFile.

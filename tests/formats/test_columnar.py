@@ -146,8 +146,8 @@ def test_row_groups_that_cannot_match_are_not_read(sql, read, monkeypatch, store
 
     def seek(self, start, end):
         batches = list(self.read(start, end))
-        counts.extend(rows.count for rows in batches)
-        self._rows = iter(batches)
+        counts.extend(rows.size for rows in batches)
+        self._unread = iter(batches)
 
     monkeypatch.setattr(RowReader, "seek", seek)
     query = f"SELECT count(*) FROM t WHERE {name} {{}} {literal}"

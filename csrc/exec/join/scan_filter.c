@@ -1,5 +1,6 @@
 /* Tells a scan below a join's left input which integer keys the right input has, so that it need
- * not convert the other columns of a row that would find no match. */
+ * not convert the other columns of a row that would find no match, nor read a row group whose
+ * keys are all out of their range. */
 #include "exec/join/join.h"
 #include "functions/cast.h"
 
@@ -72,7 +73,8 @@ static void filter_scan(Search *search, const HlPlan *scan, const HlSymbol *symb
     if (!search->binding) {
         HlBinding binding = {.function = &function,
                              .name = "in_join",
-                             .argument_count = 1,
+                             .flags = HL_FUNCTION_AT_LEAST | HL_FUNCTION_AT_MOST,
+                             .argument_count = 3,
                              .evaluated_count = 1,
                              .result_type = hl_type(HL_BOOLEAN),
                              .run = test_keys,
@@ -81,6 +83,13 @@ static void filter_scan(Search *search, const HlPlan *scan, const HlSymbol *symb
     }
     HlExpressionList arguments =
         hl_expressions_of(arena, &(HlSymbolList){.items = &symbol, .count = 1});
+    const KeySet *set = search->binding->data;
+    for (size_t is_greatest = 0; is_greatest < 2; is_greatest++) {
+        HlVector end = hl_vector_new(arena, symbol->type, 1);
+        end.integers[0] = (int64_t)((uint64_t)set->least + (is_greatest ? set->span : 0));
+        end.encoding = HL_CONSTANT;
+        HL_APPEND(arena, &arguments, hl_expression_constant(arena, end));
+    }
     HL_APPEND(arena, &search->execution->scan_filters,
               {scan, hl_expression_call(arena, search->binding, arguments, (HlSpan){0})});
 }
