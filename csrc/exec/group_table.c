@@ -225,15 +225,6 @@ HlStatus hl_group_table_gather(HlGroupTable *table, HlGroupTable *const *sources
 
 /* ---- Reading groups ---- */
 
-HlStatus hl_group_table_keys(const HlGroupTable *table, const HlHashEntry *entries, size_t count,
-                             HlArena *arena, HlVector *keys, HlError *err) {
-    const char *records[HL_BATCH_ROWS];
-    for (size_t i = 0; i < count; i++) {
-        records[i] = hl_hash_table_key(&table->groups, entries[i].payload);
-    }
-    return hl_records_decode(table->schema->key_layout, records, count, arena, keys, err);
-}
-
 HlStatus hl_group_table_results(HlGroupTable *table, const HlHashEntry *entries, size_t count,
                                 HlArena *arena, HlVector *results, HlError *err) {
     void *groups[HL_BATCH_ROWS];

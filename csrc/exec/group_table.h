@@ -48,9 +48,6 @@ HlStatus hl_group_table_gather(HlGroupTable *table, HlGroupTable *const *sources
                                size_t source_count, size_t first_partition, size_t end_partition,
                                const HlTask *task, HlError *err);
 
-/* The keys of a batch of entries, which may be another table's. */
-HlStatus hl_group_table_keys(const HlGroupTable *table, const HlHashEntry *entries, size_t count,
-                             HlArena *arena, HlVector *keys, HlError *err);
-/* The calls' results for them. */
+/* The calls' results for a batch of entries, which may be another table's. */
 HlStatus hl_group_table_results(HlGroupTable *table, const HlHashEntry *entries, size_t count,
                                 HlArena *arena, HlVector *results, HlError *err);

@@ -181,27 +181,12 @@ static HlStatus sort_entries(HlGroupReader *reader, HlArena *scratch, HlError *e
         orders[i].nulls_first = !hl_properties_get_boolean(
             reader->grouping->execution->environment->settings, "hive.default.nulls.last", true);
     }
-    const HlType *types[] = {hl_type(HL_BIGINT)};
-    HlSortRules rules = {.layout = hl_record_layout_new(scratch, (HlTypeList){types, 1, 1}, false),
-                         .orders = orders};
-    HlSortRun *run = hl_sort_run_new(scratch, &rules);
-    for (size_t start = 0; start < reader->entry_count; start += HL_BATCH_ROWS) {
-        HlBatch keys =
-            hl_batch_new(scratch, key_count, hl_min(reader->entry_count - start, HL_BATCH_ROWS));
-        HlVector numbers = hl_vector_new(scratch, types[0], keys.row_count);
-        for (size_t i = 0; i < keys.row_count; i++) {
-            numbers.integers[i] = (int64_t)(start + i);
-        }
-        HL_TRY(hl_group_table_keys(table, reader->entries + start, keys.row_count, scratch,
-                                   keys.columns, err));
-        HL_TRY(
-            hl_sort_run_add(run, &keys, &(HlBatch){&numbers, 1, keys.row_count}, 0, scratch, err));
-    }
-    HL_TRY(hl_sort_run_finish(run, err));
+    const HlSortRun *run = NULL;
+    HL_TRY(hl_sort_run_of_keys(&table->groups, table->schema->key_layout, reader->entries,
+                               reader->entry_count, orders, scratch, &run, err));
     HlHashEntry *sorted = hl_arena_allocate(table->arena, run->count * sizeof *sorted);
     for (size_t i = 0; i < run->count; i++) {
-        sorted[i] = reader->entries[hl_load_word(hl_keyed_row_record(run->entries[i].row) +
-                                                 rules.layout->offsets[0])];
+        sorted[i] = reader->entries[hl_sort_run_entry_number(run, i)];
     }
     reader->entries = sorted;
     return HL_OK;
@@ -252,8 +237,8 @@ HlStatus hl_group_reader_step(HlGroupReader *reader, HlStep *step, HlError *err)
     HlGroupTable *table = reader->levels[reader->level_count - 1].table;
     step->output =
         hl_batch_new(step->scratch, grouping->keys.count + grouping->schema.calls.count, count);
-    HL_TRY(hl_group_table_keys(table, reader->entries, count, step->scratch, step->output.columns,
-                               err));
+    HL_TRY(hl_hash_table_decode_keys(&table->groups, grouping->schema.key_layout, reader->entries,
+                                     count, step->scratch, step->output.columns, err));
     HL_TRY(hl_group_table_results(table, reader->entries, count, step->scratch,
                                   step->output.columns + grouping->keys.count, err));
     reader->entries += count;

@@ -1,8 +1,6 @@
 /* A word is a group's number, above the start of the key that orders the rows within the group. */
 #include "rows/cutoffs.h"
 
-#include "rows/hash_table.h"
-
 enum { NUMBER_BITS = 24 };
 
 typedef struct {
@@ -15,6 +13,7 @@ struct HlCutoffs {
     const HlRecordLayout *layout; /* Of the groups' keys. */
     HlHashTable groups;
     size_t number_bits;
+    size_t left_out_size; /* Of the stored rows' group keys. */
 };
 
 HlCutoffs *hl_cutoffs_new(HlArena *parent, const HlSortRules *rules) {
@@ -24,11 +23,25 @@ HlCutoffs *hl_cutoffs_new(HlArena *parent, const HlSortRules *rules) {
     return hl_arena_copy(parent, &cutoffs, sizeof cutoffs);
 }
 
-size_t hl_cutoffs_size(const HlCutoffs *cutoffs) { return hl_arena_size(cutoffs->groups.arena); }
+size_t hl_cutoffs_size(const HlCutoffs *cutoffs) {
+    return hl_arena_size(cutoffs->groups.arena) + cutoffs->left_out_size;
+}
+
+const HlHashTable *hl_cutoffs_groups(const HlCutoffs *cutoffs, const HlRecordLayout **key_layout) {
+    *key_layout = cutoffs->layout;
+    return &cutoffs->groups;
+}
+
+size_t hl_cutoffs_group_number(const HlCutoffs *cutoffs, HlSortEntry entry) {
+    return cutoffs->number_bits ? entry.word >> (64 - NUMBER_BITS) : 0;
+}
 
 HL_INLINE Group *group_of(const HlCutoffs *cutoffs, HlSortEntry entry) {
-    return cutoffs->groups.entries[cutoffs->number_bits ? entry.word >> (64 - NUMBER_BITS) : 0]
-        .payload;
+    return cutoffs->groups.entries[hl_cutoffs_group_number(cutoffs, entry)].payload;
+}
+
+HL_INLINE size_t key_size_of(const HlCutoffs *cutoffs, const Group *group) {
+    return hl_record_size(hl_hash_table_key(&cutoffs->groups, group));
 }
 
 static HlStatus find_groups(HlCutoffs *cutoffs, const HlBatch *keys, HlArena *scratch,
@@ -54,9 +67,7 @@ static HlStatus find_groups(HlCutoffs *cutoffs, const HlBatch *keys, HlArena *sc
 
 static bool beats(const HlCutoffs *cutoffs, const char *key, size_t size,
                   const HlKeyedRow *cutoff) {
-    int order = cutoff ? memcmp(key, cutoff->key + cutoff->group_size,
-                                hl_min(size, cutoff->key_size - cutoff->group_size))
-                       : -1;
+    int order = cutoff ? hl_key_compare(key, cutoff->key, 0, size) : -1;
     return order < 0 || (order == 0 && cutoffs->rules->ranking != HL_RANKING_ROW_NUMBER);
 }
 
@@ -88,6 +99,9 @@ HlStatus hl_cutoffs_select(HlCutoffs *cutoffs, const HlBatch *keys, HlArena *scr
                              group->cutoff.row)
                      : word < group->cutoff.word;
     }
+    for (size_t i = 0; i < count; i++) {
+        cutoffs->left_out_size += key_size_of(cutoffs, groups[rows[i]]);
+    }
     *wanted = (HlSelection){count < keys->row_count ? rows : NULL, count};
     return HL_OK;
 }
@@ -104,6 +118,8 @@ size_t hl_cutoffs_trim(HlCutoffs *cutoffs, HlSortEntry *entries, size_t count) {
         if (rank <= rules->limit) {
             entries[kept++] = entry;
             group->cutoff = next_rank > rules->limit ? entry : group->cutoff;
+        } else {
+            cutoffs->left_out_size -= key_size_of(cutoffs, group);
         }
         row_number++;
         if (i + 1 == count || group_of(cutoffs, entries[i + 1]) != group) {

@@ -10,6 +10,7 @@
 enum {
     BUCKET_SLOTS = 8,
     ADDRESS_SIZE = 6,
+    CACHE_LINE = 64,
     CACHED_SLOT_COUNT = 1 << 13,
     PREFETCH_DISTANCE = 32,
     MAX_ROOM_SIZE = 32 << 10
@@ -100,6 +101,16 @@ HlStatus hl_hash_table_reserve(HlHashTable *table, size_t extra, HlError *err) {
     return HL_OK;
 }
 
+HlStatus hl_hash_table_decode_keys(const HlHashTable *table, const HlRecordLayout *layout,
+                                   const HlHashEntry *entries, size_t count, HlArena *arena,
+                                   HlVector *keys, HlError *err) {
+    const char *records[HL_BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        records[i] = hl_hash_table_key(table, entries[i].payload);
+    }
+    return hl_records_decode(layout, records, count, arena, keys, err);
+}
+
 /* ---- A key at a time ---- */
 
 /* The first word holds the size, so the loop never runs past the shorter key. */
@@ -152,14 +163,23 @@ HL_INLINE HlStatus add_entry(HlHashTable *table, const char *key, uint64_t hash,
     *payload = link_entry(table, (HlHashEntry){table->room, hash});
     table->room += size;
     table->room_size -= size;
+    table->filled_size += size;
     return HL_OK;
 }
 
 /* ---- A batch at a time ---- */
 
+/* A payload and its key, to `size` bytes. */
+HL_INLINE void prefetch_entry(const char *payload, size_t size) {
+    __builtin_prefetch(payload);
+    __builtin_prefetch(payload + (size / 2));
+    __builtin_prefetch(payload + size - (size > 0));
+}
+
 HL_INLINE bool guess_rows(HlHashTable table, const HlKeys *keys, bool prefetches,
                           void **restrict payloads) {
     const uint64_t *hashes = keys->hashes;
+    size_t reach = hl_min(table.filled_size / table.count, 2 * (size_t)CACHE_LINE);
     bool has_gaps = false;
     for (size_t i = 0, count = keys->batch.row_count; i < count; i++) {
         if (prefetches) {
@@ -174,6 +194,9 @@ HL_INLINE bool guess_rows(HlHashTable table, const HlKeys *keys, bool prefetches
         } while (HL_UNLIKELY((slots | !is_full(bucket)) == 0));
         payloads[i] = payload_of(bucket, slots);
         has_gaps |= !slots;
+        if (prefetches) {
+            prefetch_entry(slots ? payloads[i] : (const void *)bucket, slots ? reach : 0);
+        }
     }
     return has_gaps;
 }
@@ -200,11 +223,7 @@ static HlSelection guess(const HlHashTable *table, const HlKeys *keys, void **pa
     bool is_large = table->slot_count > CACHED_SLOT_COUNT;
     bool has_gaps = is_large ? guess_rows(*table, keys, true, payloads)
                              : guess_rows(*table, keys, false, payloads);
-    HlSelection found = has_gaps ? select_rows(payloads, count, true, rows) : hl_select_all(count);
-    for (size_t i = 0; is_large && i < found.count; i++) {
-        __builtin_prefetch(hl_hash_table_key(table, payloads[hl_selection_row(found, i)]));
-    }
-    return found;
+    return has_gaps ? select_rows(payloads, count, true, rows) : hl_select_all(count);
 }
 
 static HlStatus encode_keys(const HlKeys *keys, HlSelection rows, HlArena *scratch,

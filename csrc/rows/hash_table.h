@@ -19,6 +19,7 @@ typedef struct HlHashTable {
     size_t slot_count;
     char *room; /* Zeroed, for the next payloads and keys. */
     size_t room_size;
+    size_t filled_size; /* By those so far. */
 } HlHashTable;
 
 HlHashTable hl_hash_table_new(HlArena *arena, size_t payload_size);
@@ -30,6 +31,11 @@ void hl_hash_table_drop_index(HlHashTable *table);
 HL_INLINE const char *hl_hash_table_key(const HlHashTable *table, const void *payload) {
     return (const char *)payload + table->payload_size;
 }
+
+/* The keys of a batch of entries, which may be those of another table like it. */
+HlStatus hl_hash_table_decode_keys(const HlHashTable *table, const HlRecordLayout *layout,
+                                   const HlHashEntry *entries, size_t count, HlArena *arena,
+                                   HlVector *keys, HlError *err);
 
 /* Each of these takes a batch, and gives each key's payload. */
 

@@ -4,8 +4,6 @@
 
 #define NULL_WORD 0xB7E151628AED2A6BULL
 
-enum { PREFETCH_DISTANCE = 24 };
-
 /* A column as the slots of its keys' records, which are all that most keys need. */
 typedef struct HlKeyColumn {
     const uint64_t *words; /* Zero for a long string; anything for NULL. */
@@ -128,10 +126,6 @@ static bool reject_by_long_values(const HlKeys *keys, size_t index, void **candi
     bool found_any = false;
     for (size_t i = 0; i < rows.count; i++) {
         size_t row = hl_selection_row(rows, i);
-        size_t later = hl_selection_row(rows, hl_min(i + PREFETCH_DISTANCE, rows.count - 1));
-        __builtin_prefetch((void *)((uintptr_t)candidates[later] + record_offset +
-                                    keys->layout->fixed_size + long_value(&vector, later).length -
-                                    1));
         if (!candidates[row]) {
             continue;
         }

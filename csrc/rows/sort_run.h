@@ -24,3 +24,10 @@ HlStatus hl_sort_run_add(HlSortRun *run, const HlBatch *keys, const HlBatch *row
 HlStatus hl_sort_run_finish(HlSortRun *run, HlError *err);
 /* The bytes that it holds, and will need to finish. */
 size_t hl_sort_run_size(const HlSortRun *run);
+
+/* Sorts some entries of a hash table by their keys. Each row of the run stands for one of them. */
+HlStatus hl_sort_run_of_keys(const HlHashTable *table, const HlRecordLayout *key_layout,
+                             const HlHashEntry *entries, size_t count, const HlOrder *orders,
+                             HlArena *arena, const HlSortRun **run, HlError *err);
+/* Which of them. */
+size_t hl_sort_run_entry_number(const HlSortRun *run, size_t row);
