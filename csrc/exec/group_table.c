@@ -110,23 +110,47 @@ static bool spills_from_now(HlGroupTable *table, const HlTask *task) {
     return table->spills != NULL;
 }
 
+static HlStatus find_groups(HlGroupTable *table, const HlVector *columns, size_t count,
+                            HlArena *scratch, void **groups, HlError *err) {
+    HlKeys keys;
+    HL_TRY(hl_keys_prepare(table->schema->key_layout, columns, count, scratch, &keys, err));
+    return hl_hash_table_insert(&table->groups, &keys, scratch, groups, err);
+}
+
+static HlStatus find_groups_of_one_key(HlGroupTable *table, const HlVector *column, size_t count,
+                                       HlArena *scratch, void **groups, HlError *err) {
+    HlSelection missed =
+        hl_key_cache_find(&table->common_groups, column, count, table->arena, scratch, groups);
+    if (!missed.rows) {
+        return find_groups(table, column, count, scratch, groups, err);
+    }
+    HlVector others = hl_vector_slice(column, missed, scratch);
+    void **found = hl_arena_allocate(scratch, missed.count * sizeof *found);
+    HL_TRY(missed.count ? find_groups(table, &others, missed.count, scratch, found, err) : HL_OK);
+    for (size_t i = 0; i < missed.count; i++) {
+        groups[missed.rows[i]] = found[i];
+    }
+    hl_key_cache_add(&table->common_groups, column, count, missed, groups);
+    return HL_OK;
+}
+
 HlStatus hl_group_table_add(HlGroupTable *table, const HlGroupInput *input, const HlBatch *batch,
                             const HlTask *task, HlArena *scratch, HlError *err) {
+    const HlRecordLayout *key_layout = table->schema->key_layout;
     void *groups[HL_BATCH_ROWS];
-    if (table->schema->key_layout->types.count == 0) {
+    if (key_layout->types.count == 0) {
         HL_TRY(hl_group_table_only_group(table, &groups[0], err));
         for (size_t i = 1; i < batch->row_count; i++) {
             groups[i] = groups[0];
         }
-    } else {
+    } else if (spills_from_now(table, task)) {
         HlKeys keys;
-        HL_TRY(hl_keys_prepare(table->schema->key_layout, batch->columns, batch->row_count, scratch,
-                               &keys, err));
-        if (spills_from_now(table, task)) {
-            return hl_spill_add_rows(table->spills[input->number], input->layout, batch,
-                                     keys.hashes, table->depth, scratch, err);
-        }
-        HL_TRY(hl_hash_table_insert(&table->groups, &keys, scratch, groups, err));
+        HL_TRY(hl_keys_prepare(key_layout, batch->columns, batch->row_count, scratch, &keys, err));
+        return hl_spill_add_rows(table->spills[input->number], input->layout, batch, keys.hashes,
+                                 table->depth, scratch, err);
+    } else {
+        HL_TRY((key_layout->types.count == 1 ? find_groups_of_one_key : find_groups)(
+            table, batch->columns, batch->row_count, scratch, groups, err));
     }
     return update_groups(table, input, batch, groups, scratch, err);
 }

@@ -4,6 +4,7 @@
 
 #include "exec/spill.h"
 #include "rows/hash_table.h"
+#include "rows/key_cache.h"
 
 /* One kind of batch that a table is given. */
 typedef struct HlGroupInput {
@@ -28,6 +29,7 @@ typedef struct HlGroupTable {
     HlArena *arena;
     size_t depth; /* Of its partitions. At HL_MAX_PARTITION_DEPTH it never spills. */
     HlHashTable groups;
+    HlKeyCache common_groups;
     HlCall *calls;
     HlSpill **spills;         /* One for each input; null while it has not spilled. */
     size_t *partition_starts; /* Among the entries, once it is partitioned. */

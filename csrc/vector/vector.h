@@ -115,6 +115,8 @@ HlString hl_vector_take_adjacent(const HlVector *vector, size_t count, size_t *r
 HlVector hl_vector_null(HlArena *arena, const HlType *type);
 /* The selected rows, without moving any value. The view may keep `selection.rows`. */
 HlVector hl_vector_slice(const HlVector *source, HlSelection selection, HlArena *arena);
+/* A flat vector from slot `first` on, which is a multiple of 64. */
+HlVector hl_vector_skip(const HlVector *source, size_t first, HlArena *arena);
 /* The first `count` rows with the flat encoding. */
 HlVector hl_vector_flatten(const HlVector *source, size_t count, HlArena *arena);
 HlBatch hl_batch_flatten(const HlBatch *source, HlArena *arena);

@@ -70,6 +70,21 @@ HlVector hl_vector_slice(const HlVector *source, HlSelection selection, HlArena 
     return view;
 }
 
+HlVector hl_vector_skip(const HlVector *source, size_t first, HlArena *arena) {
+    const HlType *type = source->type;
+    HlVector view = *source;
+    view.values = (char *)source->values + (first * hl_type_width(type));
+    view.validity += first / 64;
+    view.capacity -= first;
+    if (type->layout == HL_LAYOUT_STRUCT || type->layout == HL_LAYOUT_UNION) {
+        view.children = HL_NEW_ARRAY(arena, HlVector, type->child_count);
+        for (size_t i = 0; i < type->child_count; i++) {
+            view.children[i] = hl_vector_skip(&source->children[i], first, arena);
+        }
+    }
+    return view;
+}
+
 HlBatch hl_batch_slice(const HlBatch *source, HlSelection selection, HlArena *arena) {
     HlBatch slice = hl_batch_new(arena, source->column_count, selection.count);
     for (size_t i = 0; i < source->column_count; i++) {

@@ -98,10 +98,20 @@ static size_t take_rows(UnnestState *unnest, uint32_t *restrict parents, uint32_
     return count;
 }
 
+HL_VECTORIZED static bool are_consecutive(HlSelection entries) {
+    uint32_t differences = 0;
+    for (uint32_t i = 0; i < (uint32_t)entries.count; i++) {
+        differences |= entries.rows[i] ^ (entries.rows[0] + i);
+    }
+    return !differences;
+}
+
 static HlStatus gather_field(const HlVector *field, HlSelection entries, const uint64_t *is_real,
                              HlArena *scratch, HlVector *values, HlError *err) {
     if (hl_bits_all_set(is_real, entries.count)) {
-        *values = hl_vector_slice(field, entries, scratch);
+        *values = entries.rows[0] % 64 == 0 && are_consecutive(entries)
+                      ? hl_vector_skip(field, entries.rows[0], scratch)
+                      : hl_vector_slice(field, entries, scratch);
         return HL_OK;
     }
     *values = hl_vector_new(scratch, field->type, entries.count);
