@@ -3,7 +3,14 @@
 
 #include "base/hash.h"
 
-enum { HL_BYTES_SIZE = 16 };
+enum { HL_BYTES_SIZE = 16, HL_SMALLEST_PAGE_SIZE = 4096 };
+
+/* Whether `size` bytes can be loaded where only the first is sure to exist. That cannot fault
+ * within one page, but sanitizers would object. */
+HL_INLINE bool hl_may_overread(const void *data, size_t size) {
+    return !HL_IS_SANITIZED &&
+           !HL_UNLIKELY((uintptr_t)data % HL_SMALLEST_PAGE_SIZE > HL_SMALLEST_PAGE_SIZE - size);
+}
 
 /* Comparing these with a byte, or with each other, sets every bit of each byte that passes. */
 typedef signed char HlBytes __attribute__((vector_size(HL_BYTES_SIZE)));
@@ -12,6 +19,15 @@ HL_INLINE HlBytes hl_bytes_load(const char *data) {
     HlBytes bytes;
     memcpy(&bytes, data, sizeof bytes);
     return bytes;
+}
+
+/* Where `size` bytes can be loaded that start as the text does, which is not empty: in place, or
+ * else in `spare`. */
+HL_INLINE const char *hl_bytes_padded(HlString text, size_t size, char *spare) {
+    if (hl_may_overread(text.data, size) || text.length >= size) {
+        return text.data;
+    }
+    return memcpy(memset(spare, 0, size), text.data, text.length);
 }
 
 /* Bit i is the high bit of byte i. */
@@ -46,17 +62,29 @@ HL_INLINE uint64_t hl_bytes_match(const char *data, size_t size, char byte) {
     return mask;
 }
 
-/* As memchr, whose call costs more than searching a short text does. */
-HL_INLINE const char *hl_bytes_find(HlString text, char byte) {
-    if (text.length < HL_BYTES_SIZE) {
-        return memchr(text.data, byte, text.length);
+HL_INLINE unsigned hl_bytes_match_any(HlBytes bytes, const char *wanted) {
+    HlBytes matches = {0};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < strlen(wanted); i++) {
+        matches |= bytes == (signed char)wanted[i];
     }
-    for (size_t start = 0; start < text.length; start += HL_BYTES_SIZE) {
-        const char *block = text.data + hl_min(start, text.length - HL_BYTES_SIZE);
-        unsigned mask = hl_bytes_mask(hl_bytes_load(block) == (signed char)byte);
-        if (mask) {
-            return block + __builtin_ctz(mask);
+    return hl_bytes_mask(matches);
+}
+
+/* As strcspn, for a literal `wanted`. It takes two blocks a step, since no branch could predict
+ * which of them has the byte. */
+HL_INLINE size_t hl_bytes_find_any(HlString text, const char *wanted) {
+    for (size_t start = 0; start < text.length; start += 2 * HL_BYTES_SIZE) {
+        char spare[2 * HL_BYTES_SIZE];
+        HlString rest = {text.data + start, text.length - start};
+        const char *pair = hl_bytes_padded(rest, sizeof spare, spare);
+        uint64_t found =
+            hl_bytes_match_any(hl_bytes_load(pair), wanted) |
+            (hl_bytes_match_any(hl_bytes_load(pair + HL_BYTES_SIZE), wanted) << HL_BYTES_SIZE) |
+            (1ULL << hl_min(rest.length, sizeof spare));
+        if ((uint32_t)found) {
+            return start + (size_t)__builtin_ctzll(found);
         }
     }
-    return NULL;
+    return text.length;
 }

@@ -54,16 +54,6 @@ bool hl_string_equals_ignoring_case(HlString text, const char *other) {
     return other[text.length] == '\0';
 }
 
-HlString hl_string_trim(HlString text) {
-    while (text.length && (unsigned char)text.data[0] <= ' ') {
-        text = hl_string_skip(text, 1);
-    }
-    while (text.length && (unsigned char)text.data[text.length - 1] <= ' ') {
-        text.length--;
-    }
-    return text;
-}
-
 HlString hl_string_trim_trailing_spaces(HlString text) {
     while (text.length && text.data[text.length - 1] == ' ') {
         text.length--;

@@ -59,7 +59,16 @@ HL_INLINE int hl_hex_digit(char byte) {
 size_t hl_string_find(HlString text, HlString needle, size_t start);
 bool hl_string_equals_ignoring_case(HlString text, const char *other);
 /* Without the spaces and control characters at each end, as Java's String.trim. */
-HlString hl_string_trim(HlString text);
+HL_INLINE HlString hl_string_trim(HlString text) {
+    while (text.length && HL_UNLIKELY((unsigned char)text.data[0] <= ' ')) {
+        text = hl_string_skip(text, 1);
+    }
+    while (text.length && HL_UNLIKELY((unsigned char)text.data[text.length - 1] <= ' ')) {
+        text.length--;
+    }
+    return text;
+}
+
 HlString hl_string_trim_trailing_spaces(HlString text);
 
 /* Takes what precedes the next `separator` off `*rest`. False once the last piece is taken. */

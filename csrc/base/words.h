@@ -2,19 +2,18 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/string.h"
 
-enum { HL_WORD = 8, HL_PAIR = 2 * HL_WORD, HL_SMALLEST_PAGE_SIZE = 4096 };
+enum { HL_WORD = 8, HL_PAIR = 2 * HL_WORD };
 
 /* Fewer than eight bytes, as a word padded with zeros. No branch could predict their number, so
- * this loads a whole word and masks it, which cannot fault within one page. Sanitizers would
- * object. */
+ * this loads a whole word and masks it. */
 HL_INLINE uint64_t hl_load_short(const char *data, size_t size) {
     static const uint64_t nothing;
     uintptr_t address = (uintptr_t)&nothing +
                         (((uintptr_t)data - (uintptr_t)&nothing) & -(uintptr_t)(size > 0));
     uint64_t word = 0;
-    if (HL_IS_SANITIZED ||
-        HL_UNLIKELY(address % HL_SMALLEST_PAGE_SIZE > HL_SMALLEST_PAGE_SIZE - HL_WORD)) {
+    if (!hl_may_overread((const void *)address, HL_WORD)) {
         for (size_t i = 0; i < size; i++) {
             word |= (uint64_t)(uint8_t)data[i] << (8 * i);
         }
@@ -72,6 +71,18 @@ HL_INLINE bool hl_bytes_equal(const char *left, const char *right, size_t size) 
 
 HL_INLINE bool hl_texts_match(HlString left, HlString right) {
     return left.length == right.length && hl_bytes_equal(left.data, right.data, left.length);
+}
+
+/* As hl_string_compare. The first eight bytes mostly decide. */
+HL_INLINE int hl_texts_compare(HlString left, HlString right) {
+    uint64_t first = left.length < HL_WORD ? hl_load_short(left.data, left.length)
+                                           : hl_load_word(left.data);
+    uint64_t second = right.length < HL_WORD ? hl_load_short(right.data, right.length)
+                                             : hl_load_word(right.data);
+    if (first == second) {
+        return hl_string_compare(left, right);
+    }
+    return __builtin_bswap64(first) < __builtin_bswap64(second) ? -1 : 1;
 }
 
 HL_INLINE void hl_copy_bytes(char *target, const char *source, size_t size) {

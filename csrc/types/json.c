@@ -7,51 +7,67 @@
 #include "base/string.h"
 #include "base/utf8.h"
 
+enum { WINDOW_SIZE = 64 };
+
+/* A plain character is any but a quote, a backslash or a control character. */
+typedef enum { PLAIN_CHARACTERS, DIGITS, RUN_COUNT } Run;
+
+/* For each kind of run, a bit for each byte that would end it, as the end of the text does. Looking
+ * that up takes neither a branch for each byte nor a wait for the vector unit. */
+typedef struct {
+    const char *start;
+    uint64_t stops[RUN_COUNT];
+} Window;
+
 /* Each step takes the position to read from and gives the one that follows, or null at a fault. */
 typedef struct {
-    HlJsonParser *parser;
-    const char *start;
+    Window window;
     const char *end;
+    HlJsonParser *parser;
 } Scan;
 
-__attribute__((cold)) static const char *fail(Scan scan, const char *at, const char *fault) {
-    scan.parser->position = (size_t)(at - scan.start);
-    scan.parser->fault = fault;
+__attribute__((cold)) static const char *fail(Scan *scan, const char *at, const char *fault) {
+    scan->parser->position -= (size_t)(scan->end - at); /* It starts as the text's length. */
+    scan->parser->fault = fault;
     return NULL;
 }
 
-HL_INLINE char peek(Scan scan, const char *at) { return at < scan.end ? *at : '\0'; }
+HL_INLINE char peek(Scan *scan, const char *at) { return at < scan->end ? *at : '\0'; }
 
-HL_INLINE const char *skip_space(Scan scan, const char *at) {
-    while (at < scan.end && (unsigned char)*at <= ' ' &&
+HL_INLINE const char *skip_space(Scan *scan, const char *at) {
+    while (at < scan->end && (unsigned char)*at <= ' ' &&
            (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')) {
         at++;
     }
     return at;
 }
 
-HL_INLINE unsigned find_stops(const char *block) {
-    HlBytes bytes = hl_bytes_load(block);
-    return hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0));
+static void move_window(Scan *scan, const char *at) {
+    char spare[WINDOW_SIZE];
+    HlString rest = {at, (size_t)(scan->end - at)};
+    const char *data = rest.length ? hl_bytes_padded(rest, WINDOW_SIZE, spare) : NULL;
+    uint64_t specials = rest.length < WINDOW_SIZE ? ~0ULL << rest.length : 0;
+    uint64_t others = specials;
+    for (size_t i = 0; data && i < WINDOW_SIZE; i += HL_BYTES_SIZE) {
+        HlBytes bytes = hl_bytes_load(data + i);
+        specials |=
+            (uint64_t)hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0)) << i;
+        others |= (uint64_t)hl_bytes_mask((bytes < '0') | (bytes > '9')) << i;
+    }
+    scan->window = (Window){at, {[PLAIN_CHARACTERS] = specials, [DIGITS] = others}};
 }
 
-/* The first quote, backslash or control character, or the end. The last block overlaps what has
- * been read. */
-HL_INLINE const char *skip_plain_characters(Scan scan, const char *at) {
-    for (; scan.end - at >= HL_BYTES_SIZE; at += HL_BYTES_SIZE) {
-        unsigned stops = find_stops(at);
-        if (stops) {
-            return at + __builtin_ctz(stops);
+HL_INLINE const char *skip(Scan *scan, const char *at, Run run) {
+    for (;; move_window(scan, at)) {
+        size_t offset = (size_t)(at - scan->window.start);
+        if (offset < WINDOW_SIZE) {
+            uint64_t stops = scan->window.stops[run] >> offset;
+            if (stops) {
+                return at + __builtin_ctzll(stops);
+            }
+            at += WINDOW_SIZE - offset;
         }
     }
-    if (scan.end - scan.start >= HL_BYTES_SIZE) {
-        unsigned stops = find_stops(scan.end - HL_BYTES_SIZE) | (1U << HL_BYTES_SIZE);
-        return at + __builtin_ctz(stops >> (HL_BYTES_SIZE - (scan.end - at)));
-    }
-    while (at < scan.end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ') {
-        at++;
-    }
-    return at;
 }
 
 /* The value of the four hexadecimal digits at `at`, or -1. */
@@ -63,24 +79,24 @@ static int read_code_unit(const char *at, const char *end) {
     return unit;
 }
 
-static const char *scan_special_character(Scan scan, const char *at) {
-    if (scan.end - at < 2) {
-        return fail(scan, scan.end, "a string has no closing quote");
+static const char *scan_special_character(Scan *scan, const char *at) {
+    if (scan->end - at < 2) {
+        return fail(scan, scan->end, "a string has no closing quote");
     }
     if (*at != '\\') {
-        return scan.parser->is_lenient ? at + 1
-                                       : fail(scan, at, "a control character must be escaped");
+        return scan->parser->is_lenient ? at + 1
+                                        : fail(scan, at, "a control character must be escaped");
     }
     bool is_valid = at[1] == 'u'
-                        ? read_code_unit(at + 2, scan.end) >= 0
-                        : scan.parser->is_lenient || (at[1] && strchr("\"\\/bfnrt", at[1]));
+                        ? read_code_unit(at + 2, scan->end) >= 0
+                        : scan->parser->is_lenient || (at[1] && strchr("\"\\/bfnrt", at[1]));
     return is_valid ? at + 2 : fail(scan, at, "invalid escape");
 }
 
-HL_INLINE const char *scan_string(Scan scan, const char *at, HlJsonValue *value) {
+HL_INLINE const char *scan_string(Scan *scan, const char *at, HlJsonValue *value) {
     const char *first = ++at;
     *value = (HlJsonValue){.kind = HL_JSON_STRING, .extent = 1};
-    while (HL_UNLIKELY(peek(scan, at = skip_plain_characters(scan, at)) != '"')) {
+    while (HL_UNLIKELY(peek(scan, at = skip(scan, at, PLAIN_CHARACTERS)) != '"')) {
         value->has_escapes |= peek(scan, at) == '\\';
         if (!(at = scan_special_character(scan, at))) {
             return NULL;
@@ -90,21 +106,18 @@ HL_INLINE const char *scan_string(Scan scan, const char *at, HlJsonValue *value)
     return at + 1;
 }
 
-HL_INLINE const char *scan_digits(Scan scan, const char *at) {
-    if (!hl_is_digit(peek(scan, at))) {
-        return fail(scan, at, "expected a digit");
-    }
-    while (hl_is_digit(peek(scan, ++at))) {
-    }
-    return at;
+HL_INLINE const char *scan_digits(Scan *scan, const char *at) {
+    const char *end = skip(scan, at, DIGITS);
+    return end > at ? end : fail(scan, at, "expected a digit");
 }
 
-HL_INLINE const char *scan_number(Scan scan, const char *first, HlJsonValue *value) {
+HL_INLINE const char *scan_number(Scan *scan, const char *first, HlJsonValue *value) {
     const char *at = first + (*first == '-');
-    if (peek(scan, at) == '0' && hl_is_digit(peek(scan, at + 1))) {
+    const char *integer_end = scan_digits(scan, at);
+    if (integer_end && HL_UNLIKELY((*at == '0') & (integer_end > at + 1))) {
         return fail(scan, at, "a number may not start with a zero");
     }
-    const char *integer_end = at = scan_digits(scan, at);
+    at = integer_end;
     if (at && peek(scan, at) == '.') {
         at = scan_digits(scan, at + 1);
     }
@@ -118,16 +131,16 @@ HL_INLINE const char *scan_number(Scan scan, const char *first, HlJsonValue *val
     return at;
 }
 
-HL_INLINE const char *scan_word(Scan scan, const char *at, HlString word, HlJsonKind kind,
+HL_INLINE const char *scan_word(Scan *scan, const char *at, HlString word, HlJsonKind kind,
                                 HlJsonValue *value) {
-    if (!hl_string_starts_with((HlString){at, (size_t)(scan.end - at)}, word)) {
+    if (!hl_string_starts_with((HlString){at, (size_t)(scan->end - at)}, word)) {
         return fail(scan, at, "expected a value");
     }
     *value = (HlJsonValue){{at, word.length}, 1, kind};
     return at + word.length;
 }
 
-HL_INLINE const char *scan_scalar(Scan scan, const char *at, HlJsonValue *value) {
+HL_INLINE const char *scan_scalar(Scan *scan, const char *at, HlJsonValue *value) {
     char first = peek(scan, at);
     if (first == '"') {
         return scan_string(scan, at, value);
@@ -143,15 +156,15 @@ HL_INLINE const char *scan_scalar(Scan scan, const char *at, HlJsonValue *value)
 }
 
 /* Null if memory has run out. */
-HL_INLINE HlJsonValue *add_value(Scan scan) {
-    HlJsonValue *value = (HlJsonValue *)hl_buffer_reserve(&scan.parser->values, sizeof *value);
-    scan.parser->values.length += value ? sizeof *value : 0;
+HL_INLINE HlJsonValue *add_value(Scan *scan) {
+    HlJsonValue *value = (HlJsonValue *)hl_buffer_reserve(&scan->parser->values, sizeof *value);
+    scan->parser->values.length += value ? sizeof *value : 0;
     return value;
 }
 
-static const char *scan_container(Scan scan, const char *first, HlJsonValue *value, int depth);
+static const char *scan_container(Scan *scan, const char *first, HlJsonValue *value, int depth);
 
-HL_INLINE const char *scan_value(Scan scan, const char *at, int depth) {
+HL_INLINE const char *scan_value(Scan *scan, const char *at, int depth) {
     HlJsonValue *value = add_value(scan);
     if (!value) {
         return NULL;
@@ -161,7 +174,7 @@ HL_INLINE const char *scan_value(Scan scan, const char *at, int depth) {
                : scan_scalar(scan, at, value);
 }
 
-HL_INLINE const char *scan_name(Scan scan, const char *at) {
+HL_INLINE const char *scan_name(Scan *scan, const char *at) {
     if (peek(scan, at) != '"') {
         return fail(scan, at, "expected a name in double quotes");
     }
@@ -173,11 +186,11 @@ HL_INLINE const char *scan_name(Scan scan, const char *at) {
     return peek(scan, at) == ':' ? skip_space(scan, at + 1) : fail(scan, at, "expected a colon");
 }
 
-static const char *scan_container(Scan scan, const char *first, HlJsonValue *value, int depth) {
+static const char *scan_container(Scan *scan, const char *first, HlJsonValue *value, int depth) {
     if (depth > HL_JSON_MAX_DEPTH || (depth > 32 && hl_stack_spare() == 0)) {
         return fail(scan, first, "values are nested too deeply");
     }
-    HlBuffer *values = &scan.parser->values;
+    HlBuffer *values = &scan->parser->values;
     size_t offset = (size_t)((char *)value - values->data); /* The values may move. */
     bool is_object = *first == '{';
     char closer = is_object ? '}' : ']';
@@ -203,14 +216,14 @@ static const char *scan_container(Scan scan, const char *first, HlJsonValue *val
 
 HlStatus hl_json_parse(HlJsonParser *parser, HlString text, const HlJsonValue **root,
                        HlError *err) {
-    Scan scan = {parser, text.data, text.data + text.length};
+    Scan *scan = &(Scan){.end = text.data + text.length, .parser = parser};
+    move_window(scan, text.data);
+    parser->position = text.length;
     parser->values.length = 0;
     const char *end = scan_value(scan, skip_space(scan, text.data), 0);
-    HlString values;
-    HL_TRY(hl_buffer_finish(&parser->values, &values, err));
     parser->position = end ? (size_t)(end - text.data) : parser->position;
-    *root = end ? (const HlJsonValue *)values.data : NULL;
-    return HL_OK;
+    *root = end ? (const HlJsonValue *)parser->values.data : NULL;
+    return end ? HL_OK : hl_buffer_finish(&parser->values, &(HlString){0}, err);
 }
 
 /* The character at `*position` of a string that has been scanned. */
@@ -290,8 +303,7 @@ const HlJsonValue *hl_json_member(const HlJsonValue *object, HlString name) {
     const HlJsonValue *found = NULL;
     for (const HlJsonValue *key = object + 1; key < hl_json_next(object);
          key = hl_json_next(key + 1)) {
-        if ((key->text.length == name.length || key->has_escapes) &&
-            hl_json_string_equals(key, name)) {
+        if (key->has_escapes ? hl_json_string_equals(key, name) : hl_texts_match(key->text, name)) {
             found = key + 1;
         }
     }

@@ -113,20 +113,14 @@ static bool parse_iso_clock(HlString text, bool is_cast, HlTime *time) {
            take_fraction(&text, is_cast, 0, time) && text.length == 0;
 }
 
-/* Most text has nothing to trim, and this sees so without a call. */
-HL_INLINE HlString trimmed(HlString text) {
-    bool is_bare = text.length > 0 && text.data[0] > ' ' && text.data[text.length - 1] > ' ';
-    return is_bare ? text : hl_string_trim(text);
-}
-
 /* ---- As Date.valueOf, Timestamp.valueOf and TimestampTZUtil.parse ---- */
 
 bool hl_parse_date(HlString text, int64_t *days) {
-    text = trimmed(text);
+    text = hl_string_trim(text);
     return take_date(&text, MAX_DATE_YEAR_DIGITS, days) && !hl_starts_with_digit(text);
 }
 
-HL_INLINE bool parse_timestamp(HlString text, bool is_cast, HlTime *time) {
+static bool parse_any_shape(HlString text, bool is_cast, HlTime *time) {
     HlString rest = text;
     int64_t days = 0;
     int clock[3];
@@ -135,15 +129,31 @@ HL_INLINE bool parse_timestamp(HlString text, bool is_cast, HlTime *time) {
     }
     *time = hl_time_from_days(days);
     if (hl_take_byte(&rest, ' ')) {
-        return (take_full_clock(&rest, clock) || take_three_numbers(&rest, 2, ':', clock)) &&
-               add_clock(clock, time) && take_fraction(&rest, is_cast, 1, time) && rest.length == 0;
+        return take_three_numbers(&rest, 2, ':', clock) && add_clock(clock, time) &&
+               take_fraction(&rest, is_cast, 1, time) && rest.length == 0;
     }
     return text.length - rest.length == DATE_LENGTH && hl_take_word(&rest, HL_LITERAL("T")) &&
            parse_iso_clock(rest, is_cast, time);
 }
 
+/* Nearly all text has every digit, and this reads it with nothing kept in memory. */
+HL_INLINE bool parse_timestamp(HlString text, bool is_cast, HlTime *time) {
+    HlString rest = text;
+    HlCivilDate date;
+    int64_t days = 0;
+    int clock[3];
+    if (!take_full_date(&rest, &date) || !hl_take_byte(&rest, ' ') ||
+        !take_full_clock(&rest, clock)) {
+        return parse_any_shape(text, is_cast, time);
+    }
+    bool is_valid = count_days(date, &days);
+    *time = hl_time_from_days(days);
+    return is_valid && add_clock(clock, time) && take_fraction(&rest, is_cast, 1, time) &&
+           rest.length == 0;
+}
+
 bool hl_parse_timestamp(HlString text, HlTime *time) {
-    return parse_timestamp(trimmed(text), false, time);
+    return parse_timestamp(hl_string_trim(text), false, time);
 }
 
 /* This one alone resolves smartly: February 30 is the month's last day, and 24:00:00 is valid. */
@@ -168,7 +178,7 @@ static bool take_local_part(HlString *text, bool is_cast, HlTime *time) {
 
 bool hl_parse_zoned_timestamp(HlString text, bool is_cast, const HlTimeZone *zone,
                               HlTime *instant) {
-    text = is_cast ? trimmed(text) : text;
+    text = is_cast ? hl_string_trim(text) : text;
     HlZoneMention mention = {zone};
     HlTime local;
     if (!take_local_part(&text, is_cast, &local) ||
@@ -198,7 +208,7 @@ static bool parse_as_today(HlString text, HlTime *today) {
 }
 
 bool hl_parse_any_timestamp(HlString text, HlTime *time) {
-    text = trimmed(text);
+    text = hl_string_trim(text);
     if (text.length != DATE_LENGTH &&
         (parse_timestamp(text, true, time) || parse_ignoring_zone(text, time) ||
          parse_as_today(text, time))) {
@@ -229,7 +239,7 @@ static bool take_part(HlString *text, int64_t most, int64_t *value) {
 }
 
 bool hl_parse_interval_months(HlString text, int64_t *months) {
-    text = trimmed(text);
+    text = hl_string_trim(text);
     int sign = hl_take_sign(&text) < 0 ? -1 : 1;
     int64_t years = 0;
     if (!take_part(&text, INT32_MAX, &years) || !hl_take_byte(&text, '-') ||
@@ -241,7 +251,7 @@ bool hl_parse_interval_months(HlString text, int64_t *months) {
 }
 
 bool hl_parse_interval_time(HlString text, HlTime *time) {
-    text = trimmed(text);
+    text = hl_string_trim(text);
     bool is_negative = hl_take_sign(&text) < 0;
     int64_t days = 0;
     int64_t hours = 0;

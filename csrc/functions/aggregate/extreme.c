@@ -62,7 +62,7 @@ HL_INLINE int compare_with_best(HlLayout layout, HlCell value, Extreme *extreme,
     case HL_LAYOUT_DOUBLE:
         return hl_double_compare(hl_cell_double(value), extreme->real);
     case HL_LAYOUT_STRING:
-        return hl_string_compare(hl_cell_string(value), extreme->string);
+        return hl_texts_compare(hl_cell_string(value), extreme->string);
     default: {
         HlVector best = view_of(extreme, value.vector->type);
         return (wants_greater ? hl_cell_compare : hl_cell_compare_nulls_last)(value,
@@ -94,6 +94,9 @@ static HlStatus update_integer_row(HlRow *row) {
 static HlStatus update_double_row(HlRow *row) {
     return consider(row, HL_LAYOUT_DOUBLE, hl_arg(row, 0));
 }
+static HlStatus update_string_row(HlRow *row) {
+    return consider(row, HL_LAYOUT_STRING, hl_arg(row, 0));
+}
 static HlStatus update_row(HlRow *row) {
     return consider(row, hl_arg_type(row, 0)->layout, hl_arg(row, 0));
 }
@@ -119,6 +122,8 @@ static HlStatus update_batch(HlCall *call) {
         return hl_each_row(call, update_integer_row);
     case HL_LAYOUT_DOUBLE:
         return hl_each_row(call, update_double_row);
+    case HL_LAYOUT_STRING:
+        return hl_each_row(call, update_string_row);
     default:
         return hl_each_row(call, update_row);
     }

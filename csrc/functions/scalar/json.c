@@ -161,6 +161,9 @@ static HlStatus to_string(HlCall *call, const HlJsonValue *value, HlString *text
 }
 
 HL_INLINE HlStatus return_value(HlRow *row, const HlJsonValue *value) {
+    if (value && value->kind == HL_JSON_STRING && !value->has_escapes) {
+        return hl_return_string(row, value->text);
+    }
     HlString text;
     HL_TRY(to_string(row->call, value, &text));
     return hl_return_optional_string(row, text);

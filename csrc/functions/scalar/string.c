@@ -23,7 +23,8 @@ HL_INLINE HlStatus substr(HlRow *row, bool is_binary) {
     }
     size_t reach = position < 0 ? text.length : hl_min(text.length, (size_t)(position + length));
     bool counts_bytes = is_binary || hl_utf8_is_ascii((HlString){text.data, reach});
-    int64_t total = (int64_t)(counts_bytes ? text.length : hl_utf16_length(text));
+    /* From the start, the length in bytes will do, since it is no less. */
+    int64_t total = (int64_t)(counts_bytes || position >= 0 ? text.length : hl_utf16_length(text));
     int64_t start = position < 0 ? total + position : position - (position > 0);
     if (start < 0 || start >= total || length <= 0) {
         return hl_return_string(row, HL_LITERAL(""));

@@ -5,31 +5,40 @@
 #include "functions/regex.h"
 #include "functions/tuple.h"
 
-typedef enum { HOST, PATH, QUERY, REF, PROTOCOL, FILE_PART, AUTHORITY, USERINFO, PART_COUNT } Part;
+typedef enum { HOST, PROTOCOL, AUTHORITY, USERINFO, PATH, QUERY, REF, FILE_PART, PART_COUNT } Part;
 
 /* A part that is absent has null data. */
 typedef struct {
-    HlString parts[PART_COUNT];
+    HlString parts[PATH];
+    HlString
+        rest; /* From the path on. Nothing there can be malformed, so it is cut only on demand. */
 } Url;
 
 /* Takes off the first `separator` and what follows, which it gives. */
-HL_INLINE HlString cut_after(HlString *text, char separator) {
-    const char *found = hl_bytes_find(*text, separator);
-    if (!found) {
-        return (HlString){0};
-    }
-    HlString after = hl_string_skip(*text, (size_t)(found + 1 - text->data));
-    text->length = (size_t)(found - text->data);
+HL_INLINE HlString cut_after(HlString *text, const char *separator) {
+    size_t length = hl_bytes_find_any(*text, separator);
+    HlString after = length < text->length ? hl_string_skip(*text, length + 1) : (HlString){0};
+    text->length = length;
     return after;
+}
+
+/* Gives what precedes the first of the `stops`, and takes it off the front. */
+HL_INLINE HlString take_until(HlString *text, const char *stops) {
+    HlString taken = hl_string_slice(*text, 0, hl_bytes_find_any(*text, stops));
+    *text = hl_string_skip(*text, taken.length);
+    return taken;
+}
+
+HL_INLINE bool take_prefix(HlString *text, HlString prefix) {
+    bool is_there = hl_string_starts_with(*text, prefix);
+    *text = is_there ? hl_string_skip(*text, prefix.length) : *text;
+    return is_there;
 }
 
 /* Java refuses a protocol that it cannot open. */
 static HlString find_protocol(HlString name) {
     static const char *const protocols[] = {"https",  "http", "ftp", "file",
                                             "mailto", "jar",  "jrt", "jmod"};
-    if (hl_string_equals(name, HL_LITERAL("https")) || hl_string_equals(name, HL_LITERAL("http"))) {
-        return name;
-    }
     for (size_t i = 0; i < HL_COUNT_OF(protocols); i++) {
         if (hl_string_equals_ignoring_case(name, protocols[i])) {
             return (HlString){protocols[i], name.length};
@@ -40,7 +49,7 @@ static HlString find_protocol(HlString name) {
 
 static bool is_ipv6_address(HlString text) {
     char copy[INET6_ADDRSTRLEN] = {0};
-    cut_after(&text, '%');
+    cut_after(&text, "%");
     return text.length < sizeof copy &&
            inet_pton(AF_INET6, memcpy(copy, text.data, text.length), &(struct in6_addr){0}) == 1;
 }
@@ -52,9 +61,9 @@ static bool is_port(HlString text) {
             port <= INT32_MAX);
 }
 
-HL_INLINE bool parse_authority(HlString authority, Url *url) {
+static bool parse_authority(HlString authority, Url *url) {
     HlString user = authority;
-    HlString host = cut_after(&user, '@');
+    HlString host = cut_after(&user, "@");
     url->parts[AUTHORITY] = authority;
     if (host.data && memchr(host.data, '@', host.length)) {
         return true; /* Java then gives up on both. */
@@ -64,59 +73,90 @@ HL_INLINE bool parse_authority(HlString authority, Url *url) {
     HlString port;
     if (host.length && host.data[0] == '[') {
         HlString address = hl_string_skip(host, 1);
-        port = cut_after(&address, ']');
+        port = cut_after(&address, "]");
         if (!port.data || !is_ipv6_address(address) || (port.length && port.data[0] != ':')) {
             return false;
         }
         host.length -= port.length;
         port = hl_string_skip(port, port.length > 0);
     } else {
-        port = cut_after(&host, ':');
+        port = cut_after(&host, ":");
     }
     url->parts[HOST] = host;
     return is_port(port);
 }
 
-/* A malformed URL has no parts. */
-HL_INLINE Url parse_url(HlString text) {
-    HlString scheme = hl_string_trim(text);
-    HlString rest = cut_after(&scheme, ':');
-    if (rest.data && scheme.length == 3 && hl_string_equals_ignoring_case(scheme, "url")) {
-        scheme = rest;
-        rest = cut_after(&scheme, ':');
+HL_INLINE HlString take_protocol(HlString *text) {
+    if (take_prefix(text, HL_LITERAL("https:"))) {
+        return HL_LITERAL("https");
     }
-    Url url = {.parts = {[PROTOCOL] = find_protocol(scheme), [HOST] = HL_LITERAL("")}};
-    if (!rest.data || !url.parts[PROTOCOL].data) {
-        return (Url){0};
+    if (take_prefix(text, HL_LITERAL("http:"))) {
+        return HL_LITERAL("http");
     }
-    url.parts[REF] = cut_after(&rest, '#');
-    const char *end = rest.data + rest.length;
-    url.parts[QUERY] = cut_after(&rest, '?');
-    if (hl_string_starts_with(rest, HL_LITERAL("//")) &&
-        !hl_string_starts_with(rest, HL_LITERAL("////"))) {
-        HlString authority = hl_string_skip(rest, 2);
-        cut_after(&authority, '/');
-        rest = hl_string_skip(rest, 2 + authority.length);
-        if (!parse_authority(authority, &url)) {
-            return (Url){0};
-        }
+    HlString name = *text;
+    *text = cut_after(&name, ":");
+    if (text->data && hl_string_equals_ignoring_case(name, "url")) {
+        name = *text;
+        *text = cut_after(&name, ":");
     }
-    url.parts[PATH] = rest;
-    url.parts[FILE_PART] = (HlString){rest.data, (size_t)(end - rest.data)};
-    return url;
+    return text->data ? find_protocol(name) : (HlString){0};
 }
 
-HL_INLINE HlString find_part(const Url *url, HlString name) {
-    const HlString names[] = {HL_LITERAL("HOST"),      HL_LITERAL("PATH"),     HL_LITERAL("QUERY"),
-                              HL_LITERAL("REF"),       HL_LITERAL("PROTOCOL"), HL_LITERAL("FILE"),
-                              HL_LITERAL("AUTHORITY"), HL_LITERAL("USERINFO")};
+/* Most authorities are just a host. */
+HL_INLINE bool take_authority(HlString *text, Url *url) {
+    HlString authority = take_until(text, "/?#@:[");
+    url->parts[AUTHORITY] = url->parts[HOST] = authority;
+    if (text->length == 0 || text->data[0] == '/') {
+        return true;
+    }
+    authority.length += take_until(text, "/?#").length;
+    url->parts[HOST] = HL_LITERAL("");
+    return parse_authority(authority, url);
+}
+
+/* False if it is malformed. */
+HL_INLINE bool parse_url(HlString text, Url *url) {
+    HlString rest = hl_string_trim(text);
+    url->parts[PROTOCOL] = take_protocol(&rest);
+    url->parts[HOST] = HL_LITERAL("");
+    url->parts[AUTHORITY] = url->parts[USERINFO] = (HlString){0};
+    if (!url->parts[PROTOCOL].data ||
+        (!hl_string_starts_with(rest, HL_LITERAL("////")) && take_prefix(&rest, HL_LITERAL("//")) &&
+         !take_authority(&rest, url))) {
+        return false;
+    }
+    url->rest = rest;
+    return true;
+}
+
+HL_INLINE HlString part_of(const Url *url, Part part) {
+    HlString rest = url->rest;
+    switch (part) {
+    case PATH:
+        return take_until(&rest, "?#");
+    case FILE_PART:
+        return take_until(&rest, "#");
+    case REF:
+        return cut_after(&rest, "#");
+    case QUERY:
+        cut_after(&rest, "#");
+        return cut_after(&rest, "?");
+    default:
+        return part < PATH ? url->parts[part] : (HlString){0};
+    }
+}
+
+HL_INLINE Part part_named(HlString name) {
+    const HlString names[] = {
+        HL_LITERAL("HOST"), HL_LITERAL("PROTOCOL"), HL_LITERAL("AUTHORITY"), HL_LITERAL("USERINFO"),
+        HL_LITERAL("PATH"), HL_LITERAL("QUERY"),    HL_LITERAL("REF"),       HL_LITERAL("FILE")};
 #pragma GCC unroll 8 /* Each name is then compared as a constant. */
     for (size_t part = 0; part < PART_COUNT; part++) {
         if (hl_string_equals(name, names[part])) {
-            return url->parts[part];
+            return (Part)part;
         }
     }
-    return (HlString){0};
+    return PART_COUNT;
 }
 
 /* Hive takes the key for a regular expression. */
@@ -156,12 +196,14 @@ static HlStatus open_regex(HlCall *call) {
 }
 
 static HlStatus parse_url_row(HlRow *row) {
-    Url url = parse_url(hl_arg_string(row, 0));
-    HlString value = find_part(&url, hl_arg_string(row, 1));
+    Url url;
+    Part part = part_named(hl_arg_string(row, 1));
+    if (!parse_url(hl_arg_string(row, 0), &url) || (hl_arg_count(row) > 2 && part != QUERY)) {
+        return hl_return_null(row);
+    }
+    HlString value = part_of(&url, part);
     if (hl_arg_count(row) > 2) {
-        bool is_query = hl_string_equals(hl_arg_string(row, 1), HL_LITERAL("QUERY"));
-        HL_TRY(
-            find_parameter(row, is_query ? value : (HlString){0}, hl_arg_string(row, 2), &value));
+        HL_TRY(find_parameter(row, value, hl_arg_string(row, 2), &value));
     }
     return hl_return_optional_string(row, value);
 }
@@ -169,16 +211,15 @@ static HlStatus parse_url_row(HlRow *row) {
 static HlStatus parse_url_batch(HlCall *call) { return hl_each_row(call, parse_url_row); }
 
 static HlStatus parse_url_tuple_row(HlRow *row) {
-    Url url = hl_arg_is_null(row, 0) ? (Url){0} : parse_url(hl_arg_string(row, 0));
-    HlString prefix = HL_LITERAL("QUERY:");
+    Url url;
+    bool is_valid = !hl_arg_is_null(row, 0) && parse_url(hl_arg_string(row, 0), &url);
     size_t slot = 0;
     HL_TRY(hl_return_list(row, 1, &slot));
     for (size_t i = 1; i < hl_arg_count(row); i++) {
         HlString name = hl_arg_is_null(row, i) ? HL_LITERAL("") : hl_arg_string(row, i);
-        HlString value = find_part(&url, name);
-        if (hl_string_starts_with(name, prefix)) {
-            HL_TRY(
-                find_parameter(row, url.parts[QUERY], hl_string_skip(name, prefix.length), &value));
+        HlString value = is_valid ? part_of(&url, part_named(name)) : (HlString){0};
+        if (is_valid && take_prefix(&name, HL_LITERAL("QUERY:"))) {
+            HL_TRY(find_parameter(row, part_of(&url, QUERY), name, &value));
         }
         hl_tuple_set(row, slot, i, value);
     }
