@@ -11,6 +11,8 @@ typedef struct {
     HlScriptRows output;
     HlBinding encoder;
     HlCursor *text; /* A row for each batch of the input, which holds all of its lines. */
+    HlBatch pieces;
+    size_t next_piece;
 
     HlByteSource source;
     void *reader;
@@ -73,10 +75,15 @@ static HlStatus open_input(const HlOperator *self, HlError *err) {
 }
 
 static HlStatus feed_script(void *context, HlString *bytes, HlError *err) {
-    const Transform *transform = context;
-    HlBatch batch;
-    HL_TRY(hl_cursor_next(transform->text, &batch, err));
-    *bytes = batch.row_count > 0 ? hl_cell_string(hl_vector_cell(batch.columns, 0)) : (HlString){0};
+    Transform *transform = context;
+    if (transform->next_piece == transform->pieces.row_count) {
+        HL_TRY(hl_cursor_next(transform->text, &transform->pieces, err));
+        transform->next_piece = 0;
+    }
+    *bytes =
+        transform->pieces.row_count > 0
+            ? hl_cell_string(hl_vector_cell(transform->pieces.columns, transform->next_piece++))
+            : (HlString){0};
     return HL_OK;
 }
 
