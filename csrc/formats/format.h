@@ -13,7 +13,8 @@ typedef struct HlFileSchema {
     HlColumnDefinitionList columns;
     const HlEnvironment *environment;
     bool writes_raw; /* Text values may hold delimiters, as under INSERT OVERWRITE DIRECTORY. */
-    const struct HlScan *scan; /* Optional: its conditions let a reader pass over row groups. */
+    const struct HlScan *scan;    /* Optional: its conditions let a reader pass over row groups. */
+    size_t threads_for_each_file; /* More than one if a scan has too few files to go round. */
 } HlFileSchema;
 
 /* The rows that start in bytes `start` to `end` of a file. */
@@ -28,6 +29,7 @@ typedef struct HlSplit {
 typedef struct HlReaderDef {
     size_t state_size;
     bool needs_calling_thread;
+    bool is_dense; /* A byte of its files is many times the work of a byte of text. */
     /* Null if any file can be read in parts. */
     bool (*can_split)(const HlFileSchema *schema, const char *path);
     /* `wanted` lists the only columns that will be read. */

@@ -218,6 +218,7 @@ static bool can_split(const HlFileSchema *schema, const char *) {
 
 const HlReaderDef hl_hosted_reader = {
     .state_size = sizeof(Reader),
+    .is_dense = true,
     .can_split = can_split,
     .open = reader_open,
     .start = reader_start,

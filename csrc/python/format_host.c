@@ -63,7 +63,7 @@ static void close_file(void *resource) {
 }
 
 static HlStatus switch_file(HlHostFile *file, int descriptor, uint64_t size, HlError *err) {
-    return call(file, err, NULL, "open", "(iK)", descriptor, (unsigned long long)size);
+    return call(file, err, NULL, "switch_file", "(iK)", descriptor, (unsigned long long)size);
 }
 
 static HlStatus seek(HlHostFile *file, uint64_t start, uint64_t end, HlError *err) {

@@ -2,7 +2,7 @@
 #include "storage/recorded.h"
 #include "storage/table_files.h"
 
-enum { COST_OF_OPENING = 32 << 10 };
+enum { COST_OF_OPENING = 32 << 10, COST_OF_DENSE_BYTE = 8, ENOUGH_MORSELS = 32 };
 
 HlFileSchema hl_table_schema(const HlTable *table, const HlPlanner *planner) {
     HlFileSchema schema = {&table->format, &table->properties, .environment = planner->environment};
@@ -97,31 +97,47 @@ static HlStatus list_table(HlTransaction *transaction, HlTableFiles *files, HlPl
 
 /* ---- Morsels ---- */
 
+static const HlReaderDef *reader_of(const HlTableFiles *files, const HlTableFile *file) {
+    return files->layouts.items[file->layout].format.reader;
+}
+
+static uint64_t cost_of_byte(const HlReaderDef *reader) {
+    return reader->is_dense ? COST_OF_DENSE_BYTE : 1;
+}
+
 void hl_table_files_add_part(HlTableFiles *files, HlPlanner *planner, HlFilePart part) {
+    const HlReaderDef *reader = reader_of(files, part.file);
     uint64_t size = part.end - part.start;
-    if (files->parts.count == 0 ||
-        files->last_morsel_weight + size > planner->environment->options.morsel_size) {
+    if (files->parts.count == 0 || files->last_morsel_weight + (size * cost_of_byte(reader)) >
+                                       planner->environment->options.morsel_size) {
         HL_APPEND(planner->arena, &files->morsel_ends, 0);
         files->last_morsel_weight = 0;
     }
     HL_APPEND(planner->arena, &files->parts, part);
     files->morsel_ends.items[files->morsel_ends.count - 1] = files->parts.count;
-    files->last_morsel_weight += size + COST_OF_OPENING;
+    files->last_morsel_weight += (size + COST_OF_OPENING) * cost_of_byte(reader);
     files->size += size;
-    files->needs_calling_thread |=
-        hl_path_is_remote(part.file->info.path) ||
-        files->layouts.items[part.file->layout].format.reader->needs_calling_thread;
+    files->needs_calling_thread |= hl_path_is_remote(part.file->info.path) ||
+                                   reader->needs_calling_thread;
 }
 
 static void cut_into_parts(HlTransaction *transaction, HlTableFiles *files, HlPlanner *planner) {
     HlSnapshot *snapshot = hl_transaction_snapshot(transaction);
+    uint64_t most = planner->environment->options.morsel_size;
+    uint64_t total = 0;
+    for (size_t i = 0; i < files->files.count; i++) {
+        total += files->files.items[i].info.size;
+    }
     for (size_t i = 0; i < files->files.count; i++) {
         const HlTableFile *file = &files->files.items[i];
         const HlFileLayout *layout = &files->layouts.items[file->layout];
         const HlReaderDef *reader = layout->format.reader;
         uint64_t size = file->info.size;
         bool can_split = !reader->can_split || reader->can_split(&layout->schema, file->info.path);
-        uint64_t step = can_split ? hl_min(planner->environment->options.morsel_size, size) : size;
+        /* Dense files are cut finer, but only in a small scan, since many parts then hold no row.
+         */
+        uint64_t least = hl_max(most / cost_of_byte(reader), 1);
+        uint64_t step = can_split ? hl_min(hl_max(total / ENOUGH_MORSELS, least), most) : size;
         for (uint64_t start = 0; start < size; start += step) {
             hl_table_files_add_part(
                 files, planner,

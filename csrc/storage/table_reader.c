@@ -69,6 +69,8 @@ static HlStatus open_layout(HlTableReader *reader, void **state, HlError *err) {
     }
     HlFileSchema *schema = hl_arena_copy(reader->arena, &reader->layout->schema, sizeof *schema);
     schema->scan = counts_rows(scan) ? NULL : scan;
+    schema->threads_for_each_file = schema->environment->options.thread_count /
+                                    scan->files->files.count;
     *state = hl_arena_allocate_zeroed(reader->arena, def->state_size);
     return def->open(*state, schema, (HlSelection){wanted.items, wanted.count}, reader->arena, err);
 }

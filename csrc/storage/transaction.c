@@ -106,14 +106,15 @@ static HlStatus create_work_folder(HlTransaction *transaction, const HlFileInfo 
     return hl_folder_create(arena, folder.path, true, err);
 }
 
-static HlStatus new_work_path(HlTransaction *transaction, const char *neighbour, const char **path,
-                              HlError *err) {
+/* Unless it `may_be_loose`, it is in a folder whose name no other transaction has. */
+static HlStatus new_work_path(HlTransaction *transaction, const char *neighbour, bool may_be_loose,
+                              const char **path, HlError *err) {
     HlFileInfo near;
     HL_TRY(hl_transaction_retain_files(transaction, err));
     HL_TRY(find_ancestor(transaction, neighbour, &near, err));
     /* A folder's making and removal are much of a small test's time. The sweep tidies up anyway. */
     HlWarehouse *warehouse = transaction->warehouse;
-    if (!warehouse->is_durable && near.identity.device == warehouse->device) {
+    if (may_be_loose && !warehouse->is_durable && near.identity.device == warehouse->device) {
         *path = hl_arena_printf(transaction->arena, "%s/" HL_WORK_FOLDER "/loose-%zu",
                                 warehouse->own_folder, warehouse->loose_count++);
         return HL_OK;
@@ -133,7 +134,7 @@ static HlStatus new_work_path(HlTransaction *transaction, const char *neighbour,
 
 HlStatus hl_transaction_stage(HlTransaction *transaction, const char *destination,
                               const char **path, HlError *err) {
-    HL_TRY(new_work_path(transaction, destination, path, err));
+    HL_TRY(new_work_path(transaction, destination, true, path, err));
     HL_APPEND(transaction->arena, &transaction->staged, *path);
     return HL_OK;
 }
@@ -213,7 +214,7 @@ HlStatus hl_transaction_create_folder(HlTransaction *transaction, const char *pa
     const char *staged = NULL;
     HL_TRY(
         hl_transaction_create_folder(transaction, hl_path_parent(transaction->arena, path), err));
-    HL_TRY(new_work_path(transaction, path, &staged, err));
+    HL_TRY(new_work_path(transaction, path, true, &staged, err));
     HL_TRY(hl_folder_create(transaction->arena, staged,
                             warehouse->is_private && hl_path_is_within(path, warehouse->root),
                             err));
@@ -252,13 +253,15 @@ HlStatus hl_transaction_discard(HlTransaction *transaction, const char *path, bo
         hl_path_join(arena, hl_path_real(arena, hl_path_parent(arena, path)), hl_path_name(path));
     const char *place = NULL;
     HL_TRY(hl_warehouse_check_foreign(warehouse, real, err));
-    HL_TRY(new_work_path(transaction, path, &place, err));
+    bool is_trashed = hl_path_is_remote(path) ||
+                      (!purge && !hl_path_is_within(real, warehouse->real_root));
+    HL_TRY(new_work_path(transaction, path, !is_trashed, &place, err));
     if (hl_path_is_remote(path)) {
         place = place_in_trash(transaction, path, place);
         if (purge) {
             HL_APPEND(arena, &transaction->remote_leftovers, place);
         }
-    } else if (!purge && !hl_path_is_within(real, warehouse->real_root)) {
+    } else if (is_trashed) {
         place = place_in_trash(transaction, path, place);
         HL_TRY(hl_folder_create(arena, hl_path_parent(arena, place), true, err));
     }

@@ -32,7 +32,8 @@ HlTime hl_time_from_int96(const char *bytes) {
     int32_t julian_day = 0;
     memcpy(&nanoseconds, bytes, sizeof nanoseconds);
     memcpy(&julian_day, bytes + sizeof nanoseconds, sizeof julian_day);
-    int64_t days = hl_days_from_hybrid((int64_t)julian_day - JULIAN_DAY_OF_1970);
+    int64_t days = (int64_t)julian_day - JULIAN_DAY_OF_1970;
+    days = HL_UNLIKELY(days < HL_FIRST_GREGORIAN_DAY) ? hl_days_from_hybrid(days) : days;
     return (HlTime){.seconds = (days * HL_SECONDS_PER_DAY) +
                                hl_floor_divide(nanoseconds, HL_NANOSECONDS_PER_SECOND),
                     .nanoseconds = hl_floor_modulo(nanoseconds, HL_NANOSECONDS_PER_SECOND)};

@@ -360,6 +360,13 @@ HL_INLINE void decode_ticks(Source source, HlTime *restrict out, int64_t per_sec
     }
 }
 
+static void decode_int96(Source source, HlTime *restrict out) {
+    const char *values = source.array->buffers[1];
+    for (size_t i = 0; i < source.rows.count; i++) {
+        out[i] = hl_time_from_int96(values + (position_of(&source, i) * HL_INT96_SIZE));
+    }
+}
+
 /* The rarer layouts, a value at a time. */
 static HlStatus decode_value(const Source *source, HlVector *out, size_t row) {
     const char *values = source->array->buffers[1];
@@ -398,9 +405,6 @@ static HlStatus decode_value(const Source *source, HlVector *out, size_t row) {
     case ORC_TIME: /* As it is stored, since only the file's reader knows its writer's zone. */
         memcpy(&out->times[row], values + (position * size), sizeof(HlTime));
         break;
-    case INT96:
-        out->times[row] = hl_time_from_int96(values + (position * HL_INT96_SIZE));
-        break;
     default:
         out->integers[row] = load_integer(values, 4 * position, 4, true);
         if (load_integer(values, (4 * position) + 1, 4, true) ||
@@ -424,6 +428,10 @@ static HlStatus decode_primitives(const Source *source, HlVector *out) {
         decode_strings(*source, out->strings, 4);
     } else if (storage == STRINGS) {
         decode_strings(*source, out->strings, 8);
+    } else if (storage == INT96) {
+        decode_int96(*source, out->times);
+    } else if (storage == TICKS && size == HL_NANOSECONDS_PER_SECOND) {
+        decode_ticks(*source, out->times, HL_NANOSECONDS_PER_SECOND);
     } else if (storage == TICKS && size == 1000000) {
         decode_ticks(*source, out->times, 1000000);
     } else if (storage == TICKS) {
@@ -599,7 +607,8 @@ HlStatus hl_arrow_decode_indices(const HlArrowDecoder *decoder, const struct Arr
     decode_indices(source, last, out);
     const uint8_t *validity = array->null_count != 0 ? array->buffers[0] : NULL;
     for (size_t i = 0; validity && i < rows.count; i++) {
-        out[i] = load_bit(validity, position_of(&source, i)) ? out[i] : last;
+        uint32_t is_null = (uint32_t)load_bit(validity, position_of(&source, i)) - 1;
+        out[i] ^= (out[i] ^ last) & is_null; /* A branch would often be guessed wrong. */
     }
     *indices = out;
     return HL_OK;

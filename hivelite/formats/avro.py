@@ -16,7 +16,7 @@ import pyarrow as pa
 from hivelite.formats import varint
 from hivelite.formats.avro_schema import NAMED, Schema, non_null, resolve, table_schema_text
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, map_leaves
-from hivelite.formats.request import Request, path_of
+from hivelite.formats.request import Request
 
 _BATCH_ROWS = 8192
 _CODECS = {"null": "null", "deflate": "deflate", "snappy": "snappy", "bzip2": "bzip2", "xz": "xz"}
@@ -123,8 +123,8 @@ class Reader(RowReader):
             default = {"field0": default}
         return pa.field(name, kind), default
 
-    def open(self, descriptor: int, size: int) -> None:
-        self._file = pa.OSFile(path_of(descriptor))
+    def open(self, source: pa.NativeFile) -> None:
+        self._file = source
 
     def read(self, start: int, end: int) -> Iterator[Rows]:
         self._file.seek(0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +12,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from hivelite.formats.request import Request
+from hivelite.formats.request import Request, path_of
+
+_SMALL_FILE_SIZE = 128 << 10
 
 
 def _metadata(notes: Mapping[str, object]) -> pa.KeyValueMetadata:
@@ -65,12 +68,20 @@ class RowReader(ABC):
         self._request = request
 
     @abstractmethod
-    def open(self, descriptor: int, size: int) -> None:
-        """The descriptor lasts only for this call."""
+    def open(self, source: pa.NativeFile) -> None: ...
 
     @abstractmethod
     def read(self, start: int, end: int) -> Iterator[Rows]:
         """The rows that belong to a range of the file's bytes."""
+
+    def switch_file(self, descriptor: int, size: int) -> None:
+        self._size = size
+        is_small = size <= _SMALL_FILE_SIZE
+        self.open(
+            pa.BufferReader(os.pread(descriptor, size, 0))
+            if is_small
+            else pa.OSFile(path_of(descriptor))
+        )
 
     def seek(self, start: int, end: int) -> None:
         # A cycle would keep the file open until the next collection.

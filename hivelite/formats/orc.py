@@ -14,7 +14,7 @@ from pyarrow import orc
 from hivelite.formats import orc_timestamps
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, share
 from hivelite.formats.orc_layout import Layout
-from hivelite.formats.request import Request, Statistics, path_of
+from hivelite.formats.request import Request, Statistics
 
 _ACID_FIELDS = ["operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"]
 _CODECS = {"none": "uncompressed"} | {name: name for name in ("zlib", "snappy", "zstd", "lz4")}
@@ -32,12 +32,11 @@ def _decode(
 
 
 class Reader(RowReader):
-    def open(self, descriptor: int, size: int) -> None:
-        request = self._request
-        source = pa.OSFile(path_of(descriptor))
-        self._file = orc.ORCFile(source)
-        self._layout = Layout(source)
-        names = self._file.schema.names
+    _types: list[bytes] | None = None
+
+    def _adopt_types(self) -> None:
+        """Most of a table's files have the same, so this is seldom needed."""
+        request, names = self._request, self._file.schema.names
         if names == _ACID_FIELDS:
             raise NotImplementedError(
                 "it is from one of Hive's transactional tables, whose files hivelite cannot read; "
@@ -47,19 +46,27 @@ class Reader(RowReader):
         is_positional = request.flag("orc.force.positional.evolution", True)
         self._fields = request.match(names, is_nameless or is_positional)
         self._names = {column: names[field] for column, field in self._fields.items()}
-        is_hybrid = not self._layout.is_proleptic(request.flag("orc.proleptic.gregorian.default"))
-        levels = request.properties.get("orc.force.positional.evolution.level", "1")
-        self._facts = Facts(
-            has_hybrid_dates=is_hybrid,
-            has_hybrid_timestamps=is_hybrid,
-            fields_by_position=is_nameless or (is_positional and levels != "1"),
-            parses_text=True,
-        )
         self._timestamps = [
             column
             for field in self._fields.values()
             for column in self._layout.timestamp_columns(field)
         ]
+        levels = request.properties.get("orc.force.positional.evolution.level", "1")
+        self._facts = Facts(
+            fields_by_position=is_nameless or (is_positional and levels != "1"), parses_text=True
+        )
+
+    def open(self, source: pa.NativeFile) -> None:
+        self._file = orc.ORCFile(source)
+        self._layout = layout = Layout(source)
+        if layout.footer[4] != self._types:
+            self._adopt_types()
+            self._types = layout.footer[4]
+        is_hybrid = not layout.is_proleptic(self._request.flag("orc.proleptic.gregorian.default"))
+        if is_hybrid != self._facts.has_hybrid_dates:
+            self._facts = replace(
+                self._facts, has_hybrid_dates=is_hybrid, has_hybrid_timestamps=is_hybrid
+            )
 
     def _column_statistics(self, stripe: int, column: int) -> Statistics | None:
         if column not in self._fields:

@@ -22,18 +22,24 @@ Message = dict[int, list[Any]]
 KIND, TIMESTAMP, LONG = 1, 9, 4
 _INTEGERS, _FLOAT, _DOUBLE, _STRINGS, _DECIMAL, _DATE = (1, 2, 3, 4), 5, 6, (7, 16), 14, 15
 _ZLIB, _SNAPPY, _LZ4, _ZSTD = 1, 2, 4, 5
+_FIXED_SIZES = {1: 8, 5: 4}  # By wire type.
 _PROLEPTIC_GREGORIAN = 2
 PROLEPTIC: Message = {11: [_PROLEPTIC_GREGORIAN]}  # In a footer.
 
 
 def decode(encoded: bytes) -> Message:
-    source = BytesIO(encoded)
     message: Message = {}
-    while source.tell() < len(encoded):
-        number, wire_type = divmod(varint.read(source), 8)
-        size = {0: None, 1: 8, 5: 4}.get(wire_type, 0)
-        value = varint.read(source) if size is None else source.read(size or varint.read(source))
-        message.setdefault(number, []).append(value)
+    position = 0
+    while position < len(encoded):
+        key, position = varint.read_at(encoded, position)
+        size = _FIXED_SIZES.get(key & 7)
+        if size is None:
+            size, position = varint.read_at(encoded, position)
+        if key & 7:
+            message.setdefault(key >> 3, []).append(encoded[position : position + size])
+            position += size
+        else:
+            message.setdefault(key >> 3, []).append(size)
     return message
 
 
@@ -63,7 +69,7 @@ def unpack(values: list[Any]) -> list[int]:
 
 
 class Layout:
-    def __init__(self, file: pa.OSFile) -> None:
+    def __init__(self, file: pa.NativeFile) -> None:
         self._file = file
         self.size: int = self._file.size()
         length = self.read(self.size - 1, 1)[0]
@@ -71,7 +77,10 @@ class Layout:
         self._postscript = decode(self.read(self._footer_end, length))
         self._footer_start = self._footer_end - get(self._postscript, 1)
         self.footer = self.read_message(self._footer_start, self._footer_end - self._footer_start)
-        self.types = [decode(encoded) for encoded in self.footer[4]]
+
+    @cached_property
+    def types(self) -> list[Message]:
+        return [decode(encoded) for encoded in self.footer[4]]
 
     def read(self, offset: int, length: int) -> bytes:
         return bytes(self._file.read_at(length, offset))

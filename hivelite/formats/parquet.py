@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
@@ -19,14 +18,12 @@ from hivelite.formats.request import (
     Request,
     Statistics,
     date_statistics,
-    path_of,
     timestamp_statistics,
 )
 
 _BATCH_ROWS = 65536
 _BATCH_SIZE = 64 << 20
 _FEW_ROWS = 1024  # Keeping a dictionary would cost more than it saves.
-_TAIL_SIZE = 128 << 10  # One read gets most footers, and all of a small file.
 _TICKS_PER_SECOND = {"milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _CODECS = {"uncompressed": "none", "none": "none", "lz4_raw": "lz4"} | {
     name: name for name in ("snappy", "gzip", "zstd", "lz4", "brotli")
@@ -207,9 +204,8 @@ class Reader(RowReader):
         ]
         self._origin: _Origin | None = None
 
-    def open(self, descriptor: int, size: int) -> None:
-        tail = os.pread(descriptor, min(size, _TAIL_SIZE), max(size - _TAIL_SIZE, 0))
-        footer = parquet_footer.read_footer(descriptor, size, tail)
+    def open(self, source: pa.NativeFile) -> None:
+        footer = parquet_footer.read_footer(source, self._size)
         schema = self._schema
         if schema is None or not footer.startswith(schema.stored):
             schema = Schema(footer)
@@ -225,9 +221,7 @@ class Reader(RowReader):
         if metadata.num_row_groups and (first := metadata.row_group(0)).num_rows >= _FEW_ROWS:
             plain = (field.leaves[0] for field in self._fields.values() if field.is_plain)
             repeating = [leaf for leaf in plain if _is_mostly_repeats(first.column(leaf))]
-        source = pa.BufferReader(tail) if len(tail) == size else pa.OSFile(path_of(descriptor))
         self._file = _open(source, metadata=metadata, read_dictionary=repeating)
-        self._size = size
 
     def _column_statistics(self, row_group: int, column: int) -> Statistics | None:
         field = self._fields.get(column)

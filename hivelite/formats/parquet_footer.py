@@ -12,6 +12,8 @@ import os
 from dataclasses import dataclass
 from io import BytesIO
 
+import pyarrow as pa
+
 from hivelite.formats import thrift
 
 INT96_SIZE = 12
@@ -29,14 +31,11 @@ _MAP, _MAP_KEY_VALUE, _LIST, _DECIMAL = ((thrift.I32, number) for number in (1, 
 _UINT_8, _UINT_16, _UINT_32 = ((thrift.I32, number) for number in (11, 12, 13))
 
 
-def read_footer(descriptor: int, size: int, tail: bytes) -> bytes:
-    """`tail` is as much of the file's end as has been read."""
-    length = int.from_bytes(tail[-8:-4], "little")
+def read_footer(file: pa.NativeFile, size: int) -> bytes:
+    length = int.from_bytes(file.read_at(4, max(size - 8, 0)), "little")
     if length + 12 > size:
         raise ValueError("its footer is damaged")
-    if length + 8 > len(tail):
-        return os.pread(descriptor, length, size - 8 - length)
-    return tail[-8 - length : -8]
+    return bytes(file.read_at(length, size - 8 - length))
 
 
 def _with_ending(footer: bytes) -> bytes:
@@ -129,8 +128,8 @@ class Schema:
 def declare_timestamps(path: str) -> None:
     """Make INT96 of the plain fixed-length binaries in a file that has just been written."""
     with open(path, "r+b") as file:
-        size = file.seek(-8, os.SEEK_END) + 8
-        stored = read_footer(file.fileno(), size, file.read())
+        size = file.seek(0, os.SEEK_END)
+        stored = read_footer(pa.OSFile(path), size)
         footer = thrift.read_struct(BytesIO(stored))
         leaves = [element for element in footer[_SCHEMA][1][1] if _TYPE in element]
         for column, leaf in enumerate(leaves):

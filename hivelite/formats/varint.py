@@ -5,6 +5,14 @@ from __future__ import annotations
 from io import BytesIO
 
 
+def read_at(source: bytes, position: int) -> tuple[int, int]:
+    """The number, and the position after it."""
+    if position < len(source) and source[position] < 0x80:
+        return source[position], position + 1
+    rest = BytesIO(source[position : position + 10])
+    return read(rest), position + rest.tell()
+
+
 def read(source: BytesIO) -> int:
     value = 0
     for shift in range(0, 70, 7):

@@ -110,6 +110,17 @@ def test_files_outside_the_warehouse_outlive_it_in_the_trash(
     assert "7\n" in contents_under(tmp_path)
 
 
+def test_the_trash_keeps_each_file_that_had_one_name(mine):
+    for number in "123":
+        with hive.Connection(warehouse=":temp:") as connection:
+            connection.cursor().executescript(
+                f"CREATE TABLE t (n INT) LOCATION '{mine}';"
+                + f"INSERT OVERWRITE TABLE t SELECT {number};" * 2
+            )
+    kept = sorted(path.read_text() for path in mine.rglob("*") if path.is_file())
+    assert kept == [f"{number}\n" for number in "1122337"]
+
+
 @pytest.mark.parametrize(
     "statement", ["DROP TABLE t PURGE", "dfs -rm -skipTrash {}/rows", "TRUNCATE TABLE purged"]
 )
