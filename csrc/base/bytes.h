@@ -48,10 +48,12 @@ HL_INLINE unsigned hl_bytes_mask(HlBytes bytes) {
 HL_INLINE uint64_t hl_bytes_match(const char *data, size_t size, char byte) {
     uint64_t mask = 0;
     if (size < HL_BYTES_SIZE) {
-        for (size_t i = 0; i < size; i++) {
-            mask |= (uint64_t)(data[i] == byte) << i;
-        }
-        return mask;
+        char spare[HL_BYTES_SIZE];
+        return size ? hl_bytes_mask(hl_bytes_load(hl_bytes_padded((HlString){data, size},
+                                                                  sizeof spare, spare)) ==
+                                    (signed char)byte) &
+                          ((1U << size) - 1)
+                    : 0;
     }
     for (size_t i = 0; i < 64;
          i += HL_BYTES_SIZE) { /* Repeating a load costs less than a branch. */

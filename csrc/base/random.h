@@ -28,8 +28,3 @@ HL_INLINE double hl_random_double(HlRandom *random) {
 
 /* Fills at most 256 bytes from the operating system. */
 HlStatus hl_random_bytes(void *bytes, size_t size, HlError *err);
-
-enum { HL_UUID_LENGTH = 36 };
-
-/* Writes the UUID of version 4 that some random bits make, without a terminator. */
-void hl_random_write_uuid(HlUint128 bits, char *text);

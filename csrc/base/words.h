@@ -73,12 +73,22 @@ HL_INLINE bool hl_texts_match(HlString left, HlString right) {
     return left.length == right.length && hl_bytes_equal(left.data, right.data, left.length);
 }
 
-/* As hl_string_compare. The first eight bytes mostly decide. */
+/* Up to the first seven bytes, with no branch. They mostly tell two strings apart. */
+HL_INLINE uint64_t hl_load_prefix(HlString text) {
+    return hl_load_short(text.data, hl_min(text.length, HL_WORD - 1));
+}
+
+/* As hl_texts_match, for a search among texts of many lengths: its one branch is seldom taken. */
+HL_INLINE bool hl_text_is_sought(HlString text, HlString sought) {
+    return HL_UNLIKELY(((text.length ^ sought.length) |
+                        (hl_load_prefix(text) ^ hl_load_prefix(sought))) == 0) &&
+           (sought.length < HL_WORD || hl_texts_match(text, sought));
+}
+
+/* As hl_string_compare. */
 HL_INLINE int hl_texts_compare(HlString left, HlString right) {
-    uint64_t first = left.length < HL_WORD ? hl_load_short(left.data, left.length)
-                                           : hl_load_word(left.data);
-    uint64_t second = right.length < HL_WORD ? hl_load_short(right.data, right.length)
-                                             : hl_load_word(right.data);
+    uint64_t first = hl_load_prefix(left);
+    uint64_t second = hl_load_prefix(right);
     if (first == second) {
         return hl_string_compare(left, right);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "functions/cast_zoned.h"
+#include "functions/rescale.h"
 #include "functions/row.h"
 #include "types/zone.h"
 #include "vector/text.h"
@@ -195,6 +196,13 @@ static HlStatus cast_primitive(HlCall *call) {
     }
     if (source->type->kind == HL_DATE && is_number_like(to)) {
         memset(call->result->validity, 0, hl_bits_size(call->row_count));
+        return HL_OK;
+    }
+    bool is_exact = source->type->kind == HL_DECIMAL ||
+                    (hl_type_is_integer(source->type) && to->kind == HL_DECIMAL);
+    if (is_exact && (to->kind == HL_DECIMAL || hl_type_is_integer(to)) &&
+        hl_call_rescale(call, to->scale,
+                        to->kind == HL_DECIMAL ? HL_ROUND_HALF_UP : HL_ROUND_DOWN)) {
         return HL_OK;
     }
     if (hl_type_is_integer(to)) {

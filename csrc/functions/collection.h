@@ -44,7 +44,7 @@ HL_INLINE int hl_element_compare(HlCell left, HlCell right) {
                (hl_cell_integer(left) < hl_cell_integer(right));
     }
     return layout == HL_LAYOUT_STRING
-               ? hl_string_compare(hl_cell_string(left), hl_cell_string(right))
+               ? hl_texts_compare(hl_cell_string(left), hl_cell_string(right))
                : hl_cell_compare(left, right);
 }
 
@@ -56,6 +56,16 @@ HL_INLINE bool hl_element_equals(HlCell left, HlCell right) {
 
 /* The index of an array's element or a map's key, or HL_NOT_FOUND. */
 HL_INLINE size_t hl_list_find(HlCell list, HlCell value) {
+    if (value.vector->type->layout == HL_LAYOUT_STRING && !hl_cell_is_null(value)) {
+        HlString sought = hl_cell_string(value);
+        for (size_t i = 0; i < hl_cell_length(list); i++) {
+            HlCell element = hl_cell_element(list, i);
+            if (!hl_cell_is_null(element) && hl_text_is_sought(hl_cell_string(element), sought)) {
+                return i;
+            }
+        }
+        return HL_NOT_FOUND;
+    }
     for (size_t i = 0; i < hl_cell_length(list); i++) {
         if (hl_element_equals(value, hl_cell_element(list, i))) {
             return i;

@@ -2,6 +2,7 @@
  * where they were, so a result may go on borrowing them. */
 #pragma once
 
+#include "base/words.h"
 #include "functions/function.h"
 
 typedef struct HlPile {
@@ -16,7 +17,7 @@ HL_INLINE HlStatus hl_pile_append(HlPile *pile, const void *data, size_t size, c
     if (HL_UNLIKELY(size >= pile->capacity - pile->size)) {
         HL_TRY(hl_pile_grow(pile, size, call));
     }
-    memcpy(pile->data + pile->size, data, size);
+    hl_copy_bytes(pile->data + pile->size, data, size);
     pile->size += size;
     return HL_OK;
 }

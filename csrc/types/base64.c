@@ -1,8 +1,6 @@
 #include "types/base64.h"
 
-#include "base/string.h"
-
-enum { BLOCK_LENGTH = 16 };
+#include "base/words.h"
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -34,21 +32,24 @@ HL_INLINE int digit_value(char digit) {
            1;
 }
 
-/* Sixteen digits make twelve bytes. False if there is anything else among them. */
-HL_INLINE bool decode_block(const char *text, char *restrict out) {
-    int8_t values[BLOCK_LENGTH];
-    int8_t seen = 0;
-    for (size_t i = 0; i < BLOCK_LENGTH; i++) {
-        values[i] = (int8_t)digit_value(text[i]);
-        seen = (int8_t)(seen | values[i]);
+/* Decodes sixteen bytes into up to HL_BYTES_SIZE, and says how many of the first of them are
+ * digits. */
+HL_INLINE size_t decode_block(const char *text, char *restrict out) {
+    HlBytes bytes = hl_bytes_load(text);
+    HlBytes upper = (bytes >= 'A') & (bytes <= 'Z');
+    HlBytes lower = (bytes >= 'a') & (bytes <= 'z');
+    HlBytes digit = (bytes >= '0') & (bytes <= '9');
+    HlBytes sign = (bytes == '+') | (bytes == '/');
+    HlBytes values = ((bytes & upper) - ('A' & upper)) | ((bytes & lower) - (('a' - 26) & lower)) |
+                     ((bytes & digit) + ((52 - '0') & digit)) | (sign & 62) | ((bytes == '/') & 1);
+    for (size_t half = 0; half < 2; half++) {
+        uint64_t bits = __builtin_bswap64(hl_load_word((const char *)&values + (HL_WORD * half)));
+        bits = ((bits & 0xFF00FF00FF00FF00) >> 2) | (bits & 0x00FF00FF00FF00FF);
+        bits = ((bits & 0xFFFF0000FFFF0000) >> 4) | (bits & 0x0000FFFF0000FFFF);
+        hl_store_word(out + (6 * half),
+                      __builtin_bswap64(((bits >> 32) << 40) | ((bits & UINT32_MAX) << 16)));
     }
-    for (const int8_t *four = values; seen >= 0 && four < values + BLOCK_LENGTH; four += 4) {
-        int bits = (four[0] << 18) | (four[1] << 12) | (four[2] << 6) | four[3];
-        *out++ = (char)(bits >> 16);
-        *out++ = (char)(bits >> 8);
-        *out++ = (char)bits;
-    }
-    return seen >= 0;
+    return (size_t)__builtin_ctz(~hl_bytes_mask(upper | lower | digit | sign));
 }
 
 bool hl_base64_decode(HlString text, HlBuffer *out) {
@@ -67,14 +68,22 @@ bool hl_base64_decode(HlString text, HlBuffer *out) {
 }
 
 void hl_base64_decode_leniently(HlString text, HlBuffer *out) {
-    char *restrict room = hl_buffer_reserve(out, text.length * 3 / 4);
-    uint32_t bits = 0;
-    size_t count = 0;
-    for (; room && count + BLOCK_LENGTH <= text.length && decode_block(text.data + count, room);
-         count += BLOCK_LENGTH) {
-        room += BLOCK_LENGTH / 4 * 3;
+    char *restrict room = hl_buffer_reserve(out, (text.length * 3 / 4) + HL_BYTES_SIZE);
+    if (!room) {
+        return;
     }
-    for (size_t i = count; room && i < text.length && text.data[i] != '='; i++) {
+    size_t count = 0;
+    for (size_t taken = HL_BYTES_SIZE; taken == HL_BYTES_SIZE && count < text.length;
+         count += taken) {
+        char spare[HL_BYTES_SIZE];
+        const char *block = hl_bytes_padded(hl_string_skip(text, count), sizeof spare, spare);
+        taken = hl_min(decode_block(block, room + (count / 4 * 3)), text.length - count);
+    }
+    /* What is neither a digit nor the end is rare. From there on, it goes a byte at a time. */
+    count -= count < text.length && text.data[count] != '=' ? count % 4 : 0;
+    room += count * 3 / 4;
+    uint32_t bits = 0;
+    for (size_t i = count; i < text.length && text.data[i] != '='; i++) {
         char digit = text.data[i];
         int value = digit == '-' || digit == '_' ? 62 + (digit == '_') : digit_value(digit);
         if (value >= 0) {

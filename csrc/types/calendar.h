@@ -44,6 +44,11 @@ HL_INLINE int hl_days_in_month(int year, int month) {
 /* From 0 for Sunday to 6 for Saturday. */
 HL_INLINE int hl_weekday(int64_t days) { return (int)hl_floor_modulo(days + 4, 7); }
 
+HL_INLINE bool hl_date_is_valid(HlCivilDate date) {
+    return date.month >= 1 && date.month <= 12 && date.day >= 1 &&
+           (date.day <= 28 || date.day <= hl_days_in_month(date.year, date.month));
+}
+
 /* The same day of another month, or that month's last. */
 int64_t hl_days_add_months(int64_t days, int64_t months);
 

@@ -3,6 +3,8 @@
 #include <gmp.h>
 #include <math.h>
 
+#include "base/bits.h"
+
 #define E19 ((HlInt128)10000000000000000000ULL)
 
 const HlInt128 hl_powers_of_ten[] = {
@@ -217,7 +219,7 @@ bool hl_decimal_add(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 
     return wide_calculate(ADD, left, right, to, result);
 }
 
-bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+bool hl_decimal_multiply_any(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
     HlDecimal product = {.scale = left.scale + right.scale};
     if (!__builtin_mul_overflow(left.unscaled, right.unscaled, &product.unscaled)) {
         return hl_decimal_convert(product, to, result);
@@ -225,7 +227,7 @@ bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to, HlIn
     return wide_calculate(MULTIPLY, left, right, to, result);
 }
 
-bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
+bool hl_decimal_divide_any(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result) {
     if (right.unscaled == 0) {
         return false;
     }
@@ -407,31 +409,47 @@ static HlDecimal decimal_of(double value, bool as_float) {
     return (HlDecimal){value < 0 ? -unscaled : unscaled, (int)digits.count - digits.point};
 }
 
-/* A halfway point of at most 15 digits prints as itself, so a double can be compared with it. False
- * if the value would need more. */
-HL_INLINE bool round_without_printing(double value, int64_t places, HlRounding mode,
-                                      int64_t *unscaled) {
-    if (places < 0 || places > HL_MAX_NARROW_PRECISION ||
-        (mode != HL_ROUND_HALF_UP && mode != HL_ROUND_HALF_EVEN)) {
-        return false;
-    }
-    double factor = (double)(int64_t)small_power(places);
+/* Ten to that power; or if rounding must go by the printed digits, NaN. */
+static double factor_for(int64_t places, HlRounding mode) {
+    bool is_usual = places >= 0 && places <= HL_MAX_NARROW_PRECISION &&
+                    (mode == HL_ROUND_HALF_UP || mode == HL_ROUND_HALF_EVEN);
+    return is_usual ? (double)(int64_t)small_power(places) : NAN;
+}
+
+/* A halfway point of at most 15 digits prints as itself, so a double can be compared with it. */
+HL_INLINE bool is_short(double value, double factor) { return isless(fabs(value) * factor, 1e14); }
+
+/* A short value times the factor, rounded. It has no branch, so that a loop can be vectorized. */
+HL_INLINE double round_short(double value, double factor, HlRounding mode) {
     double size = fabs(value);
-    if (!(size * factor < 1e14)) {
-        return false;
+    double below = rint((size * factor) - 0.5);
+    double halfway = (below + 0.5) / factor;
+    bool tie_goes_up = (mode == HL_ROUND_HALF_UP) | (rint(below / 2) != below / 2);
+    bool goes_up = isgreater(size, halfway) | ((size == halfway) & tie_goes_up);
+    return copysign(below + (goes_up ? 1.0 : 0.0), value) + 0.0;
+}
+
+HL_VECTORIZED bool hl_doubles_round(const double *values, const uint64_t *live, size_t count,
+                                    int64_t places, HlRounding mode, double *restrict rounded) {
+    double factor = factor_for(places, mode);
+    int64_t misfits = 0;
+    for (size_t i = 0; i < count; i++) {
+        rounded[i] = round_short(values[i], factor, mode) / factor;
+        misfits += !is_short(values[i], factor);
     }
-    int64_t whole = (int64_t)(size * factor);
-    double halfway = ((double)whole + 0.5) / factor;
-    whole += hl_rounds_up(mode, value < 0, whole % 2, false, (size > halfway) - (size < halfway));
-    *unscaled = value < 0 ? -whole : whole;
+    for (size_t i = 0; misfits && i < count; i++) {
+        if (hl_bit_get(live, i) && !is_short(values[i], factor)) {
+            return false;
+        }
+    }
     return true;
 }
 
 bool hl_decimal_from_double(double value, bool as_float, const HlType *to, HlInt128 *result) {
-    int64_t unscaled = 0;
-    if (!as_float && round_without_printing(value, to->scale, HL_ROUND_HALF_UP, &unscaled)) {
-        *result = unscaled;
-        return fits(unscaled, to->precision);
+    double factor = factor_for(to->scale, HL_ROUND_HALF_UP);
+    if (!as_float && is_short(value, factor)) {
+        *result = (int64_t)round_short(value, factor, HL_ROUND_HALF_UP);
+        return fits(*result, to->precision);
     }
     return isfinite(value) && hl_decimal_convert(decimal_of(value, as_float), to, result);
 }
@@ -447,9 +465,9 @@ double hl_decimal_any_to_double(HlDecimal value, bool as_float) {
 }
 
 double hl_double_round(double value, int64_t places, HlRounding mode) {
-    int64_t unscaled = 0;
-    if (round_without_printing(value, places, mode, &unscaled)) {
-        return (double)unscaled / (double)(int64_t)small_power(places);
+    double factor = factor_for(places, mode);
+    if (is_short(value, factor)) {
+        return round_short(value, factor, mode) / factor;
     }
     return isfinite(value) ? hl_decimal_to_double(
                                  hl_decimal_round(decimal_of(value, false), places, mode), false)

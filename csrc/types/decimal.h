@@ -17,8 +17,10 @@ int hl_decimal_digit_count(HlInt128 unscaled);
 /* Each of these gives an unscaled value of the DECIMAL type `to`. */
 HL_INLINE bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *result);
 bool hl_decimal_add(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
-bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
-bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
+HL_INLINE bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to,
+                                   HlInt128 *result);
+HL_INLINE bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to,
+                                 HlInt128 *result);
 bool hl_decimal_remainder(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
 /* The remainder that has the divisor's sign. */
 bool hl_decimal_modulo(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
@@ -38,6 +40,9 @@ typedef enum HlRounding {
 HL_INLINE HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode);
 /* The same for the decimal that a double prints as. */
 double hl_double_round(double value, int64_t places, HlRounding mode);
+/* The same for many. False if any that is `live` is too big or too finely rounded for that. */
+bool hl_doubles_round(const double *values, const uint64_t *live, size_t count, int64_t places,
+                      HlRounding mode, double *rounded);
 /* The whole part of steps * (value - start) / (end - start), for a value between those two. */
 int64_t hl_decimal_interpolate(HlInt128 value, HlInt128 start, HlInt128 end, int64_t steps);
 
@@ -52,6 +57,8 @@ size_t hl_format_decimal(HlDecimal value, char *out);
 
 HlDecimal hl_decimal_round_any(HlDecimal value, int64_t places, HlRounding mode);
 bool hl_decimal_convert_any(HlDecimal value, const HlType *to, HlInt128 *result);
+bool hl_decimal_multiply_any(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
+bool hl_decimal_divide_any(HlDecimal left, HlDecimal right, const HlType *to, HlInt128 *result);
 double hl_decimal_any_to_double(HlDecimal value, bool as_float);
 
 /* Whether a magnitude goes up by one. `order` compares what is dropped from it with a half. */
@@ -72,7 +79,7 @@ HL_INLINE HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding
         return hl_decimal_round_any(value, places, mode);
     }
     uint64_t unit = (uint64_t)hl_power_of_ten(value.scale - (int)places);
-    uint64_t size = narrow < 0 ? 0 - (uint64_t)narrow : (uint64_t)narrow;
+    uint64_t size = hl_magnitude(narrow);
     int64_t kept = (int64_t)(size / unit);
     uint64_t dropped = size % unit;
     kept += hl_rounds_up(mode, narrow < 0, kept % 2, dropped == 0,
@@ -89,6 +96,40 @@ HL_INLINE bool hl_decimal_convert(HlDecimal value, const HlType *to, HlInt128 *r
     }
     *result = (HlInt128)(int64_t)value.unscaled * (int64_t)hl_power_of_ten(missing);
     return *result < hl_power_of_ten(to->precision) && *result > -hl_power_of_ten(to->precision);
+}
+
+/* Gives left * right / divisor, rounded. */
+HL_INLINE bool hl_decimal_scale_by(int64_t left, int64_t right, int64_t divisor, const HlType *to,
+                                   HlInt128 *result) {
+    uint64_t unit = hl_magnitude(divisor);
+    HlUint128 size = ((HlUint128)hl_magnitude(left) * hl_magnitude(right)) + (unit / 2);
+    size = size >> 64 ? size / unit : (uint64_t)size / unit;
+    HlInt128 sign = (left ^ right ^ divisor) >> 63;
+    *result = ((HlInt128)size ^ sign) - sign;
+    return (HlInt128)size < hl_power_of_ten(to->precision);
+}
+
+HL_INLINE bool hl_decimals_are_narrow(HlDecimal left, HlDecimal right, int shift) {
+    return left.unscaled == (int64_t)left.unscaled && right.unscaled == (int64_t)right.unscaled &&
+           shift >= 0 && shift <= HL_MAX_NARROW_PRECISION;
+}
+
+HL_INLINE bool hl_decimal_multiply(HlDecimal left, HlDecimal right, const HlType *to,
+                                   HlInt128 *result) {
+    int shift = left.scale + right.scale - to->scale;
+    return hl_decimals_are_narrow(left, right, shift)
+               ? hl_decimal_scale_by((int64_t)left.unscaled, (int64_t)right.unscaled,
+                                     (int64_t)hl_power_of_ten(shift), to, result)
+               : hl_decimal_multiply_any(left, right, to, result);
+}
+
+HL_INLINE bool hl_decimal_divide(HlDecimal left, HlDecimal right, const HlType *to,
+                                 HlInt128 *result) {
+    int shift = to->scale + right.scale - left.scale;
+    return hl_decimals_are_narrow(left, right, shift) && right.unscaled != 0
+               ? hl_decimal_scale_by((int64_t)left.unscaled, (int64_t)hl_power_of_ten(shift),
+                                     (int64_t)right.unscaled, to, result)
+               : hl_decimal_divide_any(left, right, to, result);
 }
 
 HL_INLINE double hl_decimal_to_double(HlDecimal value, bool as_float) {

@@ -301,6 +301,22 @@ static HlStatus add_next(Compiler *compiler, HlError *err) {
     return HL_OK;
 }
 
+static void lay_out(HlArena *arena, HlJavaPattern *pattern) {
+    HlTimeLayout layout = {0};
+    for (size_t i = 0; i < pattern->steps.count; i++) {
+        const HlJavaStep *step = &pattern->steps.items[i];
+        bool is_added = step->kind == HL_JAVA_LITERAL
+                            ? hl_time_layout_add_text(&layout, step->text)
+                            : step->kind == HL_JAVA_NUMBER &&
+                                  hl_time_layout_add_field(&layout, step->field, step->least);
+        if (!is_added || step->padding) {
+            return;
+        }
+    }
+    pattern->layout = hl_arena_copy(arena, &layout, sizeof layout);
+    pattern->max_length = hl_max(pattern->max_length, HL_TIME_LAYOUT_SIZE);
+}
+
 HlStatus hl_java_pattern_compile(HlArena *arena, HlString text, HlJavaDialect dialect, HlTime now,
                                  HlJavaPattern *pattern, HlError *err) {
     if (text.length > MAX_PATTERN_LENGTH) {
@@ -320,5 +336,6 @@ HlStatus hl_java_pattern_compile(HlArena *arena, HlString text, HlJavaDialect di
     while (compiler.depth > 0) {
         close_section(&compiler);
     }
+    lay_out(arena, pattern);
     return HL_OK;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "types/calendar.h"
+#include "types/time_layout.h"
 #include "types/zone.h"
 
 /* Which class reads the pattern. The first three are DateTimeFormatter, by its ResolverStyle. */
@@ -46,10 +46,11 @@ typedef struct HlJavaStep {
 typedef struct HlJavaPattern {
     HlJavaDialect dialect;
     HL_LIST(HlJavaStep) steps;
-    size_t max_length;    /* Of what it writes. */
-    bool reads_clock;     /* Or else all that it writes is the same throughout a local day. */
-    bool is_hybrid;       /* Dates before 1582-10-15 are written by the Julian calendar. */
-    int first_short_year; /* Years of two digits are in the century that begins here. */
+    const HlTimeLayout *layout; /* The same, if it can be put so simply; else null. */
+    size_t max_length;          /* Of what it writes. */
+    bool reads_clock;           /* Or else all that it writes is the same throughout a local day. */
+    bool is_hybrid;             /* Dates before 1582-10-15 are written by the Julian calendar. */
+    int first_short_year;       /* Years of two digits are in the century that begins here. */
 } HlJavaPattern;
 
 /* The pattern borrows `text`. SimpleDateFormat places years of two digits near `now`. */

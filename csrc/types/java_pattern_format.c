@@ -121,8 +121,12 @@ size_t hl_java_pattern_format(const HlJavaPattern *pattern, HlTime instant, cons
                               char *out) {
     const HlZonePeriod *period = pattern->is_hybrid ? hl_zone_legacy_period(zone, instant)
                                                     : hl_zone_period(zone, instant);
-    Moment moment = {hl_time_parts((HlTime){instant.nanoseconds, instant.seconds + period->offset}),
-                     zone, period};
+    HlTime local = {instant.nanoseconds, instant.seconds + period->offset};
+    if (pattern->layout && !pattern->is_hybrid &&
+        hl_time_layout_write(pattern->layout, local, out)) {
+        return pattern->layout->length;
+    }
+    Moment moment = {hl_time_parts(local), zone, period};
     if (pattern->is_hybrid) {
         moment.parts.date = hl_date_of_days(hl_days_from_hybrid(moment.parts.days));
     }

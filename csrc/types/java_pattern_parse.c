@@ -185,12 +185,17 @@ static bool take_simple_step(const HlJavaPattern *pattern, const HlJavaStep *ste
 
 bool hl_java_pattern_parse(const HlJavaPattern *pattern, HlString text, const HlTimeZone *zone,
                            HlTime *instant) {
+    HlTime local;
+    if (pattern->layout && pattern->dialect == HL_JAVA_SMART &&
+        hl_time_layout_read(pattern->layout, text, &local)) {
+        *instant = hl_zone_mention_to_instant((HlZoneMention){zone}, local);
+        return true;
+    }
     HlJavaFields fields;
     fields.present = 0;
     fields.zone = (HlZoneMention){zone};
     fields.default_zone = zone;
     fields.has_offset = false;
-    HlTime local;
     if (pattern->dialect == HL_JAVA_SIMPLE_DATE_FORMAT) {
         size_t length = text.length;
         for (size_t i = 0; i < pattern->steps.count; i++) {

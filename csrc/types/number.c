@@ -29,9 +29,7 @@ static char *write_unsigned(uint64_t value, char *out) {
 
 size_t hl_format_integer(int64_t value, char *out) {
     *out = '-';
-    return (size_t)(write_unsigned(value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
-                                   out + (value < 0)) -
-                    out);
+    return (size_t)(write_unsigned(hl_magnitude(value), out + (value < 0)) - out);
 }
 
 static size_t write_word(char *out, HlString word) {

@@ -15,6 +15,10 @@ typedef struct HlDigits {
 
 HlDigits hl_double_digits(double value, bool as_float);
 
+HL_INLINE uint64_t hl_magnitude(int64_t value) {
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
 /* It may write eight bytes even for a number of fewer digits. */
 size_t hl_format_integer(int64_t value, char *out);
 /* As Java's Double.toString, or Float.toString. */

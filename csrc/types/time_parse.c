@@ -62,10 +62,8 @@ static bool take_three_numbers(HlString *text, size_t first_digits, char separat
 }
 
 HL_INLINE bool count_days(HlCivilDate date, int64_t *days) {
-    bool is_valid = date.month >= 1 && date.month <= 12 && date.day >= 1 &&
-                    (date.day <= 28 || date.day <= hl_days_in_month(date.year, date.month));
     *days = hl_days_of_date(date);
-    return is_valid;
+    return hl_date_is_valid(date);
 }
 
 HL_INLINE bool add_clock(const int clock[3], HlTime *time) {

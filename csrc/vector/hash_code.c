@@ -1,6 +1,8 @@
 /* The rules, oddities and all, are those of ObjectInspectorUtils. */
 #include "vector/hash_code.h"
 
+#include "base/words.h"
+
 enum { MURMUR_SEED = 104729 };
 
 static uint32_t code_of(HlCell cell, HlHashVersion version);
@@ -23,16 +25,27 @@ static uint64_t double_bits(double value) {
 
 /* ---- Version 1: each Java class's hashCode ---- */
 
-static uint32_t polynomial(uint32_t code, HlString bytes) {
-    const int8_t *next = (const int8_t *)bytes.data;
-    const int8_t *end = next + bytes.length;
-    for (; end - next >= 4; next += 4) { /* Only one product waits for the code so far. */
-        code =
-            (31 * 31 * 31 * 31 * code) +
-            (uint32_t)((31 * 31 * 31 * next[0]) + (31 * 31 * next[1]) + (31 * next[2]) + next[3]);
-    }
-    for (; next < end; next++) {
-        code = (31 * code) + (uint32_t)*next;
+enum { BLOCK_SIZE = 32 };
+
+/* The powers of 31 from the BLOCK_SIZE-th down, and then zeros. */
+static const uint32_t weights[2 * BLOCK_SIZE] = {
+    0x7DD7BC01, 0x88303FDF, 0x14E8C841, 0xACAB9F,   0x294FE481, 0xF0D1075F, 0x395110C1,
+    0x1D9531F,  0x84304D01, 0xFC018EDF, 0x4A319941, 0x8685BA9F, 0xC98F581,  0xE7A1D65F,
+    0xCDAA61C1, 0xC491E21F, 0x50A9DE01, 0xE191DDDF, 0x59DB6A41, 0xE1DDC99F, 0xEE830681,
+    0x7B1A55F,  0x94E4B2C1, 0xF449711F, 0x94446F01, 0x67E12CDF, 0x34E63B41, 0x1B4D89F,
+    0xE1781,    0x745F,     0x3C1,      0x1F,       0x1};
+
+/* For each byte, 31 times the code plus the byte. The first block is the one that may be short. */
+HL_VECTORIZED static uint32_t polynomial(uint32_t code, HlString bytes) {
+    for (size_t size = ((bytes.length - 1) % BLOCK_SIZE) + 1; bytes.length > 0; size = BLOCK_SIZE) {
+        char spare[BLOCK_SIZE];
+        const int8_t *block = (const int8_t *)hl_bytes_padded(bytes, BLOCK_SIZE, spare);
+        const uint32_t *weight = weights + BLOCK_SIZE - size;
+        code *= weight[0];
+        for (size_t i = 0; i < BLOCK_SIZE; i++) {
+            code += (uint32_t)block[i] * weight[i + 1];
+        }
+        bytes = hl_string_skip(bytes, size);
     }
     return code;
 }
@@ -103,11 +116,11 @@ HL_INLINE uint32_t murmur(const char *bytes, size_t length) {
         memcpy(&block, bytes + i, sizeof block);
         code = (rotate_left(code ^ scramble(block), 13) * 5) + 0xE6546B64;
     }
-    uint32_t tail = 0;
-    for (size_t i = whole; i < length; i++) {
-        /* Hive extends the sign of these bytes, which the published algorithm does not. */
-        tail ^= (uint32_t)(int8_t)bytes[i] << (8 * (i - whole));
-    }
+    uint32_t tail = whole == length && __builtin_constant_p(length)
+                        ? 0
+                        : (uint32_t)hl_load_short(bytes + whole, length - whole);
+    /* Hive extends the sign of each of these bytes, which the published algorithm does not. */
+    tail ^= -((tail & 0x80) << 1) ^ -((tail & 0x8000) << 1) ^ -((tail & 0x800000) << 1);
     code ^= scramble(tail) ^ (uint32_t)length;
     code = (code ^ (code >> 16)) * 0x85EBCA6B;
     code = (code ^ (code >> 13)) * 0xC2B2AE35;
@@ -244,6 +257,9 @@ void hl_hash_codes(const HlVector *columns, size_t column_count, size_t row_coun
             break;
         case HL_BIGINT:
             add_column(column, HL_BIGINT, row_count, version, codes);
+            break;
+        case HL_STRING:
+            add_column(column, HL_STRING, row_count, version, codes);
             break;
         default:
             add_column(column, column->type->kind, row_count, version, codes);

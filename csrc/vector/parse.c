@@ -79,16 +79,7 @@ bool hl_vector_parse_slot(HlVector *target, size_t slot, HlString text, HlTextRu
     return is_valid;
 }
 
-void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTextRules rules) {
-    HlVector local = *target;
-    for (size_t i = 0; i < count; i++) {
-        if (hl_bit_get(local.validity, i) && !parse(local.type->kind, &local, i, texts[i], rules)) {
-            hl_vector_set_null(&local, i);
-        }
-    }
-}
-
-/* ---- Padded fields ---- */
+/* ---- Many at a time ---- */
 
 /* The digits on each side of the point with which any number is sure to fit the type. */
 typedef struct {
@@ -135,7 +126,20 @@ HL_VECTORIZED static void store_numbers(HlVector target, size_t start,
     }
 }
 
-size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, size_t count) {
+/* The same texts, but for a stand-in that is no number wherever a word cannot be loaded. */
+static const HlString *pad(const HlString *texts, uint64_t present, size_t count,
+                           HlString *padded) {
+    static const char stand_in[HL_SHORT_NUMBER_PADDING];
+    for (size_t i = 0; i < count; i++) {
+        bool is_safe = ((present >> i) & 1) && texts[i].length > 0 &&
+                       hl_may_overread(texts[i].data, HL_SHORT_NUMBER_PADDING);
+        padded[i] = is_safe ? texts[i] : (HlString){stand_in, 0};
+    }
+    return padded;
+}
+
+HL_INLINE size_t parse_all(HlVector *target, const HlString *texts, size_t count, HlTextRules rules,
+                           bool are_padded) {
     Room room = room_in(target->type);
     size_t malformed = 0;
     for (size_t start = 0; start < count; start += HL_SHORT_NUMBER_COUNT) {
@@ -143,16 +147,27 @@ size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, s
         uint64_t left = target->validity[start / 64] & (~0ULL >> (64 - size));
         if (room.whole > 0) {
             HlShortNumbers numbers;
-            left &= ~hl_read_short_numbers(fields + start, size, room.whole, room.scale, &numbers);
+            HlString padded[HL_SHORT_NUMBER_COUNT];
+            left &= ~hl_read_short_numbers(are_padded ? texts + start
+                                                      : pad(texts + start, left, size, padded),
+                                           size, room.whole, room.scale, &numbers);
             store_numbers(*target, start, &numbers, size);
         }
         for (; left; left &= left - 1) {
             size_t row = start + (size_t)__builtin_ctzll(left);
-            if (HL_UNLIKELY(!parse(target->type->kind, target, row, fields[row], HL_TEXT_FIELD))) {
+            if (HL_UNLIKELY(!parse(target->type->kind, target, row, texts[row], rules))) {
                 hl_vector_set_null(target, row);
                 malformed++;
             }
         }
     }
     return malformed;
+}
+
+void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTextRules rules) {
+    parse_all(target, texts, count, rules, false);
+}
+
+size_t hl_vector_parse_padded_fields(HlVector *target, const HlString *fields, size_t count) {
+    return parse_all(target, fields, count, HL_TEXT_FIELD, true);
 }

@@ -10,7 +10,7 @@ typedef enum HlTextRules { HL_TEXT_FIELD, HL_TEXT_CAST, HL_TEXT_LITERAL } HlText
 /* Stores what `text` means in a vector of a primitive type, or NULL and returns false if it is
  * malformed. A string stays borrowed. */
 bool hl_vector_parse_slot(HlVector *target, size_t slot, HlString text, HlTextRules rules);
-/* The same for each slot that is not yet NULL. `texts` may be the target's own values. */
+/* The same for each slot that is not yet NULL. */
 void hl_vector_parse(HlVector *target, const HlString *texts, size_t count, HlTextRules rules);
 
 /* The same, sooner, for a file's fields that are followed by HL_SHORT_NUMBER_PADDING readable

@@ -56,29 +56,12 @@ HlStatus hl_vector_reserve(HlVector *vector, size_t capacity, HlArena *arena, Hl
     return HL_OK;
 }
 
-static HlStatus add_entries(HlVector *list, size_t count, HlArena *arena, size_t *first,
-                            HlError *err) {
-    *first = list->child_length;
-    if (HL_UNLIKELY(count > list->children[0].capacity - *first)) {
-        for (size_t i = 0; i < list->type->child_count; i++) {
-            HL_TRY(hl_vector_reserve(&list->children[i], *first + hl_min(count, UINT32_MAX), arena,
-                                     err));
-        }
+HlStatus hl_list_grow(HlVector *list, size_t count, HlArena *arena, HlError *err) {
+    for (size_t i = 0; i < list->type->child_count; i++) {
+        HL_TRY(hl_vector_reserve(&list->children[i], list->child_length + hl_min(count, UINT32_MAX),
+                                 arena, err));
     }
-    list->child_length += count;
     return HL_OK;
-}
-
-HlStatus hl_list_start(HlVector *list, size_t slot, size_t length, HlArena *arena, size_t *first,
-                       HlError *err) {
-    HL_TRY(add_entries(list, length, arena, first, err));
-    list->ranges[slot] = (HlRange){(uint32_t)*first, (uint32_t)length};
-    return HL_OK;
-}
-
-HlStatus hl_list_extend(HlVector *list, size_t slot, HlArena *arena, size_t *entry, HlError *err) {
-    list->ranges[slot].length++;
-    return add_entries(list, 1, arena, entry, err);
 }
 
 static HlStatus own_string(HlString *string, HlArena *arena, HlError *err) {

@@ -142,11 +142,33 @@ HL_INLINE void hl_vector_set_decimal(HlVector *vector, size_t slot, HlInt128 uns
     }
 }
 
+/* Makes room for so many more entries. */
+HlStatus hl_list_grow(HlVector *list, size_t count, HlArena *arena, HlError *err);
+
+HL_INLINE HlStatus hl_list_add_entries(HlVector *list, size_t count, HlArena *arena, size_t *first,
+                                       HlError *err) {
+    *first = list->child_length;
+    if (HL_UNLIKELY(count > list->children[0].capacity - *first)) {
+        HL_TRY(hl_list_grow(list, count, arena, err));
+    }
+    list->child_length += count;
+    return HL_OK;
+}
+
 /* Gives the list at `slot` new entries, whose slots in the children begin at `*first`. */
-HlStatus hl_list_start(HlVector *list, size_t slot, size_t length, HlArena *arena, size_t *first,
-                       HlError *err);
+HL_INLINE HlStatus hl_list_start(HlVector *list, size_t slot, size_t length, HlArena *arena,
+                                 size_t *first, HlError *err) {
+    HL_TRY(hl_list_add_entries(list, length, arena, first, err));
+    list->ranges[slot] = (HlRange){(uint32_t)*first, (uint32_t)length};
+    return HL_OK;
+}
+
 /* Adds one entry to the list that was started last. */
-HlStatus hl_list_extend(HlVector *list, size_t slot, HlArena *arena, size_t *entry, HlError *err);
+HL_INLINE HlStatus hl_list_extend(HlVector *list, size_t slot, HlArena *arena, size_t *entry,
+                                  HlError *err) {
+    list->ranges[slot].length++;
+    return hl_list_add_entries(list, 1, arena, entry, err);
+}
 
 /* Stores a value of the same type, or NULL. Its strings stay borrowed. */
 HlStatus hl_vector_set(HlVector *target, size_t slot, HlCell value, HlArena *arena, HlError *err);

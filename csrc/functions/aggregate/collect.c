@@ -4,9 +4,19 @@
 #include "functions/row.h"
 #include "rows/packed.h"
 
-/* Both keep packed values in an HlPileSet, though a list never looks for one there. */
+/* Both keep packed values in an HlPileSet, though a list never looks for one there. Values of eight
+ * bytes are kept just as a vector has them. */
+
+HL_INLINE bool are_words(const HlType *type) {
+    return type->layout == HL_LAYOUT_INT64 || type->layout == HL_LAYOUT_DOUBLE;
+}
 
 HL_INLINE HlStatus pack_argument(HlRow *row, HlString *packed) {
+    if (are_words(hl_arg_type(row, 0))) {
+        *packed = (HlString){(const char *)&row->call->arguments[0].integers[row->index],
+                             sizeof(int64_t)};
+        return HL_OK;
+    }
     HlBuffer *buffer = hl_row_buffer(row);
     hl_cell_pack(hl_arg(row, 0), false, buffer);
     return hl_buffer_finish(buffer, packed, row->call->err);
@@ -32,6 +42,10 @@ static HlStatus finish_row(HlRow *row) {
     const char *cursor = values->keys.data;
     size_t first = 0;
     HL_TRY(hl_return_list(row, values->count, &first));
+    if (values->count > 0 && are_words(hl_result_type(row)->children[0])) {
+        memcpy(&row->call->result->children[0].integers[first], cursor, values->keys.size);
+        return HL_OK;
+    }
     for (size_t i = 0; i < values->count; i++) {
         HL_TRY(hl_vector_unpack(&row->call->result->children[0], first + i, &cursor,
                                 row->call->arena, row->call->err));

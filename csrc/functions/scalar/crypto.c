@@ -1,6 +1,7 @@
-/* Digests and ciphers, by libcrypto. */
+/* Digests, ciphers and UUIDs, by libcrypto. */
 #include <openssl/err.h>
 #include <openssl/evp.h>
+#include <openssl/rand.h>
 #include <zlib.h>
 
 #include "base/library.h"
@@ -162,6 +163,33 @@ static HlStatus bind_aes(HlBinding *binding, HlError *err) {
     return HL_OK;
 }
 
+/* Of version 4, and like Java's not to be guessed. */
+static HlStatus uuid_batch(HlCall *call) {
+    enum { SIZE = 16, LENGTH = (2 * SIZE) + 4 };
+    static const size_t groups[] = {0, 8, 12, 16, 20, 32};
+    size_t count = call->row_count;
+    uint8_t *bits = hl_arena_allocate(call->arena, count * SIZE);
+    char *digits = hl_arena_allocate(call->arena, 2 * count * SIZE);
+    char *out = memset(hl_arena_allocate(call->arena, count * LENGTH), '-', count * LENGTH);
+    HL_TRY(hl_library_load(&crypto, call->err));
+    if (CRYPTO(RAND_bytes)(bits, (int)(count * SIZE)) != 1) {
+        return fail(call);
+    }
+    for (uint8_t *uuid = bits; uuid < bits + (count * SIZE); uuid += SIZE) {
+        uuid[6] = 0x40 | (uuid[6] & 0x0F);
+        uuid[8] = 0x80 | (uuid[8] & 0x3F);
+    }
+    hl_hex_encode((HlString){(const char *)bits, count * SIZE}, 'a', digits);
+    for (size_t row = 0; row < count; row++, out += LENGTH) {
+        for (size_t i = 0; i + 1 < HL_COUNT_OF(groups); i++) {
+            memcpy(out + groups[i] + i, digits + (2 * row * SIZE) + groups[i],
+                   groups[i + 1] - groups[i]);
+        }
+        call->result->strings[row] = (HlString){out, LENGTH};
+    }
+    return HL_OK;
+}
+
 const HlFunction hl_crypto_functions[] = {
     {
         .signature = "md5(text string) -> string",
@@ -234,6 +262,13 @@ const HlFunction hl_crypto_functions[] = {
         .state_size = sizeof(Cipher),
         .summary = "What aes_encrypt was given; NULL if the key is wrong.",
         .example = {"aes_decrypt(unbase64('y6Ss+zCYObpCbgfWfyNWTw=='), '1234567890123456')", "ABC"},
+    },
+    {
+        .signature = "uuid() -> string",
+        .flags = HL_FUNCTION_VOLATILE,
+        .run = uuid_batch,
+        .summary = "A new random UUID.",
+        .example = {"length(uuid())", "36"},
     },
     {0},
 };

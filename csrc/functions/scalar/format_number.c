@@ -1,4 +1,5 @@
 /* Numbers laid out by the patterns of java.text.DecimalFormat, in the locale en_US. */
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -114,16 +115,28 @@ static bool parse_pattern(HlArena *arena, HlString rest, Format *format) {
     return is_valid && rest.length == 0;
 }
 
+/* Compares a double's exact size with its digits, of which the last is the 5 after the first
+ * `count`. */
+static int compare_with_digits(double size, const HlDigits *digits, int64_t count) {
+    size_t places = hl_digits_fraction_length(digits);
+    int64_t unscaled = 0;
+    if (places > 0 && places <= HL_MAX_NARROW_PRECISION && digits->count <= DBL_DIG &&
+        hl_parse_integer((HlString){digits->text, digits->count}, &unscaled)) {
+        return hl_double_compare(
+            fma(size, (double)(int64_t)hl_power_of_ten((int)places), (double)-unscaled), 0);
+    }
+    char text[96];
+    snprintf(text, sizeof text, "%.60e", size);
+    const char *fraction = strrchr(text, 'e') - 60;
+    char deciding = count ? fraction[count - 1] : text[0];
+    return deciding == '5' ? fraction[count + (int64_t)strspn(fraction + count, "0")] != 'e' : -1;
+}
+
 /* Half goes to even, but a double that only prints as a half goes the way its exact value lies. */
 static void round_digits(HlDigits *digits, int64_t count, const double *exact) {
     int order = hl_digits_compare_to_half(digits, count);
     if (order == 0 && exact) {
-        char text[96];
-        snprintf(text, sizeof text, "%.60e", fabs(*exact));
-        const char *fraction = strrchr(text, 'e') - 60;
-        char deciding = count ? fraction[count - 1] : text[0];
-        order = deciding == '5' ? fraction[count + (int64_t)strspn(fraction + count, "0")] != 'e'
-                                : -1;
+        order = compare_with_digits(fabs(*exact), digits, count);
     }
     hl_digits_round(digits, count,
                     order > 0 || (order == 0 && count > 0 && digits->text[count - 1] % 2));

@@ -30,16 +30,25 @@ static HlStatus bind_array(HlBinding *binding, HlError *err) {
     return HL_OK;
 }
 
-static HlStatus array_row(HlRow *row) {
-    size_t first = 0;
-    HL_TRY(hl_return_list(row, hl_arg_count(row), &first));
-    for (size_t i = 0; i < hl_arg_count(row); i++) {
-        HL_TRY(hl_return_child(row, 0, first + i, hl_arg(row, i)));
+/* Each argument goes to its place in all the rows' arrays at once. */
+static HlStatus array_batch(HlCall *call) {
+    HlVector *arrays = call->result;
+    size_t count = call->row_count;
+    uint32_t length = (uint32_t)call->argument_count;
+    uint32_t *slots = hl_arena_allocate(call->arena, count * sizeof *slots);
+    HL_TRY(hl_list_start(arrays, 0, count * length, call->arena, &(size_t){0}, call->err));
+    for (uint32_t row = 0; row < count; row++) {
+        arrays->ranges[row] = (HlRange){row * length, length};
+    }
+    for (uint32_t i = 0; i < length; i++) {
+        for (uint32_t row = 0; row < count; row++) {
+            slots[row] = (row * length) + i;
+        }
+        HL_TRY(hl_vector_scatter(&arrays->children[0], (HlSelection){slots, count},
+                                 &call->arguments[i], call->arena, call->err));
     }
     return HL_OK;
 }
-
-static HlStatus array_batch(HlCall *call) { return hl_each_row(call, array_row); }
 
 static HlStatus bind_map(HlBinding *binding, HlError *err) {
     if (binding->argument_count % 2) {

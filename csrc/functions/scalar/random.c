@@ -24,26 +24,6 @@ static HlStatus rand_batch(HlCall *call) {
     return HL_OK;
 }
 
-/* The system is asked for many UUIDs' bits at a time. */
-typedef struct {
-    HlUint128 bits[16];
-    size_t count;
-} Entropy;
-
-static HlStatus uuid_row(HlRow *row) {
-    Entropy *entropy = row->call->state;
-    if (entropy->count == 0) {
-        HL_TRY(hl_random_bytes(entropy->bits, sizeof entropy->bits, row->call->err));
-        entropy->count = HL_COUNT_OF(entropy->bits);
-    }
-    char *text = NULL;
-    HL_TRY(hl_return_room(row, HL_UUID_LENGTH, &text));
-    hl_random_write_uuid(entropy->bits[--entropy->count], text);
-    return HL_OK;
-}
-
-static HlStatus uuid_batch(HlCall *call) { return hl_each_row(call, uuid_row); }
-
 const HlFunction hl_random_functions[] = {
     {
         .signature = "rand() -> double",
@@ -58,14 +38,6 @@ const HlFunction hl_random_functions[] = {
         .flags = HL_FUNCTION_VOLATILE | HL_FUNCTION_SEES_NULLS | HL_FUNCTION_CALLING_THREAD,
         .run = rand_batch,
         .state_size = sizeof(Sequence),
-    },
-    {
-        .signature = "uuid() -> string",
-        .flags = HL_FUNCTION_VOLATILE,
-        .run = uuid_batch,
-        .state_size = sizeof(Entropy),
-        .summary = "A new random UUID.",
-        .example = {"length(uuid())", "36"},
     },
     {0},
 };

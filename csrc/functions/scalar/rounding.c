@@ -1,6 +1,7 @@
 /* Rounding to a number of places. A double is rounded as the decimal that it prints as. */
 #include <math.h>
 
+#include "functions/rescale.h"
 #include "functions/row.h"
 
 static HlRounding mode_of(const HlRow *row) {
@@ -33,6 +34,17 @@ static HlStatus round_double_row(HlRow *row) {
 
 static HlStatus round_batch(HlCall *call) {
     const HlType *type = call->result->type;
+    if (call->argument_count == 1 || call->binding->constants[1]) {
+        int64_t places = call->argument_count > 1 ? call->arguments[1].integers[0] : 0;
+        HlRounding mode = *(const HlRounding *)call->binding->data;
+        if (hl_type_is_floating(type)
+                ? type->kind == HL_DOUBLE &&
+                      hl_doubles_round(call->arguments[0].doubles, call->live, call->row_count,
+                                       places, mode, call->result->doubles)
+                : hl_call_rescale(call, places, mode)) {
+            return HL_OK;
+        }
+    }
     if (type->kind == HL_DECIMAL) {
         return hl_each_row(call, round_decimal_row);
     }

@@ -114,11 +114,19 @@ static HlStatus substring_index_batch(HlCall *call) {
 }
 
 static HlStatus find_in_set_row(HlRow *row) {
+    HlString list = hl_arg_string(row, 1);
     int64_t position = 1;
-    for (HlString rest = hl_arg_string(row, 1), item; hl_string_split(&rest, ',', &item);
-         position++) {
-        if (hl_string_equals(item, hl_arg_string(row, 0))) {
-            return hl_return_integer(row, position);
+    size_t start = 0;
+    for (size_t base = 0; base <= list.length; base += 64) {
+        size_t left = list.length - base;
+        uint64_t ends = hl_bytes_match(list.data + base, hl_min(left, 64), ',') |
+                        (left < 64 ? 1ULL << left : 0);
+        for (; ends; ends &= ends - 1, position++) {
+            size_t end = base + (size_t)__builtin_ctzll(ends);
+            if (hl_texts_match(hl_string_slice(list, start, end), hl_arg_string(row, 0))) {
+                return hl_return_integer(row, position);
+            }
+            start = end + 1;
         }
     }
     return hl_return_integer(row, 0);
@@ -127,7 +135,7 @@ static HlStatus find_in_set_row(HlRow *row) {
 static HlStatus find_in_set_batch(HlCall *call) { return hl_each_row(call, find_in_set_row); }
 
 /* GenericUDFField converts nothing, so 1 is not found among BIGINTs. */
-static bool is_same(HlCell left, HlCell right) {
+HL_INLINE bool is_same(HlCell left, HlCell right) {
     if (hl_cell_is_null(left) || hl_cell_is_null(right) ||
         left.vector->type->kind != right.vector->type->kind) {
         return false;

@@ -29,7 +29,9 @@ static HlStatus quarter_batch(HlCall *call) { return each_date(call, HL_FIELD_QU
 static HlStatus month_batch(HlCall *call) { return each_date(call, HL_FIELD_MONTH); }
 static HlStatus week_batch(HlCall *call) { return each_date(call, HL_FIELD_ISO_WEEK); }
 static HlStatus day_batch(HlCall *call) { return each_date(call, HL_FIELD_DAY); }
-static HlStatus weekday_batch(HlCall *call) { return each_date(call, HL_FIELD_WEEKDAY); }
+HL_VECTORIZED static HlStatus weekday_batch(HlCall *call) {
+    return each_date(call, HL_FIELD_WEEKDAY);
+}
 static HlStatus hour_batch(HlCall *call) { return each_clock(call, HL_FIELD_HOUR); }
 static HlStatus minute_batch(HlCall *call) { return each_clock(call, HL_FIELD_MINUTE); }
 static HlStatus second_batch(HlCall *call) { return each_clock(call, HL_FIELD_SECOND); }

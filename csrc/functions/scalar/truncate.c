@@ -1,6 +1,7 @@
 /* trunc for numbers. The entry for dates describes both. */
 #include <math.h>
 
+#include "functions/rescale.h"
 #include "functions/time_arguments.h"
 
 HL_INLINE int64_t places_of(const HlRow *row) {
@@ -20,12 +21,20 @@ static HlStatus exact_row(HlRow *row) {
     return fits ? hl_return_decimal(row, value.unscaled) : hl_return_null(row);
 }
 
-static HlStatus exact_batch(HlCall *call) { return hl_each_row(call, exact_row); }
+static HlStatus exact_batch(HlCall *call) {
+    bool is_steady = call->argument_count == 1 || call->binding->constants[1];
+    int32_t places = call->argument_count > 1 ? (int32_t)call->arguments[1].integers[0] : 0;
+    return is_steady && hl_call_rescale(call, places, HL_ROUND_DOWN) ? HL_OK
+                                                                     : hl_each_row(call, exact_row);
+}
 
 /* Hive cuts the exact binary value of a constant, so that 1.15D gives 1.14, but its vectorized code
  * cuts the digits that a value prints with. */
 static double truncate_size(double size, int64_t places, bool is_exact) {
-    double power = pow(10, (double)(places < 0 ? -places : places));
+    uint64_t exponent = hl_magnitude(places);
+    double power = exponent <= HL_MAX_NARROW_PRECISION
+                       ? (double)(int64_t)hl_power_of_ten((int)exponent)
+                       : pow(10, (double)exponent);
     double steps = floor(places < 0 ? size / power : size * power);
     if (!(steps < 0x1p53)) {
         return size;
