@@ -1,5 +1,7 @@
 #include "exec/group_table.h"
 
+enum { CACHED_GROUP_COUNT = 32768, MAX_DEFERRED_SIZE = 512 << 20 };
+
 /* A state that two tables share is destroyed by the first to go, and left as zeros for the other.
  */
 static void destroy_states(void *resource) {
@@ -96,16 +98,28 @@ static HlStatus update_groups(HlGroupTable *table, const HlGroupInput *input, co
     return HL_OK;
 }
 
+static void start_spills(HlGroupTable *table, HlArena *arena,
+                         HlSpill *(*new_spill)(HlArena *, size_t)) {
+    table->spills = HL_NEW_ARRAY(arena, HlSpill *, table->schema->inputs.count);
+    for (size_t i = 0; i < table->schema->inputs.count; i++) {
+        table->spills[i] = new_spill(arena, HL_PARTITION_COUNT);
+    }
+}
+
+static HlStatus flush_spills(const HlGroupTable *table, HlError *err) {
+    for (size_t i = 0; table->spills && i < table->schema->inputs.count; i++) {
+        HL_TRY(hl_spill_flush(table->spills[i], err));
+    }
+    return HL_OK;
+}
+
 /* No partitioning can split a lone group. */
 static bool spills_from_now(HlGroupTable *table, const HlTask *task) {
     const HlGroupSchema *schema = table->schema;
     if (!table->spills && table->depth < HL_MAX_PARTITION_DEPTH && table->groups.count > 1 &&
         hl_must_spill(task, hl_arena_size(table->arena) * schema->rival_count)) {
         hl_hash_table_drop_index(&table->groups);
-        table->spills = HL_NEW_ARRAY(table->arena, HlSpill *, schema->inputs.count);
-        for (size_t i = 0; i < schema->inputs.count; i++) {
-            table->spills[i] = hl_spill_new(table->arena, HL_PARTITION_COUNT);
-        }
+        start_spills(table, table->arena, hl_spill_new);
     }
     return table->spills != NULL;
 }
@@ -134,8 +148,8 @@ static HlStatus find_groups_of_one_key(HlGroupTable *table, const HlVector *colu
     return HL_OK;
 }
 
-HlStatus hl_group_table_add(HlGroupTable *table, const HlGroupInput *input, const HlBatch *batch,
-                            const HlTask *task, HlArena *scratch, HlError *err) {
+static HlStatus add_batch(HlGroupTable *table, const HlGroupInput *input, const HlBatch *batch,
+                          const HlTask *task, HlArena *scratch, HlError *err) {
     const HlRecordLayout *key_layout = table->schema->key_layout;
     void *groups[HL_BATCH_ROWS];
     if (key_layout->types.count == 0) {
@@ -155,14 +169,74 @@ HlStatus hl_group_table_add(HlGroupTable *table, const HlGroupInput *input, cons
     return update_groups(table, input, batch, groups, scratch, err);
 }
 
+static HlStatus add_spilled(HlGroupTable *table, HlSpill *const *spills, size_t partition,
+                            const HlTask *task, HlArena *scratch, HlError *err) {
+    for (size_t i = 0; i < table->schema->inputs.count; i++) {
+        const HlGroupInput *input = table->schema->inputs.items[i];
+        for (size_t block = 0; block < hl_spill_block_count(spills[i], partition); block++) {
+            HlBatch batch;
+            hl_arena_reset(scratch);
+            HL_TRY(hl_task_check(task, err));
+            HL_TRY(hl_spill_read_batch(spills[i], partition, block, input->layout, scratch, &batch,
+                                       err));
+            HL_TRY(add_batch(table, input, &batch, task, scratch, err));
+        }
+    }
+    return HL_OK;
+}
+
+/* ---- Deferring rows ---- */
+
+static bool can_hold(const HlGroupTable *table, size_t deferred_size, const HlTask *task) {
+    size_t size = hl_arena_size(table->arena) + (2 * deferred_size);
+    return deferred_size * task->count <= MAX_DEFERRED_SIZE &&
+           !hl_must_spill(task, size * table->schema->rival_count);
+}
+
+/* If nearly every row still makes a group, there will be ten times as many. */
+static bool is_worth_deferring(const HlGroupTable *table, size_t row_count, size_t new_count,
+                               const HlTask *task) {
+    return table->schema->may_defer && table->groups.count > CACHED_GROUP_COUNT &&
+           (table->schema->is_serial || 10 * new_count > 9 * row_count) &&
+           can_hold(table, hl_arena_size(table->arena), task);
+}
+
+/* Rows, unlike groups, have no bound. */
+static HlStatus add_deferred(HlGroupTable *table, const HlTask *task, HlError *err) {
+    HL_TRY(flush_spills(table, err));
+    HlArena *deferred = table->deferred;
+    HlArena *scratch = hl_arena_new_child(deferred);
+    HlSpill *const *spills = table->spills;
+    table->deferred = NULL;
+    table->spills = NULL;
+    for (size_t partition = 0; partition < HL_PARTITION_COUNT; partition++) {
+        HL_TRY(add_spilled(table, spills, partition, task, scratch, err));
+    }
+    hl_arena_clear(deferred);
+    return HL_OK;
+}
+
+HlStatus hl_group_table_add(HlGroupTable *table, const HlGroupInput *input, const HlBatch *batch,
+                            const HlTask *task, HlArena *scratch, HlError *err) {
+    size_t known_count = table->groups.count;
+    HL_TRY(add_batch(table, input, batch, task, scratch, err));
+    if (!table->spills &&
+        is_worth_deferring(table, batch->row_count, table->groups.count - known_count, task)) {
+        table->deferred = hl_arena_new_child(table->arena);
+        start_spills(table, table->deferred, hl_spill_new_in_memory);
+        return HL_OK;
+    }
+    return table->deferred && !can_hold(table, hl_arena_size(table->deferred), task)
+               ? add_deferred(table, task, err)
+               : HL_OK;
+}
+
 /* ---- Moving groups between tables ---- */
 
 HlStatus hl_group_table_partition(HlGroupTable *table, HlError *err) {
     HlHashTable *groups = &table->groups;
-    for (size_t i = 0; table->spills && i < table->schema->inputs.count; i++) {
-        HL_TRY(hl_spill_flush(table->spills[i], err));
-    }
-    if (!table->spills) {
+    HL_TRY(flush_spills(table, err));
+    if (groups->index) {
         hl_hash_table_drop_index(groups);
     }
     HlHashEntry *sorted = hl_arena_try_allocate(table->arena, groups->count * sizeof *sorted, err);
@@ -205,23 +279,6 @@ static HlStatus merge_entries(HlGroupTable *table, const HlHashEntry *entries, s
     return HL_OK;
 }
 
-static HlStatus add_spilled(HlGroupTable *table, const HlGroupTable *source, size_t partition,
-                            const HlTask *task, HlArena *scratch, HlError *err) {
-    for (size_t i = 0; i < table->schema->inputs.count; i++) {
-        const HlGroupInput *input = table->schema->inputs.items[i];
-        for (size_t block = 0; block < hl_spill_block_count(source->spills[i], partition);
-             block++) {
-            HlBatch batch;
-            hl_arena_reset(scratch);
-            HL_TRY(hl_task_check(task, err));
-            HL_TRY(hl_spill_read_batch(source->spills[i], partition, block, input->layout, scratch,
-                                       &batch, err));
-            HL_TRY(hl_group_table_add(table, input, &batch, task, scratch, err));
-        }
-    }
-    return HL_OK;
-}
-
 HlStatus hl_group_table_gather(HlGroupTable *table, HlGroupTable *const *sources,
                                size_t source_count, size_t first_partition, size_t end_partition,
                                const HlTask *task, HlError *err) {
@@ -241,7 +298,7 @@ HlStatus hl_group_table_gather(HlGroupTable *table, HlGroupTable *const *sources
     for (size_t i = 0; i < source_count; i++) {
         for (size_t partition = first_partition; sources[i]->spills && partition < end_partition;
              partition++) {
-            HL_TRY(add_spilled(table, sources[i], partition, task, scratch, err));
+            HL_TRY(add_spilled(table, sources[i]->spills, partition, task, scratch, err));
         }
     }
     return HL_OK;

@@ -1,5 +1,8 @@
 /* One thread's groups, and their aggregates' states. When memory runs short the table keeps what it
- * has and spills every later row, so that no state ever has to be written out. */
+ * has and spills every later row, so that no state ever has to be written out.
+ *
+ * A table that is outgrowing the processor's cache *defers* rows in the same way, but to memory.
+ * They are then grouped a partition at a time, on any thread. */
 #pragma once
 
 #include "exec/spill.h"
@@ -21,6 +24,8 @@ typedef struct HlGroupSchema {
     size_t *state_offsets;
     size_t state_size;
     HL_LIST(const HlGroupInput *) inputs;
+    bool may_defer;
+    bool is_serial;     /* All the rows come to one table, since some call cannot merge. */
     size_t rival_count; /* The tables that a task fills at once, this one included. */
 } HlGroupSchema;
 
@@ -32,6 +37,7 @@ typedef struct HlGroupTable {
     HlKeyCache common_groups;
     HlCall *calls;
     HlSpill **spills;         /* One for each input; null while it has not spilled. */
+    HlArena *deferred;        /* Holds the spills, while they are in memory. */
     size_t *partition_starts; /* Among the entries, once it is partitioned. */
 } HlGroupTable;
 

@@ -29,8 +29,12 @@ HlGrouping *hl_grouping_new(HlExecution *execution, HlSymbolList keys, HlAggrega
         .key_layout = hl_record_layout_new(arena, hl_symbols_types(arena, &keys), true),
         .calls = calls,
         .state_offsets = HL_NEW_ARRAY(arena, size_t, calls.count),
+        .may_defer = true,
         .rival_count = rival_count};
     for (size_t i = 0; i < calls.count; i++) {
+        /* A user's aggregate is promised its rows in their order, not only within each group. */
+        schema.may_defer &= !(calls.items[i].binding->flags & HL_FUNCTION_GUARDED);
+        schema.is_serial |= !calls.items[i].binding->aggregate->merge;
         size_t size = calls.items[i].binding->aggregate->state_size;
         schema.state_offsets[i] = hl_round_up(
             schema.state_size, size > sizeof(int64_t) ? sizeof(HlInt128) : sizeof(int64_t));
@@ -137,6 +141,7 @@ struct HlGroupReader {
     size_t level_count;
     const HlHashEntry *entries; /* Those yet to be given, of the last level. */
     size_t entry_count;
+    size_t last_morsel_size; /* In groups. All have much the same. */
 };
 
 HlGroupReader *hl_group_reader_new(const HlGrouping *grouping, HlTask *task) {
@@ -160,11 +165,14 @@ static HlStatus gather_level(HlGroupReader *reader, HlGroupTable *const *sources
     HlGroupTable *table = NULL;
     HL_TRY(
         add_level(reader, takes_all ? HL_MAX_PARTITION_DEPTH : sources[0]->depth + 1, &table, err));
+    bool is_morsel = reader->level_count == 1;
+    HL_TRY(hl_hash_table_reserve(&table->groups, is_morsel ? reader->last_morsel_size : 0, err));
     HL_TRY(hl_group_table_gather(table, sources, source_count, partition,
                                  takes_all ? HL_PARTITION_COUNT : partition + 1, reader->task,
                                  err));
     reader->entries = table->groups.entries;
     reader->entry_count = table->spills ? 0 : table->groups.count;
+    reader->last_morsel_size = is_morsel ? reader->entry_count : reader->last_morsel_size;
     if (!table->spills) {
         return HL_OK;
     }

@@ -5,14 +5,19 @@
 
 enum {
     MIN_SPILLED_SIZE = 64 << 10, /* Less is not worth a file, however short memory is. */
+    PREFETCH_SIZE = 192,
     MIN_BLOCK_SIZE = 1 << 10,
     MAX_BLOCK_SIZE = 120 << 10,
+    HELD_BLOCK_SIZE = 32 << 10,
     BLOCKS_IN_LIMIT =
         8192, /* So that the buffers of many partitions and threads are a small part. */
 };
 
 typedef struct {
-    uint64_t offset;
+    union {
+        uint64_t offset;
+        const char *data; /* If it is held in memory. */
+    };
     size_t size;
 } Block;
 
@@ -29,6 +34,7 @@ struct HlSpill {
     Partition *partitions;
     size_t partition_count;
     size_t size;
+    bool is_in_memory;
     HlFile *file;
     uint64_t file_size;
 };
@@ -52,17 +58,41 @@ HlSpill *hl_spill_new(HlArena *arena, size_t partition_count) {
     return hl_arena_copy(arena, &spill, sizeof spill);
 }
 
+HlSpill *hl_spill_new_in_memory(HlArena *arena, size_t partition_count) {
+    HlSpill *spill = hl_spill_new(arena, partition_count);
+    spill->block_size = hl_min(spill->block_size, HELD_BLOCK_SIZE);
+    spill->is_in_memory = true;
+    return spill;
+}
+
 /* ---- Writing ---- */
+
+static HlStatus hold_block(HlSpill *spill, Partition *partition, HlString bytes, HlError *err) {
+    if (bytes.data == partition->pending) {
+        partition->pending = NULL;
+    } else {
+        char *copy = hl_arena_try_allocate(spill->arena, bytes.length, err);
+        if (!copy) {
+            return HL_FAILED;
+        }
+        bytes.data = memcpy(copy, bytes.data, bytes.length);
+    }
+    HL_APPEND(spill->arena, &partition->blocks, {.data = bytes.data, .size = bytes.length});
+    return HL_OK;
+}
 
 static HlStatus write_block(HlSpill *spill, Partition *partition, HlString bytes, HlError *err) {
     if (bytes.length == 0) {
         return HL_OK;
     }
+    if (spill->is_in_memory) {
+        return hold_block(spill, partition, bytes, err);
+    }
     if (!spill->file) {
         HL_TRY(hl_file_open_temporary(spill->arena, &spill->file, err));
     }
     HL_TRY(hl_file_write(spill->file, bytes, err));
-    HL_APPEND(spill->arena, &partition->blocks, {spill->file_size, bytes.length});
+    HL_APPEND(spill->arena, &partition->blocks, {.offset = spill->file_size, .size = bytes.length});
     spill->file_size += bytes.length;
     return HL_OK;
 }
@@ -73,7 +103,7 @@ static HlStatus flush_partition(HlSpill *spill, Partition *partition, HlError *e
     return write_block(spill, partition, bytes, err);
 }
 
-HlStatus hl_spill_append(HlSpill *spill, size_t index, const char *record, HlError *err) {
+HL_INLINE HlStatus append(HlSpill *spill, size_t index, const char *record, HlError *err) {
     Partition *partition = &spill->partitions[index];
     size_t size = hl_record_size(record);
     spill->size += size;
@@ -87,10 +117,17 @@ HlStatus hl_spill_append(HlSpill *spill, size_t index, const char *record, HlErr
     if (!partition->pending) {
         partition->pending = hl_arena_allocate(spill->arena, spill->block_size);
     }
-    hl_copy_bytes(partition->pending + partition->pending_size, record, size);
+    char *target = partition->pending + partition->pending_size;
+    __builtin_prefetch(target + PREFETCH_SIZE,
+                       1); /* The processor cannot follow so many streams. */
+    hl_copy_bytes(target, record, size);
     partition->pending_size += size;
     partition->pending_count++;
     return HL_OK;
+}
+
+HlStatus hl_spill_append(HlSpill *spill, size_t partition, const char *record, HlError *err) {
+    return append(spill, partition, record, err);
 }
 
 HlStatus hl_spill_add_rows(HlSpill *spill, const HlRecordLayout *layout, const HlBatch *rows,
@@ -98,7 +135,7 @@ HlStatus hl_spill_add_rows(HlSpill *spill, const HlRecordLayout *layout, const H
     const char *records[HL_BATCH_ROWS];
     HL_TRY(hl_records_encode(layout, rows->columns, rows->row_count, scratch, records, err));
     for (size_t i = 0; i < rows->row_count; i++) {
-        HL_TRY(hl_spill_append(spill, hl_hash_partition(hashes[i], depth), records[i], err));
+        HL_TRY(append(spill, hl_hash_partition(hashes[i], depth), records[i], err));
     }
     return HL_OK;
 }
@@ -131,6 +168,10 @@ size_t hl_spill_block_count(const HlSpill *spill, size_t partition) {
 HlStatus hl_spill_read(const HlSpill *spill, size_t partition, size_t block, HlArena *arena,
                        HlString *bytes, HlError *err) {
     Block place = spill->partitions[partition].blocks.items[block];
+    if (spill->is_in_memory) {
+        *bytes = (HlString){place.data, place.size};
+        return HL_OK;
+    }
     char *data = hl_arena_try_allocate(arena, place.size, err);
     *bytes = (HlString){data, place.size};
     return data ? hl_file_read(spill->file, place.offset, data, place.size, err) : HL_FAILED;

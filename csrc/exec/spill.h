@@ -24,6 +24,8 @@ typedef struct HlSpill HlSpill;
 
 /* Makes no file until it has a block to write. */
 HlSpill *hl_spill_new(HlArena *arena, size_t partition_count);
+/* One that never makes a file: it holds its blocks in the arena. */
+HlSpill *hl_spill_new_in_memory(HlArena *arena, size_t partition_count);
 /* `record` is anything that starts with its size, as a record does. */
 HlStatus hl_spill_append(HlSpill *spill, size_t partition, const char *record, HlError *err);
 /* Appends each row to its hash's partition, of HL_PARTITION_COUNT. */

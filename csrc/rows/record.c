@@ -2,7 +2,7 @@
 
 #include "rows/packed.h"
 
-enum { SIZE_BYTES = sizeof(uint32_t) };
+enum { SIZE_BYTES = sizeof(uint32_t), PREFETCH_SIZE = 2048 };
 
 static bool is_variable(const HlType *type) { return type->layout >= HL_LAYOUT_STRING; }
 
@@ -188,6 +188,7 @@ HlStatus hl_records_decode_all(const HlRecordLayout *layout, HlString bytes, HlA
     const char *records[HL_BATCH_ROWS];
     size_t count = 0;
     for (; bytes.length > 0; bytes = hl_string_skip(bytes, hl_record_size(bytes.data))) {
+        __builtin_prefetch(bytes.data + hl_min(PREFETCH_SIZE, bytes.length));
         records[count++] = bytes.data;
     }
     *batch = hl_batch_new(arena, layout->types.count, count);
