@@ -121,6 +121,11 @@ static HlStatus bind_relation(HlBinder *binder, const HlAstRelation *syntax, HlR
     }
 }
 
+const HlRelation *hl_binder_find_source(const HlBinder *binder, const HlAstRelation *syntax) {
+    HlString key = {(const char *)&syntax, sizeof syntax};
+    return binder->depth == 1 ? hl_map_get(&binder->sources, key) : NULL;
+}
+
 HlStatus hl_bind_from(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                       HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
@@ -129,14 +134,14 @@ HlStatus hl_bind_from(HlBinder *binder, const HlAstRelation *syntax, HlRelation 
         return HL_OK;
     }
     /* The branches of a multi-insert have one FROM clause between them. */
-    HlString key = {hl_arena_copy(arena, &syntax, sizeof syntax), sizeof syntax};
-    const HlRelation *known = binder->depth == 1 ? hl_map_get(&binder->sources, key) : NULL;
+    const HlRelation *known = hl_binder_find_source(binder, syntax);
     if (known) {
         *relation = hl_relation_share(binder, known);
         return HL_OK;
     }
     HL_TRY(bind_relation(binder, syntax, relation, err));
     if (binder->depth == 1) {
+        HlString key = {hl_arena_copy(arena, &syntax, sizeof syntax), sizeof syntax};
         hl_map_put(&binder->sources, arena, key, hl_arena_copy(arena, relation, sizeof *relation));
     }
     return HL_OK;

@@ -20,6 +20,10 @@ HlStatus hl_bind_aggregate_arguments(HlBinder *binder, const HlScope *scope,
     HlArena *arena = hl_binder_arena(binder);
     bool is_lone_star = syntax->arguments.count == 1 &&
                         syntax->arguments.items[0]->kind == HL_AST_STAR;
+    if (is_lone_star && (syntax->distinct || syntax->arguments.items[0]->name)) {
+        HL_TRY(hl_binder_refuse(binder, syntax->arguments.items[0]->span,
+                                "Hive needs the columns' names here, in place of the star", err));
+    }
     if (!is_lone_star || syntax->distinct ||
         !(overloads->items[0].function->flags & HL_FUNCTION_STAR_IS_EMPTY)) {
         HL_TRY(hl_bind_expressions(binder, scope, &syntax->arguments, arguments, err));

@@ -154,6 +154,7 @@ HlStatus hl_block_plan_aggregation(HlBlock *block, HlError *err) {
     if (block->query->select->grouping != HL_GROUP_PLAIN) {
         HL_TRY(hl_block_plan_grouping_sets(block, err));
     } else {
+        HL_TRY(hl_block_check_grouping(block, 0, err));
         HL_TRY(hl_block_plan_plain_groupings(block, err));
     }
     return regroup_block(block, err);

@@ -160,6 +160,7 @@ static void aggregate_in_two_steps(HlPlanner *planner, HlPlan *plain) {
 HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err) {
     Sets sets = {0};
     HL_TRY(bind_sets(block, &sets, err));
+    HL_TRY(hl_block_check_grouping(block, sets.count, err));
     HlPlanner *planner = block->binder->planner;
     HlPlan *plain = block->plan;
     if (sets.count > 2 && planner->environment->options.optimize) {

@@ -111,7 +111,7 @@ static void list_tables(HlArena *arena, const HlScope *scope, HlNameList *names)
 
 static HlStatus fail_to_find(HlArena *arena, const HlScope *scope, const char *table,
                              const HlAstExpression *syntax, HlError *err) {
-    static const char *lacking[] = {"block__offset__inside__file", "row__id", "row__is__deleted"};
+    static const char *lacking[] = {"row__id", "row__is__deleted"};
     if (hl_names_find(&(HlNameList){lacking, HL_COUNT_OF(lacking)}, syntax->name) != HL_NOT_FOUND) {
         return hl_fail_at(err, HL_ERROR_UNSUPPORTED, syntax->span,
                           "hivelite does not support the virtual column %s", syntax->name);
@@ -210,6 +210,12 @@ static HlStatus look_outwards(HlBinder *binder, const HlScope *scope, const HlAs
                               "Invalid column reference '%s': a subquery can read only the query "
                               "just around it, and only in its own conditions",
                               syntax->name);
+        }
+        if (scope->group_keys && scope->group_keys->count > 0) {
+            HL_TRY(hl_binder_refuse(binder, syntax->span,
+                                    "Expression not in GROUP BY key: after GROUP BY, a subquery "
+                                    "cannot read the query around it",
+                                    err));
         }
         *bound = hl_bind_parameter(binder, outer->correlation, *bound);
         break;

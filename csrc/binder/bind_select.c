@@ -40,9 +40,51 @@ static void offer_alias(const HlBlock *block, const char *name, const HlExpressi
     }
 }
 
+/* The name of the table's column that a symbol is, short of a join or an aggregate. Or null. */
+static const char *stored_name(const HlPlan *plan, const HlExpression *value) {
+    for (; value->kind == HL_EXPRESSION_COLUMN; plan = hl_plan_input(plan)) {
+        size_t position = hl_symbols_find(&plan->output, value->symbol);
+        if (position != HL_NOT_FOUND && plan->kind == HL_PLAN_SCAN) {
+            return value->symbol->name;
+        }
+        if (position == HL_NOT_FOUND ||
+            (plan->kind != HL_PLAN_PROJECT && plan->kind != HL_PLAN_FILTER)) {
+            break;
+        }
+        value = plan->kind == HL_PLAN_PROJECT ? plan->expressions.items[position] : value;
+    }
+    return NULL;
+}
+
+typedef struct {
+    size_t position;
+    const HlAstExpression *syntax;
+} Renaming;
+
+/* CalcitePlanner.recommendName: a table's column, or a cast of one, keeps the column's name in
+ * place of any that starts with _c. */
+static HlStatus keep_stored_name(HlBlock *block, const HlScope *scope, Renaming item,
+                                 HlError *err) {
+    const HlAstExpression *operand =
+        item.syntax->kind == HL_AST_CAST ? item.syntax->arguments.items[0] : item.syntax;
+    const HlAstSelect *select = block->query->select;
+    if (select->distinct || select->has_group_by || block->windowing.calls.count > 0 ||
+        (operand->kind != HL_AST_NAME && operand->kind != HL_AST_FIELD)) {
+        return HL_OK;
+    }
+    const HlExpression *value = NULL;
+    HL_TRY(hl_bind_name(block->binder, scope, operand, &value, err));
+    const char *name = stored_name(block->input.plan, value);
+    if (name && hl_names_find(&block->items.names, name) == HL_NOT_FOUND) {
+        block->items.names.items[item.position] = block->labels.items[item.position] = name;
+    }
+    return HL_OK;
+}
+
 static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
     const HlAstSelect *select = block->query->select;
     HlAliases aggregates = {0};
+    HL_LIST(Renaming) renamings = {0};
     scope.aliases = select->having ? &aggregates : NULL;
     scope.keys_hide_aliases = true;
     if (select->distinct) {
@@ -71,11 +113,20 @@ static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
             name = hl_arena_printf(hl_binder_arena(block->binder), "%s_window_%zu", syntax->name,
                                    block->windowing.calls.count - 1);
         }
-        name = name ? name : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i);
+        name = name
+                   ? name
+                   : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i + select->has_hint);
+        if (hl_string_starts_with(hl_string(name), HL_LITERAL("_c"))) {
+            HL_APPEND(hl_binder_arena(block->binder), &renamings,
+                      {block->items.names.count, syntax});
+        }
         hl_block_add_item(block, value, name, name);
         if (select->having) {
             offer_alias(block, name, value, &aggregates);
         }
+    }
+    for (size_t i = 0; i < renamings.count; i++) {
+        HL_TRY(keep_stored_name(block, &scope, renamings.items[i], err));
     }
     return HL_OK;
 }
@@ -149,6 +200,7 @@ static HlStatus bind_clauses(HlBlock *block, HlError *err) {
         HL_TRY(hl_block_bind_group_keys(block, err));
     }
     HL_TRY(bind_items(block, scope, err));
+
     if (has_position) {
         HL_TRY(hl_block_bind_group_keys(block, err));
     }

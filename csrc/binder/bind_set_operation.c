@@ -16,8 +16,14 @@ static bool are_of_one_group(const HlType *left, const HlType *right) {
            (hl_type_is_datetime(left) && hl_type_is_datetime(right));
 }
 
-static HlStatus find_types(HlArena *arena, const HlAstQuery *query, const HlRelation *operands,
+static bool is_null_beside_nested(const HlType *left, const HlType *right) {
+    return (left->kind == HL_VOID && hl_type_is_nested(right)) ||
+           (right->kind == HL_VOID && hl_type_is_nested(left));
+}
+
+static HlStatus find_types(HlBinder *binder, const HlAstQuery *query, const HlRelation *operands,
                            HlTypeList *types, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
     for (size_t column = 0; column < operands[0].columns.count; column++) {
         HL_APPEND(arena, types, hl_type(HL_VOID));
     }
@@ -33,6 +39,17 @@ static HlStatus find_types(HlArena *arena, const HlAstQuery *query, const HlRela
         for (size_t column = 0; column < types->count; column++) {
             const HlType *known = types->items[column];
             const HlType *type = columns->items[column].symbol->type;
+            /* A function whose type is yet to be learnt passes for a NULL. */
+            if (i > 0 && is_null_beside_nested(known, type) && !binder->planner->has_untyped_call) {
+                HL_TRY(hl_binder_refuse(
+                    binder, span,
+                    hl_arena_printf(arena,
+                                    "Schema of both sides of setop should match: column %s needs "
+                                    "CAST(NULL AS %s)",
+                                    operands[0].columns.items[column].name,
+                                    hl_type_name(arena, type->kind == HL_VOID ? known : type)),
+                    err));
+            }
             types->items[column] =
                 are_of_one_group(known, type) ? hl_type_common(arena, known, type) : NULL;
             if (!types->items[column]) {
@@ -92,7 +109,7 @@ HlStatus hl_bind_set_operation(HlBinder *binder, const HlAstQuery *query, HlRela
         HL_TRY(hl_bind_query(binder, query->operands.items[i], &operands[i], err));
     }
     HlTypeList types = {0};
-    HL_TRY(find_types(arena, query, operands, &types, err));
+    HL_TRY(find_types(binder, query, operands, &types, err));
     *relation = (HlRelation){.plan = hl_plan_new(binder->planner, HL_PLAN_UNION, NULL)};
     for (size_t i = 0; i < types.count; i++) {
         hl_relation_add_column(binder, relation, NULL, operands[0].columns.items[i].name,

@@ -16,10 +16,16 @@ HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alia
                 lists[list] == &table->partition_columns;
         }
     }
-    hl_relation_add_column(binder, &relation, alias, "input__file__name", hl_type(HL_STRING));
-    relation.columns.items[relation.columns.count - 1].is_hidden = true;
-    hl_relation_add_column(binder, &relation, alias, HL_ROW_ID_COLUMN, hl_type(HL_BIGINT));
-    relation.columns.items[relation.columns.count - 1].is_hidden = true;
+    static const struct {
+        const char *name;
+        HlTypeKind type;
+    } hidden[] = {[HL_VIRTUAL_FILE_NAME] = {"input__file__name", HL_STRING},
+                  [HL_VIRTUAL_ROW_ID] = {HL_ROW_ID_COLUMN, HL_BIGINT},
+                  [HL_VIRTUAL_OFFSET] = {"block__offset__inside__file", HL_BIGINT}};
+    for (size_t i = 0; i < HL_COUNT_OF(hidden); i++) {
+        hl_relation_add_column(binder, &relation, alias, hidden[i].name, hl_type(hidden[i].type));
+        relation.columns.items[relation.columns.count - 1].is_hidden = true;
+    }
     for (size_t i = 0; i < relation.columns.count; i++) {
         HL_APPEND(hl_binder_arena(binder), &scan->columns, {relation.columns.items[i].symbol, i});
     }
@@ -51,6 +57,26 @@ static HlRelation bind_registered(HlBinder *binder, HlQualifiedName name) {
 
 /* ---- Views ---- */
 
+static bool is_free_output(const HlNamedColumnList *columns, size_t position, const char *name) {
+    return position < columns->count && columns->items[position].symbol &&
+           (!name || hl_text_equals(columns->items[position].name, name));
+}
+
+/* A star may have gained columns since the view was made. A name that was made up is only a
+ * position. */
+static size_t find_output(const HlNamedColumnList *columns, const char *name, size_t position) {
+    if (is_free_output(columns, position, name)) {
+        return position;
+    }
+    for (size_t i = 0; i < columns->count; i++) {
+        if (is_free_output(columns, i, name)) {
+            return i;
+        }
+    }
+    bool is_made_up = hl_string_starts_with(hl_string(name), HL_LITERAL("_c"));
+    return is_made_up && is_free_output(columns, position, NULL) ? position : HL_NOT_FOUND;
+}
+
 static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelation *relation,
                                 HlError *err) {
     HlBinder inner = *binder;
@@ -66,16 +92,8 @@ static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelatio
     *relation = (HlRelation){.plan = all.plan};
     for (size_t i = 0; i < view->view_outputs.count; i++) {
         const char *name = view->view_outputs.items[i];
-        size_t found = i < all.columns.count && all.columns.items[i].symbol &&
-                               hl_text_equals(all.columns.items[i].name, name)
-                           ? i
-                           : 0;
-        while (found < all.columns.count &&
-               !(all.columns.items[found].symbol &&
-                 hl_text_equals(all.columns.items[found].name, name))) {
-            found++;
-        }
-        if (found == all.columns.count) {
+        size_t found = find_output(&all.columns, name, i);
+        if (found == HL_NOT_FOUND) {
             return hl_fail(err, HL_ERROR_NO_COLUMN, "Invalid column reference '%s'", name);
         }
         size_t own = view->columns.count;

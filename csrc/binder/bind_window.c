@@ -29,14 +29,25 @@ static bool is_distance(int64_t bound) {
     return bound != 0 && bound != HL_UNBOUNDED_PRECEDING && bound != HL_UNBOUNDED_FOLLOWING;
 }
 
+static HlStatus check_key(const HlBinder *binder, const HlExpression *key, HlError *err) {
+    return key->type->kind == HL_MAP
+               ? hl_binder_refuse(binder, key->span,
+                                  "Hive cannot partition or order a window by a map", err)
+               : HL_OK;
+}
+
 HlStatus hl_bind_window_keys(HlBinder *binder, const HlScope *scope, const HlAstWindow *window,
                              HlPendingWindow *pending, HlError *err) {
     HlArena *arena = hl_binder_arena(binder);
     HL_TRY(hl_bind_expressions(binder, scope, &window->partition, &pending->partition, err));
+    for (size_t i = 0; i < pending->partition.count; i++) {
+        HL_TRY(check_key(binder, pending->partition.items[i], err));
+    }
     for (size_t i = 0; i < window->order.count; i++) {
         HlPendingSortKey key = {.order = hl_bind_order(binder, &window->order.items[i])};
         HL_TRY(
             hl_bind_expression(binder, scope, window->order.items[i].expression, &key.value, err));
+        HL_TRY(check_key(binder, key.value, err));
         HL_APPEND(arena, &pending->order, key);
     }
     HlFrame whole = {false, HL_UNBOUNDED_PRECEDING, HL_UNBOUNDED_FOLLOWING};
@@ -138,6 +149,10 @@ HlStatus hl_bind_window(HlBinder *binder, const HlScope *scope, const HlAstExpre
                                         : (HlAstWindow){.partition = scope->window->partition,
                                                         .order = scope->window->order};
     HL_TRY(resolve_window(scope->windowing->select, &window, err));
+    if (syntax->respect_nulls && !(def && def->reads_frame)) {
+        HL_TRY(hl_binder_refuse(binder, syntax->span,
+                                "only first_value and last_value take RESPECT NULLS", err));
+    }
     if (syntax->ignore_nulls && !(def && def->reads_frame)) {
         return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "%s does not support IGNORE NULLS",
                           syntax->name);

@@ -36,6 +36,7 @@ typedef struct HlBinder {
     size_t macro_depth;
     bool is_in_view;
     HlMap sources; /* The outermost FROM clauses, by the address of their syntax. */
+    const struct HlBranchGrouping *groupings; /* Of the queries that read those. */
 } HlBinder;
 
 typedef struct HlNamedColumn {

@@ -38,6 +38,8 @@ HlStatus hl_block_bind_group_keys(HlBlock *block, HlError *err);
 HlStatus hl_block_bind_group_key(HlBlock *block, const HlAstExpression *syntax, size_t *position,
                                  HlError *err);
 HlStatus hl_block_plan_aggregation(HlBlock *block, HlError *err);
+/* Refuses what Hive does. `set_count` is 0 for a plain GROUP BY. */
+HlStatus hl_block_check_grouping(const HlBlock *block, size_t set_count, HlError *err);
 /* Without grouping sets, grouping() is always 0. */
 HlStatus hl_block_plan_plain_groupings(HlBlock *block, HlError *err);
 /* Makes `block->plan`, a plain aggregate, do every set. */

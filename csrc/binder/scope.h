@@ -146,6 +146,8 @@ HlOrder hl_bind_order(const HlBinder *binder, const HlAstSortKey *key);
 
 HlStatus hl_bind_from(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                       HlError *err);
+/* What an outermost FROM clause was first bound to, or null. */
+const HlRelation *hl_binder_find_source(const HlBinder *binder, const HlAstRelation *syntax);
 /* A table, a view or a name that WITH gave. */
 HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                        HlError *err);
@@ -206,6 +208,12 @@ HlStatus hl_bind_sameness(HlBinder *binder, HlExpressionList left, const HlSymbo
                           HlExpressionList *conditions, HlError *err);
 
 static inline HlArena *hl_binder_arena(const HlBinder *binder) { return binder->planner->arena; }
+
+/* For what has a clear meaning, but fails in Hive. A view that exists goes on working. */
+static inline HlStatus hl_binder_refuse(const HlBinder *binder, HlSpan span, const char *reason,
+                                        HlError *err) {
+    return binder->is_in_view ? HL_OK : hl_fail_at(err, HL_ERROR_SEMANTIC, span, "%s", reason);
+}
 
 static inline bool hl_binder_setting(const HlBinder *binder, const char *key, bool fallback) {
     return hl_properties_get_boolean(binder->planner->environment->settings, key, fallback);

@@ -309,6 +309,11 @@ static HlStatus reader_read_column(void *state, size_t column, HlSelection rows,
                               scratch, err);
 }
 
+static uint64_t reader_row_offset(const void *state, size_t row) {
+    const Reader *reader = state;
+    return hl_line_reader_place(reader->line_reader, &reader->lines, row).offset;
+}
+
 const HlReaderDef hl_delimited_reader = {
     .state_size = sizeof(Reader),
     .can_split = hl_text_can_split,
@@ -316,4 +321,5 @@ const HlReaderDef hl_delimited_reader = {
     .start = reader_start,
     .next = reader_next,
     .read_column = reader_read_column,
+    .row_offset = reader_row_offset,
 };

@@ -41,6 +41,8 @@ typedef struct HlReaderDef {
     /* Converts a column of that batch, for only the rows that are still wanted. */
     HlStatus (*read_column)(void *state, size_t column, HlSelection rows, HlArena *scratch,
                             HlVector *values, HlError *err);
+    /* Optional: where in its file a row of that batch starts. */
+    uint64_t (*row_offset)(const void *state, size_t row);
 } HlReaderDef;
 
 typedef struct HlWriterDef {

@@ -40,6 +40,11 @@ HlStatus hl_parsed_lines_next(void *state, HlArena *scratch, size_t *row_count, 
                               scratch, err);
 }
 
+uint64_t hl_parsed_lines_offset(const void *state, size_t row) {
+    const HlParsedLines *reader = state;
+    return hl_line_reader_place(reader->line_reader, &reader->lines, row).offset;
+}
+
 HlStatus hl_parsed_lines_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
                                 HlVector *values, HlError *) {
     const HlParsedLines *reader = state;

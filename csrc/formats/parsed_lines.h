@@ -24,10 +24,13 @@ HlStatus hl_parsed_lines_next(void *state, HlArena *scratch, size_t *row_count, 
 HlStatus hl_parsed_lines_column(void *state, size_t column, HlSelection rows, HlArena *scratch,
                                 HlVector *values, HlError *err);
 
+uint64_t hl_parsed_lines_offset(const void *state, size_t row);
+
 #define HL_PARSED_LINES_READER(State, open_function) \
     {.state_size = sizeof(State),                    \
      .can_split = hl_text_can_split,                 \
      .open = (open_function),                        \
      .start = hl_parsed_lines_start,                 \
      .next = hl_parsed_lines_next,                   \
-     .read_column = hl_parsed_lines_column}
+     .read_column = hl_parsed_lines_column,          \
+     .row_offset = hl_parsed_lines_offset}

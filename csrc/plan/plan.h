@@ -15,9 +15,15 @@ typedef HL_LIST(HlPlan *) HlPlanList;
 /* A hidden BIGINT that tells apart the rows that one statement scans. */
 #define HL_ROW_ID_COLUMN "hivelite__row__id"
 
+typedef enum HlVirtualColumn {
+    HL_VIRTUAL_FILE_NAME,
+    HL_VIRTUAL_ROW_ID,
+    HL_VIRTUAL_OFFSET
+} HlVirtualColumn;
+
 typedef struct HlScanColumn {
     const HlSymbol *symbol;
-    /* Among the table's columns, then its partition columns, INPUT__FILE__NAME and the row's id. */
+    /* Among the table's columns, then its partition columns, then the virtual ones. */
     size_t position;
 } HlScanColumn;
 

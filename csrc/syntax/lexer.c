@@ -129,6 +129,10 @@ static size_t scan_token(HlString text, size_t start, HlTokenKind *kind) {
         *kind = first == '`' ? HL_TOKEN_QUOTED_NAME : HL_TOKEN_STRING;
         return hl_skip_quoted(text, start);
     }
+    if (first == '$' && byte_at(text, skip_word(text, start + 1)) == '$') {
+        *kind = HL_TOKEN_WORD; /* DESCRIBE's $elem$, $key$ and $value$. */
+        return skip_word(text, start + 1) + 1;
+    }
     bool follows_name = start > 0 &&
                         (is_word_byte(text.data[start - 1]) || text.data[start - 1] == '`');
     bool may_be_number = hl_is_digit(first) ||

@@ -121,6 +121,12 @@ static void parse_touch(HlParser *parser, HlAstAlterTable *alter) {
 
 static void parse_compaction(HlParser *parser, HlAstAlterTable *alter) {
     parse_text(parser, alter);
+    if (hl_accept(parser, "CLUSTERED")) {
+        hl_parse_bucket_count(parser);
+    }
+    if (hl_accept(parser, "ORDER BY")) {
+        hl_parse_sort_keys(parser);
+    }
     hl_accept(parser, "AND WAIT");
     hl_parse_text_after(parser, "POOL");
     if (hl_accept(parser, "WITH OVERWRITE TBLPROPERTIES")) {
@@ -178,9 +184,10 @@ static const struct {
 };
 
 static const char *const unsupported_forms[] = {
-    "ARCHIVE",     "UNARCHIVE",  "SET SKEWED LOCATION", "SET PARTITION SPEC",
-    "EXECUTE",     "CONVERT TO", "CREATE BRANCH",       "CREATE TAG",
-    "DROP BRANCH", "DROP TAG",   "DROP STATISTICS",
+    "ARCHIVE",       "UNARCHIVE",      "SET SKEWED LOCATION", "SET PARTITION SPEC",
+    "EXECUTE",       "CONVERT TO",     "CREATE BRANCH",       "CREATE TAG",
+    "DROP BRANCH",   "DROP TAG",       "DROP STATISTICS",     "CREATE OR REPLACE",
+    "RENAME BRANCH", "REPLACE BRANCH", "REPLACE TAG",
 };
 
 /* The forms whose rules, shared with CREATE TABLE, read their own first words. */
@@ -268,6 +275,9 @@ static void parse_repair(HlParser *parser, HlAstAlterTable *alter) {
     alter->drops_partitions = (only_drops || hl_accept(parser, "SYNC PARTITIONS")) && repairs;
     alter->adds_partitions = !only_drops && repairs;
     hl_accept(parser, "ADD PARTITIONS");
+    if (hl_at(parser, "(")) {
+        hl_parser_unsupported(parser, "a filter on MSCK's partitions");
+    }
 }
 
 HlAstAlterTable *hl_parse_maintenance(HlParser *parser) {

@@ -65,6 +65,9 @@ static void parse_partitioning(HlParser *parser, HlAstCreateTable *create) {
 }
 
 static void parse_storage(HlParser *parser, HlAstCreateTable *create) {
+    if (hl_at(parser, "WRITE")) {
+        hl_parser_unsupported(parser, "WRITE ORDERED BY, which needs Iceberg");
+    }
     hl_parse_row_format(parser, &create->row_format);
     if (hl_at(parser, "STORED BY")) {
         hl_parser_unsupported(parser, "storage handlers");
@@ -90,6 +93,9 @@ static HlAstCreateTable *parse_create_table(HlParser *parser) {
             hl_parser_unsupported(parser, "CREATE TABLE LIKE FILE");
         }
         create->like = hl_parse_qualified_name(parser, "a table name");
+        if (hl_at(parser, "PARTITIONED BY")) {
+            hl_parser_unsupported(parser, "PARTITIONED BY after LIKE");
+        }
         parse_storage(parser, create);
         return create;
     }
@@ -103,7 +109,7 @@ static HlAstCreateTable *parse_create_table(HlParser *parser) {
     create->bucketing = hl_parse_bucketing(parser);
     create->skew = hl_parse_skew(parser);
     parse_storage(parser, create);
-    create->query = hl_accept(parser, "AS") ? hl_parse_query(parser) : NULL;
+    create->query = hl_accept(parser, "AS") ? hl_parse_select_first_query(parser) : NULL;
     return create;
 }
 
@@ -123,7 +129,7 @@ static HlAstDropTable *parse_drop_table(HlParser *parser) {
 
 static void parse_view_query(HlParser *parser, HlAstCreateView *create) {
     HlSpan start = hl_peek(parser, 0).span;
-    create->query = hl_parse_query(parser);
+    create->query = hl_parse_select_first_query(parser);
     create->text = hl_parser_text_since(parser, start);
 }
 

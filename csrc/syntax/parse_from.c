@@ -82,6 +82,10 @@ static HlAstRelation *parse_derived(HlParser *parser) {
         hl_parser_expected(parser, "an alias for the subquery");
     }
     derived->alias = hl_parse_name(parser, "an alias");
+    if (hl_at(parser, "(") && derived->query->kind != HL_AST_VALUES) {
+        hl_parser_refuse(
+            parser, "a subquery's columns are named in its select list, or by WITH name(a, b)");
+    }
     if (hl_accept(parser, "(")) {
         derived->columns = hl_parse_names(parser, "a column name");
         hl_expect(parser, ")");
@@ -173,8 +177,9 @@ HlAstRelation *hl_parse_lateral_view(HlParser *parser, HlAstRelation *left) {
     view->join = hl_accept(parser, "OUTER") ? HL_JOIN_LEFT : HL_JOIN_INNER;
     view->expression = hl_parse_expression(parser);
     view->alias = hl_parse_name(parser, "an alias for the lateral view");
-    if (hl_accept(parser, "AS")) {
-        view->columns = hl_parse_names(parser, "a column name");
+    for (bool has_more = hl_accept(parser, "AS"); has_more;
+         has_more = !hl_at(parser, ", LATERAL") && hl_accept(parser, ",")) {
+        HL_APPEND(parser->arena, &view->columns, hl_parse_name(parser, "a column name"));
     }
     return view;
 }
@@ -238,11 +243,14 @@ static HlAstRelation *parse_joined_source(HlParser *parser) {
         return start_relation(parser, HL_AST_TABLE);
     }
     HlAstRelation *relation = hl_parse_table_source(parser);
-    while (hl_accept(parser, "LATERAL VIEW") && hl_parser_enter(parser)) {
-        relation = hl_parse_lateral_view(parser, relation);
-    }
-    while (hl_accept(parser, ", LATERAL TABLE (") && hl_parser_enter(parser)) {
-        relation = parse_lateral_values(parser, relation);
+    while ((hl_accept(parser, "LATERAL") || hl_accept(parser, ", LATERAL")) &&
+           hl_parser_enter(parser)) {
+        if (hl_accept(parser, "TABLE (")) {
+            relation = parse_lateral_values(parser, relation);
+        } else {
+            hl_expect(parser, "VIEW");
+            relation = hl_parse_lateral_view(parser, relation);
+        }
     }
     return relation;
 }
@@ -272,6 +280,10 @@ static HlAstRelation *parse_joins(HlParser *parser) {
             break;
         }
         join->left = relation;
+        if (hl_at(parser, "(") && !at_derived(parser)) {
+            hl_parser_refuse(parser,
+                             "only a join's left side may be in parentheses; use a subquery");
+        }
         join->right = parse_joined_source(parser);
         if (is_comma && (hl_at(parser, "ON") || hl_at(parser, "USING ("))) {
             hl_parser_fail(parser, HL_ERROR_SYNTAX, join->span,

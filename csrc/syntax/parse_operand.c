@@ -19,7 +19,7 @@ HlAstExpression *hl_parse_literal_as(HlParser *parser, HlTypeKind kind) {
 bool hl_at_subquery(const HlParser *parser, size_t ahead) {
     if (!hl_at_ahead(parser, ahead, "(")) {
         return hl_at_ahead(parser, ahead, "SELECT") || hl_at_ahead(parser, ahead, "WITH") ||
-               hl_at_ahead(parser, ahead, "FROM");
+               hl_at_ahead(parser, ahead, "FROM") || hl_at_ahead(parser, ahead, "VALUES");
     }
     if (!hl_at_query(parser, ahead)) {
         return false;
@@ -55,7 +55,9 @@ void hl_parse_arguments(HlParser *parser, HlAstExpression *call) {
 }
 
 static void parse_null_treatment(HlParser *parser, HlAstExpression *call) {
-    if (!hl_accept(parser, "RESPECT NULLS") && hl_accept(parser, "IGNORE NULLS")) {
+    if (hl_accept(parser, "RESPECT NULLS")) {
+        call->respect_nulls = true;
+    } else if (hl_accept(parser, "IGNORE NULLS")) {
         call->ignore_nulls = true;
     }
 }
@@ -77,6 +79,9 @@ static HlAstExpression *parse_call(HlParser *parser, HlQualifiedName name) {
         hl_expect(parser, "( ORDER BY");
         call->within_group = hl_parse_sort_keys(parser);
         hl_expect(parser, ")");
+    }
+    if (call->within_group.count > 0 && hl_at(parser, "OVER")) {
+        hl_parser_refuse(parser, "a function takes WITHIN GROUP or OVER, but not both");
     }
     if (hl_accept(parser, "OVER")) {
         call->window = hl_parse_window(parser);
@@ -178,7 +183,7 @@ static HlAstExpression *parse_trim(HlParser *parser) {
 
 static HlAstExpression *parse_subquery(HlParser *parser, HlAstExpressionKind kind) {
     HlAstExpression *node = start_node(parser, kind);
-    node->query = hl_parse_query(parser);
+    node->query = hl_parse_select_first_query(parser);
     hl_expect(parser, ")");
     return node;
 }
@@ -307,6 +312,9 @@ static HlAstExpression *parse_atom(HlParser *parser) {
         return hl_parse_literal_as(parser, HL_STRING);
     }
     if (token.kind == HL_TOKEN_NUMBER) {
+        if (parser->text.data[token.span.offset] == '.') {
+            hl_parser_refuse(parser, "a number needs a digit before its point");
+        }
         node = start_node(parser, HL_AST_NUMBER);
         node->text = hl_token_text(parser, hl_advance(parser));
         return node;

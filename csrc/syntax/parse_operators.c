@@ -95,7 +95,7 @@ static HlAstExpression *parse_quantified(HlParser *parser, HlAstExpressionKind k
     test->name = comparison;
     hl_ast_add_argument(parser->arena, test, left);
     hl_expect(parser, "(");
-    test->query = hl_parse_query(parser);
+    test->query = hl_parse_select_first_query(parser);
     hl_expect(parser, ")");
     return test;
 }
@@ -123,6 +123,27 @@ static HlAstExpression *parse_like(HlParser *parser, HlAstExpression *left) {
     return test;
 }
 
+static bool at_quantifier(const HlParser *parser, size_t ahead) {
+    return hl_at_ahead(parser, ahead, "ANY (") || hl_at_ahead(parser, ahead, "SOME (") ||
+           hl_at_ahead(parser, ahead, "ALL (");
+}
+
+static HlAstExpression *parse_operation(HlParser *parser, const Operator *operation,
+                                        HlAstExpression *left) {
+    hl_advance(parser);
+    if (operation->precedence <= COMPARISON && at_quantifier(parser, 0)) {
+        HlAstExpressionKind kind = hl_at(parser, "ALL") ? HL_AST_ALL : HL_AST_ANY;
+        hl_advance(parser);
+        return parse_quantified(parser, kind, operation->function, left);
+    }
+    HlAstExpression *call = hl_ast_call(parser->arena, operation->function, left,
+                                        parse_binary(parser, operation->precedence + 1));
+    while (operation->precedence == CONCATENATION && hl_accept(parser, "||")) {
+        hl_ast_add_argument(parser->arena, call, parse_binary(parser, SUM));
+    }
+    return call;
+}
+
 /* Null if none of the tests that are spelt with a word comes next. */
 static HlAstExpression *parse_word_test(HlParser *parser, HlAstExpression *left) {
     if (hl_peek(parser, 0).kind != HL_TOKEN_WORD && !hl_at(parser, "!")) {
@@ -142,29 +163,14 @@ static HlAstExpression *parse_word_test(HlParser *parser, HlAstExpression *left)
         test = parse_like(parser, left);
     } else if (hl_accept(parser, "RLIKE") || hl_accept(parser, "REGEXP")) {
         test = hl_ast_call(parser->arena, "rlike", left, parse_binary(parser, BIT_OR));
+    } else if (peek_operator(parser) && at_quantifier(parser, 1)) {
+        test = parse_operation(parser, peek_operator(parser), left);
     } else {
         parser->position = start;
         return NULL;
     }
     test->span = hl_span_since(parser, left->span);
     return negate_if(parser, negated, test);
-}
-
-static HlAstExpression *parse_operation(HlParser *parser, const Operator *operation,
-                                        HlAstExpression *left) {
-    hl_advance(parser);
-    if (operation->precedence <= COMPARISON &&
-        (hl_at(parser, "ANY (") || hl_at(parser, "SOME (") || hl_at(parser, "ALL ("))) {
-        HlAstExpressionKind kind = hl_at(parser, "ALL") ? HL_AST_ALL : HL_AST_ANY;
-        hl_advance(parser);
-        return parse_quantified(parser, kind, operation->function, left);
-    }
-    HlAstExpression *call = hl_ast_call(parser->arena, operation->function, left,
-                                        parse_binary(parser, operation->precedence + 1));
-    while (operation->precedence == CONCATENATION && hl_accept(parser, "||")) {
-        hl_ast_add_argument(parser->arena, call, parse_binary(parser, SUM));
-    }
-    return call;
 }
 
 static HlAstExpression *parse_binary(HlParser *parser, int least_precedence) {

@@ -108,7 +108,11 @@ static void parse_select_list(HlParser *parser, HlAstSelect *select) {
     bool is_parenthesized = hl_accept(parser, "SELECT TRANSFORM (");
     bool is_script = is_parenthesized || hl_accept(parser, "MAP") || hl_accept(parser, "REDUCE");
     if (!is_script) {
+        HlSpan keyword = hl_peek(parser, 0).span;
         hl_expect(parser, "SELECT");
+        HlString gap =
+            hl_string_slice(parser->text, keyword.offset, hl_peek(parser, 0).span.offset);
+        select->has_hint = hl_string_find(gap, HL_LITERAL("/*+"), 0) != HL_NOT_FOUND;
         select->distinct = !hl_accept(parser, "ALL") && hl_accept(parser, "DISTINCT");
     }
     do {
@@ -134,8 +138,8 @@ static HlAstExpressionList parse_keys(HlParser *parser) {
                : keys;
 }
 
-static void parse_grouping_sets(HlParser *parser, HlAstSelect *select) {
-    select->grouping = HL_GROUP_SETS;
+static HlAstRowList parse_grouping_sets(HlParser *parser) {
+    HlAstRowList sets = {0};
     do {
         HlAstExpressionList set = {0};
         if (!hl_accept(parser, "( )")) {
@@ -143,9 +147,10 @@ static void parse_grouping_sets(HlParser *parser, HlAstSelect *select) {
             HL_APPEND(parser->arena, &set, key);
             set = key->is_syntax && hl_text_equals(key->name, "struct") ? key->arguments : set;
         }
-        HL_APPEND(parser->arena, &select->grouping_sets, set);
+        HL_APPEND(parser->arena, &sets, set);
     } while (hl_accept(parser, ","));
     hl_expect(parser, ")");
+    return sets;
 }
 
 static void parse_group_by(HlParser *parser, HlAstSelect *select) {
@@ -157,7 +162,9 @@ static void parse_group_by(HlParser *parser, HlAstSelect *select) {
         hl_expect(parser, ")");
         return;
     }
-    if (!hl_at(parser, "GROUPING SETS")) {
+    if (hl_at(parser, "GROUPING SETS")) {
+        hl_parser_refuse(parser, "all the keys come first: GROUP BY a, b GROUPING SETS (...)");
+    } else {
         select->group_by = parse_keys(parser);
     }
     if (hl_accept(parser, "WITH ROLLUP")) {
@@ -165,10 +172,12 @@ static void parse_group_by(HlParser *parser, HlAstSelect *select) {
     } else if (hl_accept(parser, "WITH CUBE")) {
         select->grouping = HL_GROUP_CUBE;
     }
-    if (select->grouping != HL_GROUP_PLAIN && hl_at(parser, "GROUPING SETS")) {
-        hl_parser_unsupported(parser, "GROUPING SETS after WITH ROLLUP or WITH CUBE");
-    } else if (hl_accept(parser, "GROUPING SETS (")) {
-        parse_grouping_sets(parser, select);
+    /* Hive ignores the sets that follow WITH ROLLUP or WITH CUBE. */
+    HlAstRowList sets = hl_accept(parser, "GROUPING SETS (") ? parse_grouping_sets(parser)
+                                                             : (HlAstRowList){0};
+    if (sets.count > 0 && select->grouping == HL_GROUP_PLAIN) {
+        select->grouping = HL_GROUP_SETS;
+        select->grouping_sets = sets;
     }
 }
 
@@ -304,7 +313,10 @@ static HlAstQuery *parse_operand(HlParser *parser) {
     if (!hl_accept(parser, "(")) {
         return parse_select(parser, NULL);
     }
-    HlAstQuery *query = hl_parse_query(parser);
+    if (hl_at(parser, "WITH")) {
+        hl_parser_refuse(parser, "WITH comes before the whole query, outside these parentheses");
+    }
+    HlAstQuery *query = hl_parse_select_first_query(parser);
     hl_expect(parser, ")");
     return query;
 }
@@ -317,7 +329,7 @@ static bool accept_set_operator(HlParser *parser, HlAstQueryKind *kind) {
 }
 
 /* Hive gives all three one precedence. A run of one operator is one node, however long. */
-static HlAstQuery *parse_set_operations(HlParser *parser, HlAstQuery *query) {
+static HlAstQuery *parse_set_operations(HlParser *parser, HlAstQuery *query, bool is_from_first) {
     HlAstQuery *run = NULL;
     for (HlAstQueryKind kind = HL_AST_UNION; accept_set_operator(parser, &kind);) {
         bool all = !hl_accept(parser, "DISTINCT") && hl_accept(parser, "ALL");
@@ -329,6 +341,10 @@ static HlAstQuery *parse_set_operations(HlParser *parser, HlAstQuery *query) {
             run->all = all;
             HL_APPEND(parser->arena, &run->operands, query);
             query = run;
+        }
+        if (hl_at(parser, "FROM") != is_from_first) {
+            hl_parser_refuse(parser,
+                             "FROM comes first on both sides of a set operation, or on neither");
         }
         HL_APPEND(parser->arena, &run->operands, parse_operand(parser));
     }
@@ -362,7 +378,7 @@ HlAstQuery *hl_parse_query_after(HlParser *parser, HlAstCteList ctes, HlAstRelat
     }
     bool has_clauses = from || hl_at(parser, "FROM");
     HlAstQuery *first = from ? hl_parse_select_after_from(parser, from) : parse_operand(parser);
-    HlAstQuery *query = parse_set_operations(parser, first);
+    HlAstQuery *query = parse_set_operations(parser, first, has_clauses);
     query = has_clauses && query == first ? query : parse_final_clauses(parser, query);
     if (ctes.count) {
         query = query->ctes.count ? without_clauses(parser, query) : query;
@@ -372,14 +388,21 @@ HlAstQuery *hl_parse_query_after(HlParser *parser, HlAstCteList ctes, HlAstRelat
     return query;
 }
 
-HlAstQuery *hl_parse_query(HlParser *parser) {
+static HlAstQuery *parse_query(HlParser *parser, bool may_start_with_from) {
     if (!hl_parser_enter(parser)) {
         return start_query(parser, HL_AST_VALUES);
     }
     HlAstCteList ctes = hl_parse_ctes(parser);
     hl_parser_leave(parser);
+    if (!may_start_with_from && hl_at(parser, "FROM")) {
+        hl_parser_refuse(parser, "FROM cannot come before SELECT here");
+    }
     return hl_parse_query_after(parser, ctes, NULL);
 }
+
+HlAstQuery *hl_parse_query(HlParser *parser) { return parse_query(parser, true); }
+
+HlAstQuery *hl_parse_select_first_query(HlParser *parser) { return parse_query(parser, false); }
 
 HlStatus hl_parse_query_text(HlArena *arena, const char *text, HlAstQuery **query, HlError *err) {
     HlParser parser = hl_parser_new(arena, hl_string(text), err);

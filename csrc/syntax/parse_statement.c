@@ -6,6 +6,7 @@
 static const char *const unsupported[] = {
     "ABORT",
     "ALTER APPLICATION",
+    "ALTER CATALOG",
     "ALTER CONNECTOR",
     "ALTER GROUP",
     "ALTER MATERIALIZED",
@@ -17,6 +18,7 @@ static const char *const unsupported[] = {
     "COMMIT",
     "COMPILE",
     "CREATE APPLICATION",
+    "CREATE CATALOG",
     "CREATE CONNECTOR",
     "CREATE GROUP",
     "CREATE MATERIALIZED",
@@ -29,6 +31,7 @@ static const char *const unsupported[] = {
     "CREATE USER",
     "DISABLE WORKLOAD",
     "DROP APPLICATION",
+    "DROP CATALOG",
     "DROP CONNECTOR",
     "DROP GROUP",
     "DROP MATERIALIZED",
@@ -50,6 +53,7 @@ static const char *const unsupported[] = {
     "REPLACE RESOURCE",
     "REVOKE",
     "ROLLBACK",
+    "SHOW CATALOGS",
     "SHOW COMPACTIONS",
     "SHOW CONF",
     "SHOW CONNECTORS",
@@ -68,11 +72,16 @@ static const char *const unsupported[] = {
 static HlAstStatement parse_query_or_write(HlParser *parser) {
     HlAstCteList ctes = hl_parse_ctes(parser);
     HlAstRelation *from = hl_accept(parser, "FROM") ? hl_parse_from(parser) : NULL;
-    if (hl_at_write_command(parser)) {
-        return (HlAstStatement){HL_STATEMENT_WRITE,
-                                .write = hl_parse_write_command(parser, ctes, from)};
+    HlAstStatement statement =
+        hl_at_write_command(parser)
+            ? (HlAstStatement){HL_STATEMENT_WRITE,
+                               .write = hl_parse_write_command(parser, ctes, from)}
+            : (HlAstStatement){HL_STATEMENT_QUERY,
+                               .query = hl_parse_query_after(parser, ctes, from)};
+    if (from && (hl_at(parser, "SELECT") || hl_at(parser, "INSERT"))) {
+        hl_parser_unsupported(parser, "a SELECT without INSERT as one of several after FROM");
     }
-    return (HlAstStatement){HL_STATEMENT_QUERY, .query = hl_parse_query_after(parser, ctes, from)};
+    return statement;
 }
 
 static HlAstStatement parse_plain_statement(HlParser *parser) {
@@ -111,7 +120,8 @@ static HlAstStatement parse_explain(HlParser *parser) {
         "LOGICAL",    "AST",       "VECTORIZATION", "ONLY",          "SUMMARY", "OPERATOR",
         "EXPRESSION", "DETAIL",    "DEBUG",         "REOPTIMIZATION"};
     for (size_t i = 0; i < HL_COUNT_OF(options);) {
-        if (hl_at(parser, "LOCKS") || hl_at(parser, "AUTHORIZATION") || hl_at(parser, "DDL")) {
+        if (hl_at(parser, "LOCKS") || hl_at(parser, "AUTHORIZATION") || hl_at(parser, "DDL") ||
+            hl_at(parser, "REWRITE")) {
             hl_parser_unsupported(parser, "this kind of EXPLAIN");
         }
         i = hl_accept(parser, options[i]) ? 0 : i + 1;
@@ -140,6 +150,7 @@ HlStatus hl_parse_statement(HlArena *arena, HlString text, const HlProperties *s
     }
     HlParser parser = hl_parser_new(
         arena, hl_quoting_is(settings, "standard") ? hl_requote_names(arena, text) : text, err);
+    parser.is_statement = true;
     *statement = hl_accept(&parser, "EXPLAIN") ? parse_explain(&parser)
                                                : parse_plain_statement(&parser);
     if (hl_accept(&parser, ";") && hl_peek(&parser, 0).kind != HL_TOKEN_END) {

@@ -68,9 +68,13 @@ static HlConstraint start_constraint(HlParser *parser) {
 }
 
 /* False if none is next. */
-static bool parse_column_constraint(HlParser *parser, const char *column,
+static bool parse_column_constraint(HlParser *parser, const char *column, bool is_first,
                                     HlConstraintList *constraints) {
     HlConstraint constraint = start_constraint(parser);
+    if (!is_first &&
+        (hl_at(parser, "NOT NULL") || hl_at(parser, "DEFAULT") || hl_at(parser, "CHECK"))) {
+        hl_parser_refuse(parser, "a column's definition has at most one constraint");
+    }
     if (hl_accept(parser, "NOT NULL")) {
         constraint.kind = HL_CONSTRAINT_NOT_NULL;
     } else if (hl_accept(parser, "DEFAULT")) {
@@ -109,7 +113,9 @@ HlConstraint hl_parse_table_constraint(HlParser *parser) {
 HlColumnDefinition hl_parse_column(HlParser *parser, HlConstraintList *constraints) {
     HlColumnDefinition column = {.name = hl_parse_name(parser, "a column name")};
     column.type = hl_parse_type(parser);
-    while (constraints && parse_column_constraint(parser, column.name, constraints)) {
+    bool is_first = true;
+    while (constraints && parse_column_constraint(parser, column.name, is_first, constraints)) {
+        is_first = false;
     }
     column.comment = hl_parse_text_after(parser, "COMMENT");
     return column;

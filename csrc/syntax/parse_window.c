@@ -1,18 +1,22 @@
 /* Sort keys, and the windows that follow OVER. */
 #include "syntax/parser.h"
 
-/* "(a, b DESC)" is a list of keys, where "(a + b) * 2" is one. */
+static bool at_direction(const HlParser *parser, size_t ahead) {
+    return hl_at_ahead(parser, ahead, "ASC") || hl_at_ahead(parser, ahead, "DESC") ||
+           hl_at_ahead(parser, ahead, "NULLS");
+}
+
+/* "(a, b DESC)" is a list of keys, where "(a + b) * 2" and "(a, b) DESC" are one. */
 static bool at_parenthesized_list(const HlParser *parser) {
     size_t open = 0;
+    bool is_list = false;
     for (size_t ahead = 0; hl_peek(parser, ahead).kind != HL_TOKEN_END; ahead++) {
         open += (size_t)hl_at_ahead(parser, ahead, "(") - (size_t)hl_at_ahead(parser, ahead, ")");
         if (open == 0 || (ahead == 0 && hl_at_query(parser, 1))) {
-            return false;
+            return is_list && !at_direction(parser, ahead + 1) &&
+                   !hl_at_ahead(parser, ahead + 1, ",");
         }
-        if (open == 1 && (hl_at_ahead(parser, ahead, ",") || hl_at_ahead(parser, ahead, "ASC") ||
-                          hl_at_ahead(parser, ahead, "DESC"))) {
-            return true;
-        }
+        is_list |= open == 1 && (hl_at_ahead(parser, ahead, ",") || at_direction(parser, ahead));
     }
     return false;
 }

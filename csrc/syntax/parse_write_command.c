@@ -36,12 +36,19 @@ static HlAstInsert parse_insert(HlParser *parser, HlAstRelation *from) {
         insert.table = hl_parse_qualified_name(parser, "a table name");
         insert.partition = hl_parse_partition_spec(parser);
         insert.if_not_exists = insert.overwrite && hl_accept(parser, "IF NOT EXISTS");
+        if (insert.overwrite && hl_at(parser, "(") && !hl_at_query(parser, 0)) {
+            hl_parser_refuse(parser, "INSERT OVERWRITE takes no list of columns");
+        }
         insert.columns = parse_column_list(parser);
     }
     if (from && hl_accept(parser, "LATERAL VIEW")) {
         from = hl_parse_lateral_view(parser, from);
     }
-    insert.query = from ? hl_parse_select_after_from(parser, from) : hl_parse_query(parser);
+    if (hl_at(parser, "WITH")) {
+        hl_parser_refuse(parser, "WITH comes before INSERT");
+    }
+    insert.query = from ? hl_parse_select_after_from(parser, from)
+                        : hl_parse_select_first_query(parser);
     return insert;
 }
 

@@ -138,6 +138,12 @@ void hl_parser_unsupported(HlParser *parser, const char *feature) {
                    "hivelite does not support %s", feature);
 }
 
+void hl_parser_refuse(HlParser *parser, const char *advice) {
+    if (parser->is_statement) {
+        hl_parser_fail(parser, HL_ERROR_SYNTAX, hl_peek(parser, 0).span, "in Hive, %s", advice);
+    }
+}
+
 void hl_parser_check_stack(HlParser *parser, size_t levels) {
     if (!parser->failed && hl_stack_check(levels * STACK_PER_LEVEL, parser->err) != HL_OK) {
         give_up(parser);
@@ -182,6 +188,8 @@ const char *hl_parse_name(HlParser *parser, const char *what) {
             hl_parser_expected(parser, what);
         }
         text = hl_string(hl_unescape_name(parser->arena, text));
+    } else if (text.data[0] == '_' && !hl_at_ahead(parser, 1, "(")) {
+        hl_parser_refuse(parser, "a name that starts with an underscore needs backquotes");
     }
     hl_advance(parser);
     return hl_string_to_lower_text(parser->arena, text);

@@ -20,6 +20,7 @@ typedef struct HlParser {
     bool failed;
     HlError *err;
     bool reads_only_type; /* Its text is the name of a type, and no statement. */
+    bool is_statement;    /* Its text is new, and not one that was accepted and stored earlier. */
 } HlParser;
 
 HlParser hl_parser_new(HlArena *arena, HlString text, HlError *err);
@@ -45,6 +46,8 @@ void hl_parser_fail(HlParser *parser, HlErrorKind kind, HlSpan span, const char 
     HL_PRINTF(4);
 /* For valid HiveQL that hivelite lacks. */
 void hl_parser_unsupported(HlParser *parser, const char *feature);
+/* For SQL whose meaning is clear, but that Hive's grammar lacks. Stored text goes on working. */
+void hl_parser_refuse(HlParser *parser, const char *advice);
 /* Every rule that can reach itself starts with this, and if it is true ends with hl_parser_leave.
  */
 bool hl_parser_enter(HlParser *parser);
@@ -80,6 +83,8 @@ HlAstWindow *hl_parse_window(HlParser *parser);
 
 bool hl_at_query(const HlParser *parser, size_t ahead);
 HlAstQuery *hl_parse_query(HlParser *parser);
+/* One in a place where FROM cannot come first. */
+HlAstQuery *hl_parse_select_first_query(HlParser *parser);
 HlAstCteList hl_parse_ctes(HlParser *parser);
 /* The rest of a query whose WITH, and perhaps whose leading FROM, have been read. */
 HlAstQuery *hl_parse_query_after(HlParser *parser, HlAstCteList ctes, HlAstRelation *from);

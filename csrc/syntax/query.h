@@ -84,6 +84,7 @@ struct HlAstExpression {
     bool is_syntax; /* Written as an operator or a keyword, so no user's function can shadow it. */
     bool distinct;
     bool ignore_nulls;
+    bool respect_nulls;
     HlAstSortKeyList within_group;
     HlAstWindow *window;
 };
@@ -194,6 +195,7 @@ typedef enum HlGroupingKind {
 typedef HL_LIST(HlAstExpressionList) HlAstRowList;
 
 typedef struct HlAstSelect {
+    bool has_hint; /* Hive counts it as an item, when it numbers those without a name. */
     bool distinct;
     HL_LIST(HlAstSelectItem) items;
     HlAstTransform *transform; /* The items are then the script's input. */

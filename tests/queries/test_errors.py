@@ -52,10 +52,11 @@ def test_a_mistake_is_pointed_out(cursor, marked, advice):
     [
         "SELECT * FROM staff FOR SYSTEM_TIME AS OF '2020-01-01'",
         "SELECT * FROM default.staff.history",
-        "SELECT BLOCK__OFFSET__INSIDE__FILE FROM staff",
         "SELECT s.ROW__ID.rowid FROM staff s",
-        "SELECT name FROM staff GROUP BY name WITH ROLLUP GROUPING SETS (name)",
         "EXPLAIN LOCKS SELECT * FROM staff",
+        "FROM staff SELECT name SELECT salary",
+        "CREATE CATALOG lake LOCATION '/lake'",
+        "ALTER TABLE staff CREATE OR REPLACE TAG audited",
         "CREATE MATERIALIZED VIEW names AS SELECT name FROM staff",
         "CREATE POOL plan.small WITH alloc_fraction = 1",
         "OPTIMIZE TABLE staff REWRITE DATA",

@@ -264,6 +264,10 @@ HlStatus hl_alter_layout(HlStatement *statement, const HlAstAlterTable *alter, H
     if (alter->partition.count > 0) {
         return change_partitions(statement, alter, table, err);
     }
+    if (alter->cascade && table->partition_columns.count == 0) {
+        return hl_fail(err, HL_ERROR_SEMANTIC, "CASCADE needs a partitioned table, which %s is not",
+                       table->name);
+    }
     HlTableLayout layout = hl_table_layout(table);
     HL_TRY(change_layout(statement, alter, table, &layout, err));
     if (alter->action <= HL_ALTER_DROP_COLUMN) {

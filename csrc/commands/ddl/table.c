@@ -70,20 +70,33 @@ HlStatus hl_check_unique_columns(HlArena *arena, const HlColumnDefinitionList *c
     return repeat ? hl_fail(err, HL_ERROR_SEMANTIC, "Duplicate column name: %s", repeat) : HL_OK;
 }
 
+/* A view numbers these after its stars are expanded, where a query does so before. */
+static bool is_unnamed_item(const HlAstQuery *query, const HlNamedColumn *column) {
+    bool is_unnamed = query->select &&
+                      hl_string_starts_with(hl_string(column->label), HL_LITERAL("_c"));
+    for (size_t i = 0; is_unnamed && i < query->select->items.count; i++) {
+        const char *name = hl_select_item_name(&query->select->items.items[i]);
+        is_unnamed = !name || !hl_text_equals(name, column->name);
+    }
+    return is_unnamed;
+}
+
 HlStatus hl_bind_defining_query(HlStatement *statement, const HlAstQuery *query, bool is_view,
                                 HlRelation *rows, HlColumnDefinitionList *columns, HlError *err) {
     HlArena *arena = statement->arena;
     HL_TRY(hl_bind_query(&statement->binder, query, rows, err));
     for (size_t i = 0; i < rows->columns.count; i++) {
         const HlNamedColumn *column = &rows->columns.items[i];
-        const char *name = column->name;
+        const char *numbered = hl_arena_printf(arena, "_c%zu", i);
+        const char *first_choice = is_view && is_unnamed_item(query, column) ? numbered
+                                                                             : column->name;
+        const char *name = first_choice;
         /* A repeated name gets a number: in a view if it was made up, and in a table unless a star
          * brought it in. */
-        bool gives_way =
-            hl_text_equals(name, is_view ? hl_arena_printf(arena, "_c%zu", i) : column->label);
+        bool gives_way = hl_text_equals(name, is_view ? numbered : column->label);
         for (size_t number = 1; gives_way && hl_columns_find(columns, name) != HL_NOT_FOUND;
              number++) {
-            name = hl_arena_printf(arena, "%s_%zu", column->name, number);
+            name = hl_arena_printf(arena, "%s_%zu", first_choice, number);
         }
         bool is_untyped = statement->planner.has_untyped_call &&
                           column->symbol->type->kind == HL_VOID;

@@ -81,7 +81,7 @@ static HlStatus bind_table_output(HlStatement *statement, const HlAstInsert *ins
                                err);
 }
 
-/* Hive refuses two clauses that name one destination, unless both only add to it. */
+/* Hive refuses two clauses that name one destination. */
 static HlStatus check_repeat(HlArena *arena, const HlOutputList *earlier,
                              const HlWriteTarget *target, HlError *err) {
     if (hl_target_is_dynamic(target)) {
@@ -92,7 +92,7 @@ static HlStatus check_repeat(HlArena *arena, const HlOutputList *earlier,
         const HlWriteTarget *other = &earlier->items[i].target;
         bool is_same_table = other->table->id == target->table->id &&
                              hl_text_equals(other->table->location, target->table->location);
-        if (is_same_table && (other->overwrite || target->overwrite || target->is_directory) &&
+        if (is_same_table &&
             hl_text_equals(hl_partition_name(arena, other->table, other->values), partition)) {
             return hl_fail(err, HL_ERROR_SEMANTIC,
                            "The same output cannot be present multiple times: %s%s%s",
