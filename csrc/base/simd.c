@@ -70,6 +70,17 @@ HL_INLINE void index_text(const char *text, size_t start, size_t end, char delim
     *index = local;
 }
 
+HL_INLINE size_t list_words(const uint64_t *bits, size_t count, uint32_t *numbers, Lister list) {
+    size_t found = 0;
+    for (size_t base = 0; base < count; base += BLOCK_SIZE) {
+        uint64_t word = bits[base / BLOCK_SIZE] &
+                        (~0ULL >> (BLOCK_SIZE - hl_min(count - base, BLOCK_SIZE)));
+        list(word, (uint32_t)base, numbers + found);
+        found += (size_t)__builtin_popcountll(word);
+    }
+    return found;
+}
+
 /* Eight bits, one for each byte of `word` that equals `byte`. */
 HL_INLINE uint64_t match_word(uint64_t word, char byte) {
     const uint64_t low_bits = 0x7F7F7F7F7F7F7F7FULL;
@@ -126,6 +137,10 @@ AVX2 static void index_avx2(const char *text, size_t start, size_t end, char del
     index_text(text, start, end, delimiter, index, classify_avx2, list_avx2);
 }
 
+AVX2 static size_t list_words_avx2(const uint64_t *bits, size_t count, uint32_t *numbers) {
+    return list_words(bits, count, numbers, list_avx2);
+}
+
 AVX512 HL_INLINE Masks classify_avx512(const char *block, char delimiter) {
     __m512i bytes = _mm512_loadu_si512(block);
     return (Masks){_mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(delimiter)),
@@ -152,6 +167,16 @@ AVX512 static void index_avx512(const char *text, size_t start, size_t end, char
                                 HlDelimiterIndex *index) {
     index_text(text, start, end, delimiter, index, classify_avx512, list_avx512);
 }
+
+AVX512 static size_t list_words_avx512(const uint64_t *bits, size_t count, uint32_t *numbers) {
+    return list_words(bits, count, numbers, list_avx512);
+}
+
+static bool has_avx512(void) { return __builtin_cpu_supports("avx512vbmi2"); }
+
+static bool has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
 #elif defined(__aarch64__)
 HL_INLINE uint64_t match_neon(const char *block, char byte) {
     const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
@@ -172,11 +197,11 @@ HL_INLINE Masks classify_neon(const char *block, char delimiter) {
 void hl_index_delimiters(const char *text, size_t start, size_t end, char delimiter, bool portable,
                          HlDelimiterIndex *index) {
 #if defined(__x86_64__)
-    if (!portable && __builtin_cpu_supports("avx512vbmi2")) {
+    if (!portable && has_avx512()) {
         index_avx512(text, start, end, delimiter, index);
         return;
     }
-    if (!portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    if (!portable && has_avx2()) {
         index_avx2(text, start, end, delimiter, index);
         return;
     }
@@ -188,4 +213,13 @@ void hl_index_delimiters(const char *text, size_t start, size_t end, char delimi
 #endif
     (void)portable;
     index_text(text, start, end, delimiter, index, classify_portable, list_portable);
+}
+
+size_t hl_list_set_bits(const uint64_t *bits, size_t count, uint32_t *numbers) {
+#if defined(__x86_64__)
+    if (has_avx2()) {
+        return (has_avx512() ? list_words_avx512 : list_words_avx2)(bits, count, numbers);
+    }
+#endif
+    return list_words(bits, count, numbers, list_portable);
 }

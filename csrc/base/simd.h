@@ -1,4 +1,5 @@
-/* Finding delimiters, 64 bytes at a time, with the best instructions that the processor has. */
+/* Finding delimiters and set bits, 64 at a time, with the best instructions that the processor has.
+ */
 #pragma once
 
 #include "base/macros.h"
@@ -17,3 +18,6 @@ typedef struct HlDelimiterIndex {
  * byte. `portable` passes over the vector instructions, so that tests can compare the two. */
 void hl_index_delimiters(const char *text, size_t start, size_t end, char delimiter, bool portable,
                          HlDelimiterIndex *index);
+
+/* Writes the numbers of the set bits among the first `count`, and says how many there are. */
+size_t hl_list_set_bits(const uint64_t *bits, size_t count, uint32_t *numbers);

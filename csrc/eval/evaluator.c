@@ -85,18 +85,14 @@ HlStatus hl_evaluate_conditions(const HlEvaluatorList *evaluators, const HlBatch
 HlStatus hl_evaluate_condition(HlEvaluator *evaluator, const HlBatch *batch, HlSelection *rows,
                                HlArena *scratch, HlError *err) {
     HlSelection given = *rows;
-    uint32_t *kept = hl_arena_allocate(scratch, given.count * sizeof *kept);
+    uint64_t *is_true = hl_arena_allocate(scratch, hl_bits_size(given.count));
     HlArenaMark mark = hl_arena_mark(scratch);
     HlVector answers;
     HL_TRY(hl_evaluate(evaluator, batch, given, scratch, &answers, err));
     answers = hl_vector_flatten(&answers, given.count, scratch);
-    size_t count = 0;
-    for (size_t i = 0; i < given.count; i++) {
-        kept[count] = (uint32_t)hl_selection_row(given, i);
-        count += answers.booleans[i] & hl_bit_get(answers.validity, i);
-    }
+    hl_vector_find_booleans(&answers, given.count, true, is_true);
     hl_arena_rewind(scratch, mark);
-    *rows = count < given.count ? (HlSelection){kept, count} : given;
+    *rows = hl_selection_narrow(given, hl_select_set(is_true, given.count, scratch), scratch);
     return HL_OK;
 }
 

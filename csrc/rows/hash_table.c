@@ -158,12 +158,12 @@ HL_INLINE HlStatus add_entry(HlHashTable *table, const char *key, uint64_t hash,
         }
         table->room = memset(room, 0, room_size);
         table->room_size = room_size;
+        table->entry_size = table->entry_size ? ((3 * table->entry_size) + size) / 4 : size;
     }
     hl_copy_bytes(table->room + table->payload_size, key, hl_record_size(key));
     *payload = link_entry(table, (HlHashEntry){table->room, hash});
     table->room += size;
     table->room_size -= size;
-    table->filled_size += size;
     return HL_OK;
 }
 
@@ -179,7 +179,7 @@ HL_INLINE void prefetch_entry(const char *payload, size_t size) {
 HL_INLINE bool guess_rows(HlHashTable table, const HlKeys *keys, bool prefetches,
                           void **restrict payloads) {
     const uint64_t *hashes = keys->hashes;
-    size_t reach = hl_min(table.filled_size / table.count, 2 * (size_t)CACHE_LINE);
+    size_t reach = hl_min(table.entry_size, 2 * (size_t)CACHE_LINE);
     bool has_gaps = false;
     for (size_t i = 0, count = keys->batch.row_count; i < count; i++) {
         if (prefetches) {

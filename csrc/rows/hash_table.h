@@ -19,7 +19,9 @@ typedef struct HlHashTable {
     size_t slot_count;
     char *room; /* Zeroed, for the next payloads and keys. */
     size_t room_size;
-    size_t filled_size; /* By those so far. */
+    /* The mean bytes of an entry, from its payload's start, which a search fetches ahead. Whoever
+     * has entries adopted and then sought must set it. */
+    size_t entry_size;
 } HlHashTable;
 
 HlHashTable hl_hash_table_new(HlArena *arena, size_t payload_size);

@@ -57,6 +57,8 @@ HL_INLINE size_t hl_selection_row(HlSelection selection, size_t index) {
 }
 
 HlSelection hl_select_range(size_t start, size_t count, HlArena *arena);
+/* Those of the first `count` whose bit is set. It has no list if that is all of them. */
+HlSelection hl_select_set(const uint64_t *bits, size_t count, HlArena *arena);
 /* The rows of `selection` that are at the positions in `kept`. */
 HlSelection hl_selection_narrow(HlSelection selection, HlSelection kept, HlArena *arena);
 
@@ -105,6 +107,10 @@ HL_INLINE HlCell hl_cell_field(HlCell cell, size_t field) {
 
 /* The rows that are not NULL, among the first `count`. */
 HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *arena);
+
+/* Sets a bit for each of a flat BOOLEAN vector's first `count` rows that is `wanted`, so not NULL.
+ */
+void hl_vector_find_booleans(const HlVector *vector, size_t count, bool wanted, uint64_t *bits);
 
 /* Joins the strings from row `*row` on that lie end to end in memory, and moves past them. It is
  * for copying many at once, and stops at a NULL, which gives an empty string. */

@@ -1,4 +1,6 @@
 /* Selecting rows and changing encodings, without touching strings or list entries. */
+#include "base/bytes.h"
+#include "base/simd.h"
 #include "vector/vector.h"
 
 HlSelection hl_select_range(size_t start, size_t count, HlArena *arena) {
@@ -7,6 +9,14 @@ HlSelection hl_select_range(size_t start, size_t count, HlArena *arena) {
         rows[i] = (uint32_t)(start + i);
     }
     return (HlSelection){rows, count};
+}
+
+HlSelection hl_select_set(const uint64_t *bits, size_t count, HlArena *arena) {
+    if (hl_bits_all_set(bits, count)) {
+        return hl_select_all(count);
+    }
+    uint32_t *rows = hl_arena_allocate(arena, (count * sizeof *rows) + HL_SIMD_PADDING);
+    return (HlSelection){rows, hl_list_set_bits(bits, count, rows)};
 }
 
 HlSelection hl_selection_narrow(HlSelection selection, HlSelection kept, HlArena *arena) {
@@ -20,14 +30,12 @@ HlSelection hl_selection_narrow(HlSelection selection, HlSelection kept, HlArena
     return (HlSelection){rows, kept.count};
 }
 
-HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *arena) {
-    uint32_t *rows = hl_arena_allocate(arena, count * sizeof *rows);
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        rows[found] = (uint32_t)i;
-        found += !hl_cell_is_null(hl_vector_cell(vector, i));
+void hl_vector_find_booleans(const HlVector *vector, size_t count, bool wanted, uint64_t *bits) {
+    for (size_t start = 0; start < count; start += 64) {
+        bits[start / 64] = vector->validity[start / 64] &
+                           hl_bytes_match((const char *)vector->booleans + start,
+                                          hl_min(count - start, 64), (char)wanted);
     }
-    return (HlSelection){found < count ? rows : NULL, found};
 }
 
 HlString hl_vector_take_adjacent(const HlVector *vector, size_t count, size_t *row) {
@@ -131,6 +139,14 @@ static void gather_validity(const HlVector *source, size_t count, uint64_t *out)
         }
         out[start / 64] = word;
     }
+}
+
+HlSelection hl_select_present(const HlVector *vector, size_t count, HlArena *arena) {
+    uint64_t *validity = vector->validity;
+    if (vector->encoding != HL_FLAT) {
+        gather_validity(vector, count, validity = hl_arena_allocate(arena, hl_bits_size(count)));
+    }
+    return hl_select_set(validity, count, arena);
 }
 
 HlVector hl_vector_flatten(const HlVector *source, size_t count, HlArena *arena) {

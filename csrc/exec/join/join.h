@@ -7,11 +7,20 @@
 #include "exec/spill.h"
 #include "rows/hash_table.h"
 
+/* Its key's record follows it, and then that of its kept columns, so that a match is mostly one
+ * cache miss. The rows of a key are a ring in input order, and the last is the table's payload. */
 typedef struct HlJoinRow {
-    struct HlJoinRow *next; /* With the same key, in input order. */
-    const char *record;
+    struct HlJoinRow *next;
+    uint32_t key_size;
+    bool is_last;
     atomic_bool is_matched;
 } HlJoinRow;
+
+HL_INLINE const char *hl_join_row_key(const HlJoinRow *row) { return (const char *)(row + 1); }
+
+HL_INLINE const char *hl_join_row_record(const HlJoinRow *row) {
+    return hl_join_row_key(row) + row->key_size;
+}
 
 typedef struct HlJoinKeys {
     HlBatch columns; /* Flat. */
@@ -22,9 +31,11 @@ typedef struct HlJoinKeys {
 /* The rows of one batch of the right input. */
 typedef struct HlJoinChunk {
     uint64_t position;
-    HlJoinRow *rows;
+    HlHashEntry *entries; /* Each one's payload is its row. */
     size_t count;
-    HlJoinKeys keys; /* Until the rows are linked. */
+    size_t size; /* Of the rows, in bytes. */
+    uint64_t *can_match;
+    HlVector *integer_keys; /* For each key. One of another layout has no type. */
 } HlJoinChunk;
 
 /* What stays the same when a join is split into partitions. */
@@ -64,10 +75,10 @@ typedef struct HlHashJoin {
     atomic_size_t finished_count;
 } HlHashJoin;
 
-/* The keys borrow from the batch and `scratch`; or, given a `lasting` arena, only from that. */
+/* The keys borrow from the batch and `scratch`. */
 HlStatus hl_join_keys_evaluate(const HlJoinDesign *design, const HlEvaluatorList *evaluators,
-                               const HlBatch *batch, HlArena *scratch, HlArena *lasting,
-                               HlJoinKeys *keys, HlError *err);
+                               const HlBatch *batch, HlArena *scratch, HlJoinKeys *keys,
+                               HlError *err);
 
 /* Runs the right input into chunks, or into spills. */
 HlStatus hl_join_collect(HlHashJoin *join, const HlPipeline *right, HlError *err);

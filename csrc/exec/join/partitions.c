@@ -34,8 +34,8 @@ static HlStatus spiller_consume(void *state, const HlBatch *batch, uint64_t, HlA
                                 HlError *err) {
     const Spiller *spiller = state;
     HlJoinKeys keys;
-    HL_TRY(hl_join_keys_evaluate(spiller->join->design, &spiller->keys, batch, scratch, NULL, &keys,
-                                 err));
+    HL_TRY(
+        hl_join_keys_evaluate(spiller->join->design, &spiller->keys, batch, scratch, &keys, err));
     return hl_join_spill_rows(spiller->join, 0, spiller->spill, batch, &keys, scratch, err);
 }
 

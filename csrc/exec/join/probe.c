@@ -51,10 +51,10 @@ static HlStatus find_candidates(Prober *prober, const HlBatch *input, HlArena *s
     const HlJoinDesign *design = prober->design;
     HlJoinKeys keys;
     void *payloads[HL_BATCH_ROWS];
-    HL_TRY(hl_join_keys_evaluate(design, &prober->keys, input, scratch, NULL, &keys, err));
+    HL_TRY(hl_join_keys_evaluate(design, &prober->keys, input, scratch, &keys, err));
     HL_TRY(hl_hash_table_find(&prober->join->table, &keys.hashed, scratch, payloads, err));
     for (size_t i = 0; i < input->row_count; i++) {
-        prober->candidates[i] = payloads[i] ? *(HlJoinRow **)payloads[i] : NULL;
+        prober->candidates[i] = payloads[i] ? ((HlJoinRow *)payloads[i])->next : NULL;
     }
     memset(prober->outcomes, UNMATCHED, input->row_count);
     /* This is what makes NOT IN unknown where either side has a NULL. */
@@ -95,7 +95,7 @@ static Pairs next_pairs(Prober *prober, size_t row_count, HlArena *scratch) {
             (asks_of_right && all_match && right && right->is_matched)) {
             right = NULL;
         }
-        for (; right && pairs.count < capacity; right = right->next) {
+        for (; right && pairs.count < capacity; right = right->is_last ? NULL : right->next) {
             add_pair(&pairs, row, right);
         }
         bool may_stand_alone = design->gives_left_alone &&
@@ -127,7 +127,7 @@ static HlStatus pair_columns(const HlJoinDesign *design, const HlBatch *input, P
     }
     const char *records[HL_BATCH_ROWS];
     for (size_t i = 0; i < pairs.count; i++) {
-        records[i] = pairs.right[i] ? pairs.right[i]->record : design->null_record;
+        records[i] = pairs.right[i] ? hl_join_row_record(pairs.right[i]) : design->null_record;
         __builtin_prefetch(records[i]);
     }
     return hl_records_decode(design->row_layout, records, pairs.count, scratch,
@@ -240,8 +240,9 @@ static HlStatus probe_finish(void *state, HlStep *step, HlError *err) {
     step->has_more = prober->next_chunk < prober->join->chunks.count;
     Pairs pairs = new_pairs(step->scratch, chunk->count);
     for (size_t i = 0; i < chunk->count; i++) {
-        if (chunk->rows[i].is_matched == (design->plan->join.kind == HL_JOIN_RIGHT_SEMI)) {
-            add_pair(&pairs, 0, &chunk->rows[i]);
+        HlJoinRow *row = chunk->entries[i].payload;
+        if (row->is_matched == (design->plan->join.kind == HL_JOIN_RIGHT_SEMI)) {
+            add_pair(&pairs, 0, row);
         }
     }
     HlBatch batch;

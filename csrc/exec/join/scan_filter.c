@@ -4,7 +4,12 @@
 #include "exec/join/join.h"
 #include "functions/cast.h"
 
-enum { BITS_FOR_EACH_KEY = 16, CACHED_BIT_COUNT = 1 << 23 };
+enum {
+    BITS_FOR_EACH_KEY = 16,
+    CACHED_BIT_COUNT = 1 << 23,
+    LEAST_SAMPLE = 256,
+    RESTING_BATCHES = 15
+};
 
 /* A bit for each value from `least`. It wraps around if there are too many, and then errs towards
  * keeping a row. */
@@ -15,14 +20,24 @@ typedef struct {
     uint64_t *bits;
 } KeySet;
 
+/* After a batch of which it keeps nearly all, it keeps the next ones unseen. */
 static HlStatus test_keys(HlCall *call) {
+    size_t *resting_count = call->state;
+    if (*resting_count > 0) {
+        --*resting_count;
+        memset(call->result->booleans, true, call->row_count);
+        return HL_OK;
+    }
     const KeySet set = *(const KeySet *)call->binding->data;
     const int64_t *keys = call->arguments[0].integers;
     uint8_t *restrict answers = call->result->booleans;
-    for (size_t i = 0, count = call->row_count; i < count; i++) {
+    size_t count = call->row_count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
         uint64_t offset = (uint64_t)keys[i] - (uint64_t)set.least;
-        answers[i] = (offset <= set.span) & hl_bit_get(set.bits, offset & set.mask);
+        kept += answers[i] = (offset <= set.span) & hl_bit_get(set.bits, offset & set.mask);
     }
+    *resting_count = count > LEAST_SAMPLE && 16 * kept > 15 * count ? RESTING_BATCHES : 0;
     return HL_OK;
 }
 
@@ -32,9 +47,9 @@ static const KeySet *new_key_set(HlArena *arena, const HlHashJoin *join, size_t 
     size_t count = 0;
     for (const HlJoinChunk *chunk = join->chunks.items;
          chunk < join->chunks.items + join->chunks.count; chunk++) {
-        const int64_t *values = chunk->keys.columns.columns[key].integers;
+        const int64_t *values = chunk->integer_keys[key].integers;
         for (size_t i = 0; i < chunk->count; i++) {
-            if (hl_bit_get(chunk->keys.can_match, i)) {
+            if (hl_bit_get(chunk->can_match, i)) {
                 least = values[i] < least ? values[i] : least;
                 greatest = values[i] > greatest ? values[i] : greatest;
             }
@@ -50,9 +65,9 @@ static const KeySet *new_key_set(HlArena *arena, const HlHashJoin *join, size_t 
     set.bits = hl_arena_allocate_zeroed(arena, hl_bits_size(set.mask + 1));
     for (const HlJoinChunk *chunk = join->chunks.items;
          chunk < join->chunks.items + join->chunks.count; chunk++) {
-        const int64_t *values = chunk->keys.columns.columns[key].integers;
+        const int64_t *values = chunk->integer_keys[key].integers;
         for (size_t i = 0; i < chunk->count; i++) {
-            if (hl_bit_get(chunk->keys.can_match, i)) {
+            if (hl_bit_get(chunk->can_match, i)) {
                 hl_bit_set(set.bits, ((uint64_t)values[i] - (uint64_t)least) & set.mask);
             }
         }
@@ -68,7 +83,7 @@ typedef struct {
 } Search;
 
 static void filter_scan(Search *search, const HlPlan *scan, const HlSymbol *symbol) {
-    static const HlFunction function = {.run = test_keys};
+    static const HlFunction function = {.run = test_keys, .state_size = sizeof(size_t)};
     HlArena *arena = search->execution->arena;
     if (!search->binding) {
         HlBinding binding = {.function = &function,
@@ -125,7 +140,7 @@ static void find_scans(Search *search, const HlPlan *plan, const HlSymbol *symbo
 static bool has_null(const HlHashJoin *join, size_t key) {
     bool found = false;
     for (size_t i = 0; i < join->chunks.count && !found; i++) {
-        found = !hl_bits_all_set(join->chunks.items[i].keys.columns.columns[key].validity,
+        found = !hl_bits_all_set(join->chunks.items[i].integer_keys[key].validity,
                                  join->chunks.items[i].count);
     }
     return found;
