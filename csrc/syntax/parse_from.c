@@ -82,10 +82,7 @@ static HlAstRelation *parse_derived(HlParser *parser) {
         hl_parser_expected(parser, "an alias for the subquery");
     }
     derived->alias = hl_parse_name(parser, "an alias");
-    if (hl_at(parser, "(") && derived->query->kind != HL_AST_VALUES) {
-        hl_parser_refuse(
-            parser, "a subquery's columns are named in its select list, or by WITH name(a, b)");
-    }
+
     if (hl_accept(parser, "(")) {
         derived->columns = hl_parse_names(parser, "a column name");
         hl_expect(parser, ")");
