@@ -180,6 +180,18 @@ static HlStatus cast_to_text(HlCall *call) {
                : hl_each_row(call, to_text_row);
 }
 
+/* Converts to or from a decimal a batch at a time, if it can. A FLOAT has digits of its own. */
+static bool rescale(HlCall *call) {
+    const HlType *from = call->arguments[0].type;
+    const HlType *to = call->result->type;
+    if (to->kind == HL_DECIMAL) {
+        return hl_type_is_numeric(from) && from->kind != HL_FLOAT &&
+               hl_call_rescale(call, to->scale, HL_ROUND_HALF_UP);
+    }
+    return from->kind == HL_DECIMAL && hl_type_is_integer(to) &&
+           hl_call_rescale(call, 0, HL_ROUND_DOWN);
+}
+
 static HlStatus cast_primitive(HlCall *call) {
     const HlVector *source = &call->arguments[0];
     const HlType *to = call->result->type;
@@ -198,11 +210,7 @@ static HlStatus cast_primitive(HlCall *call) {
         memset(call->result->validity, 0, hl_bits_size(call->row_count));
         return HL_OK;
     }
-    bool is_exact = source->type->kind == HL_DECIMAL ||
-                    (hl_type_is_integer(source->type) && to->kind == HL_DECIMAL);
-    if (is_exact && (to->kind == HL_DECIMAL || hl_type_is_integer(to)) &&
-        hl_call_rescale(call, to->scale,
-                        to->kind == HL_DECIMAL ? HL_ROUND_HALF_UP : HL_ROUND_DOWN)) {
+    if (rescale(call)) {
         return HL_OK;
     }
     if (hl_type_is_integer(to)) {

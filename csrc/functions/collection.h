@@ -54,24 +54,34 @@ HL_INLINE bool hl_element_equals(HlCell left, HlCell right) {
                : hl_cells_equal(left, right);
 }
 
-/* The index of an array's element or a map's key, or HL_NOT_FOUND. */
-HL_INLINE size_t hl_list_find(HlCell list, HlCell value) {
-    if (value.vector->type->layout == HL_LAYOUT_STRING && !hl_cell_is_null(value)) {
-        HlString sought = hl_cell_string(value);
-        for (size_t i = 0; i < hl_cell_length(list); i++) {
-            HlCell element = hl_cell_element(list, i);
-            if (!hl_cell_is_null(element) && hl_text_is_sought(hl_cell_string(element), sought)) {
-                return i;
-            }
-        }
-        return HL_NOT_FOUND;
-    }
+HL_INLINE size_t hl_list_search(HlCell list, HlCell value, bool (*equals)(HlCell, HlCell)) {
     for (size_t i = 0; i < hl_cell_length(list); i++) {
-        if (hl_element_equals(value, hl_cell_element(list, i))) {
+        if (equals(hl_cell_element(list, i), value)) {
             return i;
         }
     }
     return HL_NOT_FOUND;
+}
+
+HL_INLINE bool hl_element_is_string(HlCell element, HlCell value) {
+    return !hl_cell_is_null(element) &&
+           hl_text_is_sought(hl_cell_string(element), hl_cell_string(value));
+}
+
+HL_INLINE bool hl_element_is_integer(HlCell element, HlCell value) {
+    return !hl_cell_is_null(element) && hl_cell_integer(element) == hl_cell_integer(value);
+}
+
+/* The index of an array's element or a map's key, or HL_NOT_FOUND. */
+HL_INLINE size_t hl_list_find(HlCell list, HlCell value) {
+    switch (hl_cell_is_null(value) ? HL_LAYOUT_LIST : value.vector->type->layout) {
+    case HL_LAYOUT_STRING:
+        return hl_list_search(list, value, hl_element_is_string);
+    case HL_LAYOUT_INT64:
+        return hl_list_search(list, value, hl_element_is_integer);
+    default:
+        return hl_list_search(list, value, hl_element_equals);
+    }
 }
 
 /* ---- Binding ---- */

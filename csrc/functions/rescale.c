@@ -1,5 +1,7 @@
 #include "functions/rescale.h"
 
+#include <math.h>
+
 typedef struct {
     uint64_t unit;       /* What is divided out. */
     uint64_t reciprocal; /* 2^64 over the unit, rounded down. */
@@ -54,9 +56,39 @@ HL_INLINE bool rescale(HlCall *call, bool is_narrow, int dropped, HlRounding mod
     return true;
 }
 
+static bool rescale_doubles(HlCall *call, int64_t places, HlRounding mode) {
+    HlVector result = *call->result;
+    size_t count = call->row_count;
+    double units[HL_BATCH_ROWS];
+    if (count > HL_BATCH_ROWS ||
+        !hl_doubles_round(call->arguments[0].doubles, call->live, count, places, mode, units)) {
+        return false;
+    }
+    if (result.type->kind == HL_DECIMAL) {
+        double limit = (double)hl_power_of_ten(result.type->precision);
+        for (size_t i = 0; i < count; i++) {
+            bool fits = fabs(units[i]) < limit && hl_bit_get(call->live, i);
+            hl_vector_set_decimal(&result, i, fits ? (int64_t)units[i] : 0);
+            if (!fits) {
+                hl_vector_set_null(&result, i);
+            }
+        }
+        return true;
+    }
+    double factor = (double)hl_power_of_ten((int)places);
+    bool as_float = result.type->kind == HL_FLOAT;
+    for (size_t i = 0; i < count; i++) {
+        result.doubles[i] = as_float ? (float)(units[i] / factor) : units[i] / factor;
+    }
+    return true;
+}
+
 bool hl_call_rescale(HlCall *call, int64_t places, HlRounding mode) {
     const HlType *from = call->arguments[0].type;
     const HlType *to = call->result->type;
+    if (hl_type_is_floating(from)) {
+        return rescale_doubles(call, places, mode);
+    }
     places = places < from->scale ? places : from->scale;
     if (places < from->scale - HL_MAX_NARROW_PRECISION || places > to->scale ||
         to->scale - places > HL_MAX_NARROW_PRECISION) {

@@ -373,13 +373,8 @@ bool hl_parse_exact_decimal(HlString text, HlDecimal *value) {
 
 size_t hl_format_decimal(HlDecimal value, char *out) {
     int64_t narrow = (int64_t)value.unscaled;
-    if (narrow == value.unscaled && narrow > 0 && value.scale > 0 &&
-        value.scale <= HL_MAX_NARROW_PRECISION) {
-        int64_t unit = (int64_t)small_power(value.scale);
-        size_t whole = hl_format_integer(narrow / unit, out);
-        size_t length = whole + hl_format_integer(unit + (narrow % unit), out + whole);
-        out[whole] = '.'; /* In place of the unit's 1, which kept the fraction's zeros. */
-        return length;
+    if (narrow == value.unscaled && value.scale >= 0 && value.scale <= HL_MAX_FIXED_PLACES) {
+        return hl_format_fixed(narrow, value.scale, out);
     }
     char digits[HL_SCALAR_TEXT_SIZE];
     char *first = digits + sizeof digits;
@@ -430,11 +425,11 @@ HL_INLINE double round_short(double value, double factor, HlRounding mode) {
 }
 
 HL_VECTORIZED bool hl_doubles_round(const double *values, const uint64_t *live, size_t count,
-                                    int64_t places, HlRounding mode, double *restrict rounded) {
+                                    int64_t places, HlRounding mode, double *restrict units) {
     double factor = factor_for(places, mode);
     int64_t misfits = 0;
     for (size_t i = 0; i < count; i++) {
-        rounded[i] = round_short(values[i], factor, mode) / factor;
+        units[i] = round_short(values[i], factor, mode);
         misfits += !is_short(values[i], factor);
     }
     for (size_t i = 0; misfits && i < count; i++) {
@@ -442,7 +437,7 @@ HL_VECTORIZED bool hl_doubles_round(const double *values, const uint64_t *live, 
             return false;
         }
     }
-    return true;
+    return !isnan(factor);
 }
 
 bool hl_decimal_from_double(double value, bool as_float, const HlType *to, HlInt128 *result) {

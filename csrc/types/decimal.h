@@ -40,9 +40,10 @@ typedef enum HlRounding {
 HL_INLINE HlDecimal hl_decimal_round(HlDecimal value, int64_t places, HlRounding mode);
 /* The same for the decimal that a double prints as. */
 double hl_double_round(double value, int64_t places, HlRounding mode);
-/* The same for many. False if any that is `live` is too big or too finely rounded for that. */
+/* The same for many, which it gives in units of their last place. False if any that is `live` is
+ * too big or too finely rounded for that. */
 bool hl_doubles_round(const double *values, const uint64_t *live, size_t count, int64_t places,
-                      HlRounding mode, double *rounded);
+                      HlRounding mode, double *units);
 /* The whole part of steps * (value - start) / (end - start), for a value between those two. */
 int64_t hl_decimal_interpolate(HlInt128 value, HlInt128 start, HlInt128 end, int64_t steps);
 

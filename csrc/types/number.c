@@ -3,8 +3,12 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/words.h"
 #include "types/charconv.h"
+#include "types/decimal.h"
 #include "types/java_digits.h"
+
+enum { EIGHT_DIGITS = 100000000 };
 
 /* A byte for each of eight decimal digits, the first of them lowest. */
 HL_INLINE uint64_t spread_digits(uint64_t value) {
@@ -15,21 +19,49 @@ HL_INLINE uint64_t spread_digits(uint64_t value) {
     return tens | ((twos - (10 * tens)) << 8);
 }
 
-static char *write_unsigned(uint64_t value, char *out) {
-    enum { EIGHT_DIGITS = 100000000 };
-    uint64_t digits = spread_digits(value % EIGHT_DIGITS);
-    size_t zeros = (size_t)__builtin_ctzll(digits | (1ULL << 56)) / 8;
-    if (value >= EIGHT_DIGITS) {
-        out = write_unsigned(value / EIGHT_DIGITS, out);
-        zeros = 0;
+/* Writes eight bytes, of which the digits after the first `skipped` count. */
+HL_INLINE char *write_spread(uint64_t digits, size_t skipped, char *out) {
+    memcpy(out, &(uint64_t){(digits | 0x3030303030303030ULL) >> (8 * skipped)}, sizeof digits);
+    return out + sizeof digits - skipped;
+}
+
+/* For a value of up to eight digits. */
+HL_INLINE char *write_short(uint64_t value, char *out) {
+    uint64_t digits = spread_digits(value);
+    return write_spread(digits, (size_t)__builtin_ctzll(digits | (1ULL << 56)) / 8, out);
+}
+
+HL_INLINE char *write_unsigned(uint64_t value, char *out) {
+    if (value < EIGHT_DIGITS) {
+        return write_short(value, out);
     }
-    memcpy(out, &(uint64_t){(digits | 0x3030303030303030ULL) >> (8 * zeros)}, sizeof digits);
-    return out + sizeof digits - zeros;
+    uint64_t high = value / EIGHT_DIGITS;
+    out = high < EIGHT_DIGITS ? write_short(high, out)
+                              : write_spread(spread_digits(high % EIGHT_DIGITS), 0,
+                                             write_short(high / EIGHT_DIGITS, out));
+    return write_spread(spread_digits(value % EIGHT_DIGITS), 0, out);
 }
 
 size_t hl_format_integer(int64_t value, char *out) {
     *out = '-';
     return (size_t)(write_unsigned(hl_magnitude(value), out + (value < 0)) - out);
+}
+
+size_t hl_format_fixed(int64_t value, int places, char *out) {
+    uint64_t unit = (uint64_t)hl_power_of_ten(places);
+    uint64_t fraction = hl_magnitude(value) % unit;
+    *out = '-';
+    char *next = write_unsigned(hl_magnitude(value) / unit, out + (value < 0));
+    if (places > 0) {
+        *next++ = '.';
+        if (places > 8) {
+            next =
+                write_spread(spread_digits(fraction / EIGHT_DIGITS), (size_t)(16 - places), next);
+        }
+        next = write_spread(spread_digits(fraction % EIGHT_DIGITS), 8 - hl_min((size_t)places, 8),
+                            next);
+    }
+    return (size_t)(next - out);
 }
 
 static size_t write_word(char *out, HlString word) {
@@ -40,6 +72,12 @@ static size_t write_word(char *out, HlString word) {
 /* Writes `digits` with `whole` of them before the point, and at least one digit on each side. */
 static char *write_with_point(char *out, HlString digits, int whole) {
     int count = (int)digits.length;
+    if (whole > 0 && whole < count) {
+        hl_copy_bytes(out, digits.data, (size_t)whole);
+        out[whole] = '.';
+        hl_copy_bytes(out + whole + 1, digits.data + whole, (size_t)(count - whole));
+        return out + count + 1;
+    }
     int end = count > whole ? count : whole + 1;
     for (int place = whole > 0 ? 0 : whole - 1; place < end; place++) {
         if (place == whole) {
@@ -48,6 +86,13 @@ static char *write_with_point(char *out, HlString digits, int whole) {
         *out++ = (char)(place >= 0 && place < count ? digits.data[place] : '0');
     }
     return out;
+}
+
+/* Most doubles were once text with a few places. This gives such a one times 10^8, and else 0. No
+ * two numbers of 15 digits are the same double, so these are its fewest digits. */
+HL_INLINE uint64_t in_eight_places(double size) {
+    int64_t scaled = size >= 1e-3 && size < 1e7 ? (int64_t)((size * EIGHT_DIGITS) + 0.5) : 0;
+    return (double)scaled / EIGHT_DIGITS == size ? (uint64_t)scaled : 0;
 }
 
 /* Java 17 prints a whole number from the integer, less the digits that it takes to be noise. That
@@ -73,6 +118,12 @@ HlDigits hl_double_digits(double value, bool as_float) {
     if (value < 0x1p63 && value == (double)(int64_t)value) {
         return whole_digits((uint64_t)value, as_float);
     }
+    uint64_t scaled = as_float ? 0 : in_eight_places(value);
+    if (scaled) {
+        HlDigits digits = whole_digits(scaled, false);
+        digits.point -= 8;
+        return digits;
+    }
     if (HL_UNLIKELY(value >= 0x1p63 || (value < 0x1p-10 && frexp(value, &(int){0}) == 0.5) ||
                     value < (as_float ? FLT_MIN : DBL_MIN))) {
         return hl_java_digits(value, as_float);
@@ -96,12 +147,18 @@ size_t hl_format_double(double value, bool as_float, char *out) {
     if (isinf(value)) {
         return write_word(out, value > 0 ? HL_LITERAL("Infinity") : HL_LITERAL("-Infinity"));
     }
+    *out = '-';
+    char *next = out + (signbit(value) != 0);
+    uint64_t scaled = as_float ? 0 : in_eight_places(fabs(value));
+    if (scaled) {
+        uint64_t fraction = spread_digits(scaled % EIGHT_DIGITS);
+        next = write_short(scaled / EIGHT_DIGITS, next);
+        *next = '.';
+        return (size_t)(write_spread(fraction, 0, next + 1) - out) -
+               ((size_t)__builtin_clzll(fraction | 1) / 8);
+    }
     HlDigits digits = hl_double_digits(value, as_float);
     HlString text = {digits.text, digits.count};
-    char *next = out;
-    if (signbit(value)) {
-        *next++ = '-';
-    }
     if (digits.point >= -2 && digits.point <= 7) {
         return (size_t)(write_with_point(next, text, digits.point) - out);
     }

@@ -21,6 +21,9 @@ HL_INLINE uint64_t hl_magnitude(int64_t value) {
 
 /* It may write eight bytes even for a number of fewer digits. */
 size_t hl_format_integer(int64_t value, char *out);
+enum { HL_MAX_FIXED_PLACES = 16 };
+/* The same with so many of its digits after a point. */
+size_t hl_format_fixed(int64_t value, int places, char *out);
 /* As Java's Double.toString, or Float.toString. */
 size_t hl_format_double(double value, bool as_float, char *out);
 

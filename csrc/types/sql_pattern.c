@@ -136,6 +136,22 @@ static const char *find_fault(HlSqlPattern *pattern, bool is_parsing) {
                : find_parsing_fault(pattern->fields);
 }
 
+static void lay_out(HlArena *arena, HlSqlPattern *pattern) {
+    HlTimeLayout layout = {0};
+    for (size_t i = 0; i < pattern->steps.count; i++) {
+        const HlSqlStep *step = &pattern->steps.items[i];
+        bool is_added = step->kind == HL_SQL_SEPARATOR
+                            ? hl_time_layout_add_text(&layout, step->text)
+                            : step->kind == HL_SQL_NUMBER &&
+                                  hl_time_layout_add_field(&layout, step->field, step->width);
+        if (!is_added || step->is_unpadded) {
+            return;
+        }
+    }
+    pattern->layout = hl_arena_copy(arena, &layout, sizeof layout);
+    pattern->max_length = HL_TIME_LAYOUT_SIZE;
+}
+
 HlStatus hl_sql_pattern_compile(HlArena *arena, HlString text, bool is_parsing, HlTime local_now,
                                 HlSqlPattern *pattern, HlError *err) {
     if (hl_utf8_length(text) > MAX_PATTERN_LENGTH) {
@@ -161,6 +177,7 @@ HlStatus hl_sql_pattern_compile(HlArena *arena, HlString text, bool is_parsing, 
         pattern->max_length += hl_max(step.width, step.text.length);
         HL_APPEND(arena, &pattern->steps, step);
     }
+    lay_out(arena, pattern);
     const char *fault = find_fault(pattern, is_parsing);
     return fault ? hl_fail(err, HL_ERROR_SEMANTIC, "%s, in FORMAT '%.*s'", fault,
                            HL_STRING_ARGS(text))
@@ -218,6 +235,9 @@ static char *write_field(char *out, const HlSqlStep *step, int64_t value) {
 }
 
 size_t hl_sql_pattern_format(const HlSqlPattern *pattern, HlTime time, char *out) {
+    if (pattern->layout && hl_time_layout_write(pattern->layout, time, out)) {
+        return pattern->layout->length;
+    }
     HlTimeParts parts = hl_time_parts(time);
     char *next = out;
     for (size_t i = 0; i < pattern->steps.count; i++) {

@@ -1,7 +1,7 @@
 /* The patterns of SQL:2016 for CAST ... FORMAT, such as YYYY-MM-DD HH24:MI, as Hive reads them. */
 #pragma once
 
-#include "types/calendar.h"
+#include "types/time_layout.h"
 
 typedef enum HlSqlStepKind {
     HL_SQL_NUMBER,
@@ -25,10 +25,11 @@ typedef struct HlSqlStep {
 
 typedef struct HlSqlPattern {
     HL_LIST(HlSqlStep) steps;
-    uint64_t fields;   /* A bit for each that it has. */
-    bool is_exact;     /* With FX. */
-    size_t max_length; /* Of what it writes. */
-    HlTimeParts today; /* Gives a year the digits that the text leaves out. */
+    const HlTimeLayout *layout; /* The same, if it can be put so simply; else null. */
+    uint64_t fields;            /* A bit for each that it has. */
+    bool is_exact;              /* With FX. */
+    size_t max_length;          /* Of what it writes. */
+    HlTimeParts today;          /* Gives a year the digits that the text leaves out. */
 } HlSqlPattern;
 
 HL_INLINE bool hl_sql_is_separator(char byte) { return byte != '\0' && strchr("-: ./;',", byte); }

@@ -103,6 +103,9 @@ static int64_t count_days(uint64_t fields, const int64_t *values) {
 }
 
 bool hl_sql_pattern_parse(const HlSqlPattern *pattern, HlString text, HlTime *time) {
+    if (pattern->layout && hl_time_layout_read(pattern->layout, text, time)) {
+        return true;
+    }
     int64_t values[HL_FIELD_COUNT] = {0};
     for (size_t i = 0; i < pattern->steps.count; i++) {
         if (!take_step(pattern, &pattern->steps.items[i], &text, values)) {

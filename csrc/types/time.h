@@ -13,7 +13,7 @@ HL_INLINE int64_t hl_floor_divide(int64_t dividend, int64_t divisor) {
 }
 
 HL_INLINE int64_t hl_floor_modulo(int64_t dividend, int64_t divisor) {
-    return dividend - (hl_floor_divide(dividend, divisor) * divisor);
+    return (dividend % divisor) + (divisor & ((dividend % divisor) >> 63));
 }
 
 HL_INLINE HlTime hl_time_from_days(int64_t days) {

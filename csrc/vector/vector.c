@@ -155,6 +155,15 @@ HL_INLINE void scatter_fixed(HlVector *target, HlSelection slots, const HlVector
 
 HlStatus hl_vector_scatter(HlVector *target, HlSelection slots, const HlVector *source,
                            HlArena *arena, HlError *err) {
+    if (target->type->kind == HL_STRUCT && source->encoding == HL_FLAT &&
+        hl_bits_all_set(source->validity, slots.count) &&
+        hl_bits_all_set(target->validity, target->capacity)) {
+        for (size_t i = 0; i < target->type->child_count; i++) {
+            HL_TRY(
+                hl_vector_scatter(&target->children[i], slots, &source->children[i], arena, err));
+        }
+        return HL_OK;
+    }
     if (hl_type_is_nested(target->type)) {
         for (size_t i = 0; i < slots.count; i++) {
             HL_TRY(hl_vector_set(target, hl_selection_row(slots, i), hl_vector_cell(source, i),

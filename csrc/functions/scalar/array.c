@@ -24,7 +24,7 @@ static HlStatus position_row(HlRow *row) {
 
 static HlStatus position_batch(HlCall *call) { return hl_each_row(call, position_row); }
 
-HL_INLINE HlStatus return_extreme(HlRow *row, int sign) {
+HL_INLINE HlStatus return_any_extreme(HlRow *row, int sign) {
     HlCell array = hl_arg(row, 0);
     HlCell best = {0};
     for (size_t i = 0; i < hl_cell_length(array); i++) {
@@ -35,6 +35,27 @@ HL_INLINE HlStatus return_extreme(HlRow *row, int sign) {
         }
     }
     return best.vector ? hl_return_cell(row, best) : hl_return_null(row);
+}
+
+/* With no branch on the values. Inverting their bits turns the least into the greatest. */
+HL_INLINE HlStatus return_extreme_integer(HlRow *row, int64_t inversion) {
+    HlCell array = hl_arg(row, 0);
+    int64_t best = INT64_MIN;
+    bool has_any = false;
+    for (size_t i = 0; i < hl_cell_length(array); i++) {
+        HlCell element = hl_cell_element(array, i);
+        if (!hl_cell_is_null(element)) {
+            int64_t value = hl_cell_integer(element) ^ inversion;
+            best = value > best ? value : best;
+            has_any = true;
+        }
+    }
+    return has_any ? hl_return_integer(row, best ^ inversion) : hl_return_null(row);
+}
+
+HL_INLINE HlStatus return_extreme(HlRow *row, int sign) {
+    return hl_result_type(row)->layout == HL_LAYOUT_INT64 ? return_extreme_integer(row, -(sign < 0))
+                                                          : return_any_extreme(row, sign);
 }
 
 static HlStatus least_row(HlRow *row) { return return_extreme(row, -1); }

@@ -63,7 +63,28 @@ static HlStatus start(HlRow *row, Set *set) {
     return hl_return_list(row, 0, &(size_t){0});
 }
 
+/* Among so few elements, a search costs less than a set. */
+HL_INLINE bool are_few(const HlRow *row) {
+    return hl_cell_length(hl_arg(row, 0)) + hl_cell_length(hl_arg(row, hl_arg_count(row) - 1)) <=
+           12;
+}
+
+HL_INLINE HlStatus return_if_new(HlRow *row, HlCell element) {
+    return hl_list_find((HlCell){row->call->result, row->index}, element) == HL_NOT_FOUND
+               ? hl_return_element(row, element)
+               : HL_OK;
+}
+
 static HlStatus union_row(HlRow *row) {
+    if (are_few(row)) {
+        HL_TRY(hl_return_list(row, 0, &(size_t){0}));
+        for (size_t i = 0; i < hl_arg_count(row); i++) {
+            for (size_t j = 0; j < hl_cell_length(hl_arg(row, i)); j++) {
+                HL_TRY(return_if_new(row, hl_cell_element(hl_arg(row, i), j)));
+            }
+        }
+        return HL_OK;
+    }
     Set set;
     HL_TRY(start(row, &set));
     for (size_t i = 0; i < hl_arg_count(row); i++) {
@@ -73,6 +94,15 @@ static HlStatus union_row(HlRow *row) {
 }
 
 HL_INLINE HlStatus return_filtered(HlRow *row, bool excludes) {
+    if (are_few(row)) {
+        HL_TRY(hl_return_list(row, 0, &(size_t){0}));
+        for (size_t i = 0; i < hl_cell_length(hl_arg(row, 0)); i++) {
+            HlCell element = hl_cell_element(hl_arg(row, 0), i);
+            bool is_wanted = (hl_list_find(hl_arg(row, 1), element) == HL_NOT_FOUND) == excludes;
+            HL_TRY(is_wanted ? return_if_new(row, element) : HL_OK);
+        }
+        return HL_OK;
+    }
     Set set;
     HL_TRY(start(row, &set));
     set_add_all(set, hl_arg(row, 1), excludes);

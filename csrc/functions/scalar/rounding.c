@@ -36,12 +36,7 @@ static HlStatus round_batch(HlCall *call) {
     const HlType *type = call->result->type;
     if (call->argument_count == 1 || call->binding->constants[1]) {
         int64_t places = call->argument_count > 1 ? call->arguments[1].integers[0] : 0;
-        HlRounding mode = *(const HlRounding *)call->binding->data;
-        if (hl_type_is_floating(type)
-                ? type->kind == HL_DOUBLE &&
-                      hl_doubles_round(call->arguments[0].doubles, call->live, call->row_count,
-                                       places, mode, call->result->doubles)
-                : hl_call_rescale(call, places, mode)) {
+        if (hl_call_rescale(call, places, *(const HlRounding *)call->binding->data)) {
             return HL_OK;
         }
     }

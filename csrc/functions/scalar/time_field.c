@@ -92,11 +92,12 @@ static HlStatus window_row(HlRow *row) {
     if (width <= 0) {
         return hl_call_fail(row->call, "the width must be positive");
     }
-    HlInt128 time = hl_time_to_milliseconds(hl_arg_time(row, 0));
-    HlInt128 offset =
-        (time - (hl_arg_count(row) > 2 ? hl_time_to_milliseconds(hl_arg_time(row, 2)) : 0)) % width;
+    uint64_t time = (uint64_t)hl_time_to_milliseconds(hl_arg_time(row, 0));
+    uint64_t origin = hl_arg_count(row) > 2 ? (uint64_t)hl_time_to_milliseconds(hl_arg_time(row, 2))
+                                            : 0;
+    int64_t start = (int64_t)(time - (uint64_t)hl_floor_modulo((int64_t)(time - origin), width));
     return hl_return_time(
-        row, hl_time_from_nanoseconds((time - offset - (offset < 0 ? width : 0)) * 1000000));
+        row, (HlTime){hl_floor_modulo(start, 1000) * 1000000, hl_floor_divide(start, 1000)});
 }
 
 static HlStatus bind_window(HlBinding *binding, HlError *err) {

@@ -45,8 +45,7 @@ static HlStatus posexplode_row(HlRow *row) {
     HlVector *columns = call->result->children[0].children;
     for (size_t i = 0; i < hl_cell_length(list); i++) {
         columns[0].integers[first + i] = (int64_t)i;
-        HL_TRY(hl_vector_set(&columns[1], first + i, hl_cell_element(list, i), call->arena,
-                             call->err));
+        HL_TRY(hl_call_store(call, &columns[1], first + i, hl_cell_element(list, i)));
     }
     return HL_OK;
 }

@@ -13,9 +13,8 @@ static HlStatus fill_row(HlCall *call, size_t row, size_t entry, size_t argument
     HlVector *rows = &call->result->children[0];
     for (size_t i = 0; i < rows->type->child_count; i++, argument++) {
         if (argument < call->argument_count) {
-            HL_TRY(hl_vector_set(&rows->children[i], entry,
-                                 (HlCell){&call->arguments[argument], row}, call->arena,
-                                 call->err));
+            HL_TRY(hl_call_store(call, &rows->children[i], entry,
+                                 (HlCell){&call->arguments[argument], row}));
         } else {
             hl_vector_set_null(&rows->children[i], entry);
         }
