@@ -32,10 +32,9 @@ HL_INLINE uint64_t hl_hash_bytes(uint64_t hash, const char *data, size_t size) {
     if (size < HL_WORD) {
         return hl_hash_combine(hash, hl_load_short(data, size) | ((uint64_t)size << 56));
     }
-    hash = hl_hash_combine(hash, size);
     if (size <= HL_PAIR) {
-        return hl_hash_combine(hl_hash_combine(hash, hl_load_word(data)),
-                               hl_load_word(data + size - HL_WORD));
+        return hl_hash_combine(
+            hl_hash_pair(hash, hl_load_word(data), hl_load_word(data + size - HL_WORD)), size);
     }
     for (size_t start = 0; start < size; start += HL_STRIDE) {
         for (size_t i = 0; i < HL_STRIDE; i += HL_PAIR) {
@@ -43,7 +42,7 @@ HL_INLINE uint64_t hl_hash_bytes(uint64_t hash, const char *data, size_t size) {
             hash = hl_hash_pair(hash, hl_load_word(pair), hl_load_word(pair + HL_WORD));
         }
     }
-    return hl_hash_combine(hash, 0);
+    return hl_hash_combine(hash, size);
 }
 
 HL_INLINE uint64_t hl_hash_text(HlString text) { return hl_hash_bytes(0, text.data, text.length); }

@@ -12,6 +12,7 @@ struct HlGrouping {
     HlGroupSchema schema;
     HlGroupTable **tables; /* By task, until it is finished. */
     size_t table_count;
+    bool has_nulls_first;
     bool is_small;
     bool is_complete; /* One table has every group, so there is nothing to gather. */
 };
@@ -42,9 +43,13 @@ HlGrouping *hl_grouping_new(HlExecution *execution, HlSymbolList keys, HlAggrega
     }
     HlGrouping grouping = {
         execution, keys, schema,
-        HL_NEW_ARRAY(arena, HlGroupTable *, execution->environment->options.thread_count)};
+        HL_NEW_ARRAY(arena, HlGroupTable *, execution->environment->options.thread_count),
+        .has_nulls_first = !hl_properties_get_boolean(execution->environment->settings,
+                                                      "hive.default.nulls.last", true)};
     return hl_arena_copy(arena, &grouping, sizeof grouping);
 }
+
+void hl_grouping_put_nulls_first(HlGrouping *grouping) { grouping->has_nulls_first = true; }
 
 /* ---- Feeding ---- */
 
@@ -186,8 +191,7 @@ static HlStatus sort_entries(HlGroupReader *reader, HlArena *scratch, HlError *e
     size_t key_count = reader->grouping->keys.count;
     HlOrder *orders = HL_NEW_ARRAY(scratch, HlOrder, key_count);
     for (size_t i = 0; i < key_count; i++) {
-        orders[i].nulls_first = !hl_properties_get_boolean(
-            reader->grouping->execution->environment->settings, "hive.default.nulls.last", true);
+        orders[i].nulls_first = reader->grouping->has_nulls_first;
     }
     const HlSortRun *run = NULL;
     HL_TRY(hl_sort_run_of_keys(&table->groups, table->schema->key_layout, reader->entries,

@@ -12,6 +12,8 @@ typedef struct HlGroupFeed HlGroupFeed;
 /* `rival_count` groupings, this one included, are fed side by side and share the memory. */
 HlGrouping *hl_grouping_new(HlExecution *execution, HlSymbolList keys, HlAggregateCallList calls,
                             size_t rival_count);
+/* In a small result, whatever the settings say. */
+void hl_grouping_put_nulls_first(HlGrouping *grouping);
 /* Make every feed before using any. `is_fed` has an entry for each call. A row whose `presence`,
  * if that is given, is NULL makes its group exist but goes to no call. */
 const HlGroupFeed *hl_grouping_feed(HlGrouping *grouping, const HlSymbolList *columns,

@@ -30,10 +30,16 @@ static HlStatus prepare(const HlOperator *self, HlPipeline *pipeline, HlError *e
     return status;
 }
 
+static const HlOperatorDef *operator_of(const HlPlan *plan) {
+    if (plan->kind == HL_PLAN_WINDOW && hl_window_wants_first_rows(&plan->window)) {
+        return &hl_first_rows_operator;
+    }
+    return plan->kind == HL_PLAN_RECEIVE ? plan->receive.def : operators[plan->kind];
+}
+
 HlStatus hl_pipeline_build(HlExecution *execution, const HlPlan *plan, HlPipeline *pipeline,
                            HlError *err) {
-    const HlOperatorDef *def = plan->kind == HL_PLAN_RECEIVE ? plan->receive.def
-                                                             : operators[plan->kind];
+    const HlOperatorDef *def = operator_of(plan);
     HlOperator self = {def, plan, hl_arena_allocate_zeroed(execution->arena, def->shared_size)};
     *pipeline = (HlPipeline){.execution = execution};
     if (def->prepare) {

@@ -4,14 +4,16 @@
 
 enum { SMALL_COUNT = 32, MAX_DIGIT_BITS = 12, PREFETCH_DISTANCE = 16 };
 
+/* Stands for an offset: only the words are compared. */
+#define BY_WORDS SIZE_MAX
+
 HL_INLINE bool precedes(HlSortEntry left, HlSortEntry right, size_t offset) {
-    if (left.word != right.word) {
-        return left.word < right.word;
-    }
-    return hl_key_compare(left.row->key, right.row->key, offset, left.row->key_size) < 0;
+    return offset == BY_WORDS
+               ? left.word < right.word
+               : hl_key_compare(left.row->key, right.row->key, offset, left.row->key_size) < 0;
 }
 
-static void insertion_sort(HlSortEntry *entries, size_t count, size_t offset) {
+HL_INLINE void insertion_sort(HlSortEntry *entries, size_t count, size_t offset) {
     for (size_t i = 1; i < count; i++) {
         HlSortEntry entry = entries[i];
         size_t j = i;
@@ -19,6 +21,19 @@ static void insertion_sort(HlSortEntry *entries, size_t count, size_t offset) {
             entries[j] = entries[j - 1];
         }
         entries[j] = entry;
+    }
+}
+
+/* Only ties need their rows, which are seldom in the cache. */
+static void sort_few(HlSortEntry *entries, size_t count, size_t offset) {
+    insertion_sort(entries, count, BY_WORDS);
+    for (size_t start = 0, end = 1; end < count; start = end++) {
+        for (; end < count && entries[end].word == entries[start].word; end++) {
+            __builtin_prefetch(entries[end].row->key + offset);
+        }
+        if (end - start > 1 && entries[start].row->key_size > offset) {
+            insertion_sort(entries + start, end - start, offset);
+        }
     }
 }
 
@@ -103,7 +118,7 @@ static void sort_entries(HlSortEntry *entries, HlSortEntry *spare, size_t count,
         entries += largest_start;
         count = largest_count;
     }
-    insertion_sort(entries, count, offset);
+    sort_few(entries, count, offset);
 }
 
 HlStatus hl_radix_sort(HlSortEntry *entries, size_t count, size_t offset, HlArena *scratch,

@@ -147,7 +147,13 @@ HL_INLINE void compare_rows(HlLayout layout, HlVector left, HlVector right, size
 static void match_strings(const HlString *left, const HlString *right, size_t count,
                           const uint64_t *live, bool wanted, uint8_t *restrict answers) {
     for (size_t i = 0; i < count; i++) {
-        answers[i] = (hl_bit_get(live, i) && hl_texts_match(left[i], right[i])) == wanted;
+        bool may_match = hl_bit_get(live, i) & (left[i].length == right[i].length);
+        /* Whether the lengths agree defeats prediction, so a short string is compared anyway: with
+         * itself, if need be. */
+        size_t size =
+            hl_bit_get(live, i) && (right[i].length <= HL_PAIR || may_match) ? right[i].length : 0;
+        const HlString *other = (const HlString *[]){right, left}[may_match];
+        answers[i] = (may_match & hl_bytes_equal(other[i].data, right[i].data, size)) == wanted;
     }
 }
 

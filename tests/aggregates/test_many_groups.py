@@ -77,4 +77,14 @@ def test_the_latest_rows_of_each_key(sql, rows, limit, most):
     found = sql(
         f"SET hivelite.memory.limit={limit}", f"SELECT k, n FROM ({ranked}) x WHERE r <= {most}"
     )
-    assert found == [(k, n) for k in sorted(rows, key=str) for n in rows[k][::-1][:most]]
+    assert sorted(found) == [(k, n) for k in sorted(rows) for n in rows[k][-most:]]
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+def test_the_first_of_rows_that_tie(sql, rows, limit):
+    ranked = "SELECT k, repeat('x', CAST(n % 40 AS INT)) x, n, row_number() OVER w r FROM t"
+    window = "WINDOW w AS (PARTITION BY k ORDER BY n % 2)"
+    query = f"SELECT k, x, n, r FROM ({ranked} {window}) x WHERE r = 1"
+    firsts = {k: min(members, key=lambda n: n % 2) for k, members in sorted(rows.items())}
+    found = sql(f"SET hivelite.memory.limit={limit}", query)
+    assert sorted(found) == [(k, "x" * (n % 40), n, 1) for k, n in firsts.items()]

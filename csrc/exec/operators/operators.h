@@ -18,3 +18,7 @@ extern const HlOperatorDef hl_window_operator;
 extern const HlOperatorDef hl_aggregate_operator;
 extern const HlOperatorDef hl_sort_operator;
 extern const HlOperatorDef hl_limit_operator;
+
+/* Takes the window operator's place where this says so. */
+extern const HlOperatorDef hl_first_rows_operator;
+bool hl_window_wants_first_rows(const HlWindow *window);
