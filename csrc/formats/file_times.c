@@ -2,6 +2,16 @@
 
 #include "types/hybrid_calendar.h"
 
+HlStatus hl_file_times_set_zone(HlFileTimes *times, const char *id, const HlTimeZone *of_session,
+                                HlError *err) {
+    const HlTimeZone *zone = id[0] ? hl_zone_find_any(hl_string(id)) : of_session;
+    if (!zone) {
+        return hl_fail(err, HL_ERROR_UNSUPPORTED, "its writer's time zone, %s, is unknown", id);
+    }
+    times->zone = zone->period_count == 1 && zone->periods[0].offset == 0 ? NULL : zone;
+    return HL_OK;
+}
+
 static HlTime meant_time(const HlFileTimes *times, HlTime time) {
     const HlTimeZone *zone = times->zone;
     if (times->has_orc_timestamps) {

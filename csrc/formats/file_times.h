@@ -13,6 +13,10 @@ typedef struct HlFileTimes {
     bool has_orc_timestamps; /* They are still as hl_time_from_orc takes them. */
 } HlFileTimes;
 
+/* An empty `id` stands for the session's zone. */
+HlStatus hl_file_times_set_zone(HlFileTimes *times, const char *id, const HlTimeZone *of_session,
+                                HlError *err);
+
 /* Rewrites a flat vector, at any depth. Its buffers must be its own, as Arrow's decoder leaves
  * them. */
 void hl_file_times_apply(const HlFileTimes *times, HlVector *values, size_t count);

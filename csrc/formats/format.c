@@ -1,5 +1,6 @@
 /* Hive's names for formats, and which reader and writer each stands for. */
 #include "base/suggest.h"
+#include "formats/avro/avro.h"
 #include "formats/codec.h"
 #include "formats/delimited.h"
 #include "formats/hosted.h"
@@ -14,7 +15,7 @@ static const HlFormat delimited = {HL_FILE_TEXT, &hl_delimited_reader, &hl_delim
 
 static const HlFormat parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer};
 static const HlFormat orc = {HL_FILE_ORC, &hl_hosted_reader, &hl_hosted_writer};
-static const HlFormat avro = {HL_FILE_AVRO, &hl_hosted_reader, &hl_hosted_writer, hl_avro_define};
+static const HlFormat avro = {HL_FILE_AVRO, &hl_avro_reader, &hl_avro_writer, hl_avro_define};
 static const HlFormat kept_as_parquet = {HL_FILE_PARQUET, &hl_hosted_reader, &hl_hosted_writer,
                                          .is_kept_as_parquet = true};
 
@@ -194,4 +195,25 @@ const char *hl_schema_property(const HlFileSchema *schema, const char *key, cons
 bool hl_schema_flag(const HlFileSchema *schema, const char *key, bool fallback) {
     const char *value = hl_schema_property(schema, key, NULL);
     return value ? hl_string_equals_ignoring_case(hl_string(value), "true") : fallback;
+}
+
+const char *hl_schema_setting(const HlFileSchema *schema, const char *key, const char *fallback) {
+    return hl_schema_property(schema, key,
+                              hl_properties_get(schema->environment->settings, key, fallback));
+}
+
+bool hl_schema_setting_flag(const HlFileSchema *schema, const char *key, bool fallback) {
+    return hl_schema_flag(schema, key,
+                          hl_properties_get_boolean(schema->environment->settings, key, fallback));
+}
+
+HlStatus hl_format_explain_reading(const char *path, const char *format, HlStatus status,
+                                   HlError *err) {
+    if (status == HL_OK) {
+        return HL_OK;
+    }
+    HlError cause = *err;
+    return hl_fail(err, cause.kind, "cannot read %s as %s%s: %s", path, format,
+                   cause.kind == HL_ERROR_IO ? "; it may be damaged or cut short" : "",
+                   cause.message);
 }

@@ -97,3 +97,10 @@ const char *hl_format_file_suffix(const HlFileSchema *schema);
 /* A property of the table or of its SerDe, which Hive reads as one set. */
 const char *hl_schema_property(const HlFileSchema *schema, const char *key, const char *fallback);
 bool hl_schema_flag(const HlFileSchema *schema, const char *key, bool fallback);
+/* The same, or else the session's setting. */
+const char *hl_schema_setting(const HlFileSchema *schema, const char *key, const char *fallback);
+bool hl_schema_setting_flag(const HlFileSchema *schema, const char *key, bool fallback);
+
+/* Puts "cannot read PATH as FORMAT: " or the like before the message, if `status` is a failure. */
+HlStatus hl_format_explain_reading(const char *path, const char *format, HlStatus status,
+                                   HlError *err);

@@ -31,9 +31,7 @@ static void write_request(const HlHostRequest *request, HlBuffer *out) {
     for (size_t i = 0; i < request->wanted.count; i++) {
         hl_buffer_printf(out, "%s%zu", i ? "," : "", hl_selection_row(request->wanted, i));
     }
-    hl_buffer_append_text(out, "],\"avro_schema\":");
-    write_text(request->avro_schema, out);
-    hl_buffer_append_text(out, ",\"bounds\":");
+    hl_buffer_append_text(out, "],\"bounds\":");
     hl_bounds_write_json(schema, out);
     hl_buffer_printf(out, ",\"stands_in\":%s,\"thread_count\":%zu,\"properties\":{\"\":\"\"",
                      request->stands_in ? "true" : "false", schema->threads_for_each_file);
@@ -59,12 +57,10 @@ HlStatus hl_host_file_explain(const HlHostRequest *request, HlStatus status, HlE
     if (status == HL_OK) {
         return HL_OK;
     }
+    if (!request->is_for_writing) {
+        return hl_format_explain_reading(request->file->path, request->format, status, err);
+    }
     HlError cause = *err;
-    return request->is_for_writing
-               ? hl_fail(err, cause.kind, "cannot write the rows as %s: %s", request->format,
-                         cause.message)
-               : hl_fail(err, cause.kind, "cannot read %s as %s%s: %s", request->file->path,
-                         request->format,
-                         cause.kind == HL_ERROR_IO ? "; it may be damaged or cut short" : "",
-                         cause.message);
+    return hl_fail(err, cause.kind, "cannot write the rows as %s: %s", request->format,
+                   cause.message);
 }

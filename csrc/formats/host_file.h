@@ -10,8 +10,7 @@ typedef struct HlHostRequest {
     const HlFile *file; /* Or null. */
     bool is_for_writing;
     HlSelection wanted;
-    bool stands_in;          /* For a format without names or types, such as SequenceFile. */
-    const char *avro_schema; /* For a writer: the one that the columns imply. */
+    bool stands_in; /* For a format without names or types, such as SequenceFile. */
 } HlHostRequest;
 
 static inline const HlFormatHost *hl_format_host(const HlFileSchema *schema) {

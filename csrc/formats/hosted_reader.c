@@ -110,13 +110,7 @@ static int number_of(const HlProperties *facts, const char *key) {
 
 static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, HlError *err) {
     const HlEnvironment *environment = reader->request.schema->environment;
-    const char *id = hl_properties_get(facts, "zone", "UTC");
-    const HlTimeZone *zone = id[0] ? hl_zone_find_any(hl_string(id)) : environment->zone;
-    if (!zone) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED, "its writer's time zone, %s, is unknown", id);
-    }
     reader->times = (HlFileTimes){
-        .zone = zone->period_count == 1 && zone->periods[0].offset == 0 ? NULL : zone,
         .has_legacy_zone = hl_properties_get_boolean(facts, "has_legacy_zone", false),
         .has_hybrid_dates = hl_properties_get_boolean(facts, "has_hybrid_dates", false),
         .has_hybrid_timestamps = hl_properties_get_boolean(facts, "has_hybrid_timestamps", false),
@@ -126,8 +120,10 @@ static HlStatus adopt_facts(Reader *reader, const HlProperties *facts, HlError *
         .fields_by_position = hl_properties_get_boolean(facts, "fields_by_position", false),
         .parses_text = hl_properties_get_boolean(facts, "parses_text", false),
         .follows_parquet = hl_properties_get_boolean(facts, "follows_parquet", false),
+        .follows_orc = hl_properties_get_boolean(facts, "follows_orc", false),
         .prints_booleans = hl_properties_get_boolean(facts, "prints_booleans", false)};
-    return HL_OK;
+    return hl_file_times_set_zone(&reader->times, hl_properties_get(facts, "zone", "UTC"),
+                                  environment->zone, err);
 }
 
 static const HlType *decimal_type_of(const struct ArrowSchema *field, HlArena *arena) {
@@ -211,15 +207,9 @@ static HlStatus reader_read_column(void *state, size_t position, HlSelection row
     return HL_OK;
 }
 
-/* Avro is decoded under the interpreter's lock, so more threads would not help. */
-static bool can_split(const HlFileSchema *schema, const char *) {
-    return hl_format_kind(schema->storage) != HL_FILE_AVRO;
-}
-
 const HlReaderDef hl_hosted_reader = {
     .state_size = sizeof(Reader),
     .is_dense = true,
-    .can_split = can_split,
     .open = reader_open,
     .start = reader_start,
     .next = reader_next,

@@ -21,11 +21,8 @@ static HlStatus choose_timestamps(const HlFileSchema *schema, HlFormat format,
     static const char *const units[] = {[HL_ARROW_MICROSECONDS] = "micros",
                                         [HL_ARROW_NANOSECONDS] = "nanos",
                                         [HL_ARROW_MILLISECONDS] = "millis"};
-    static const HlArrowTimestamps usual[] = {[HL_FILE_PARQUET] = HL_ARROW_INT96,
-                                              [HL_FILE_ORC] = HL_ARROW_ORC,
-                                              [HL_FILE_AVRO] = HL_ARROW_MICROSECONDS};
     const HlProperties *settings = schema->environment->settings;
-    *chosen = usual[format.kind];
+    *chosen = format.kind == HL_FILE_ORC ? HL_ARROW_ORC : HL_ARROW_INT96;
     if (format.kind != HL_FILE_PARQUET || format.is_kept_as_parquet ||
         !hl_properties_get_boolean(settings, "hive.parquet.write.int64.timestamp", false)) {
         return HL_OK;
@@ -63,13 +60,6 @@ static HlStatus writer_open(void *state, const HlFileSchema *schema, const char 
     for (size_t i = 0; i < schema->columns.count; i++) {
         HL_APPEND(arena, &writer->types, schema->columns.items[i].type);
         HL_APPEND(arena, &writer->names, schema->columns.items[i].name);
-    }
-    if (format.kind == HL_FILE_AVRO) {
-        HL_TRY(hl_avro_check_columns(&schema->columns, arena, &(HlColumnDefinitionList){0}, err));
-        writer->request.avro_schema =
-            hl_avro_schema_of(hl_type_nested(arena, HL_STRUCT, writer->types.items,
-                                             writer->names.items, writer->types.count),
-                              arena);
     }
     hl_arena_defer(arena, discard_rows, writer);
     return choose_timestamps(schema, format, &writer->options.timestamps, err);

@@ -45,7 +45,7 @@ static bool fits(HlCell value, HlTypeKind kind, bool must_be_whole) {
     return whole >= -limit && whole < limit && (!must_be_whole || whole == hl_cell_double(value));
 }
 
-/* Booleans and decimals, as Parquet's reader spells them. */
+/* Booleans and decimals, as a file's reader spells them. */
 static HlStatus spell(const Conforming *work, const HlVector *source, size_t count,
                       HlVector *texts) {
     HL_TRY(new_like(work, source, count, hl_type(HL_STRING), texts));
@@ -125,8 +125,11 @@ static HlStatus conform_primitive(const Conforming *work, const HlVector *source
     HlVector kept = *source;
     if (hl_type_is_text(to) &&
         (from->kind == HL_BOOLEAN ? work->rules->prints_booleans
-                                  : from->kind == HL_DECIMAL && work->rules->follows_parquet)) {
+                                  : from->kind == HL_DECIMAL && (work->rules->follows_parquet ||
+                                                                 work->rules->follows_orc))) {
         HL_TRY(spell(work, source, count, &kept));
+    } else if (hl_type_is_text(to) && from->kind == HL_FLOAT && work->rules->follows_orc) {
+        kept.type = hl_type(HL_DOUBLE);
     } else if (hl_type_is_integer(to) && hl_type_is_numeric(from) && from->kind > to->kind) {
         HL_TRY(new_like(work, source, count, from, &kept));
         kept.values = source->values;

@@ -10,6 +10,7 @@ typedef struct HlConformRules {
     bool parses_text;        /* Otherwise text can only be read as text. */
     bool follows_parquet;    /* ETypeConverter: a fraction is no integer, and text drops trailing
                                 zeros. */
+    bool follows_orc;        /* As text, a decimal drops trailing zeros and a float is a double. */
     bool prints_booleans;    /* As text they are true and false, where CAST gives capitals. */
     bool is_strict;          /* A value that does not fit is an error, and not NULL. */
 } HlConformRules;

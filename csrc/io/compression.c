@@ -41,12 +41,12 @@ typedef struct {
     bool is_past_header;
 } Gunzip;
 
-static bool gunzip_start(void *state, HlCompression) {
+static bool gunzip_start(void *state, HlCompression compression) {
     Gunzip *gunzip = state;
     isal_inflate_init(&gunzip->stream);
     isal_gzip_header_init(&gunzip->header);
-    gunzip->stream.crc_flag = ISAL_GZIP_NO_HDR_VER;
-    gunzip->is_past_header = false;
+    gunzip->stream.crc_flag = compression == HL_GZIP ? ISAL_GZIP_NO_HDR_VER : ISAL_DEFLATE;
+    gunzip->is_past_header = compression != HL_GZIP;
     return true;
 }
 
@@ -85,7 +85,9 @@ typedef struct {
 static bool deflate_start(void *state, HlCompression compression) {
     Deflate *deflate = state;
     isal_deflate_init(&deflate->stream);
-    deflate->stream.gzip_flag = compression == HL_GZIP ? IGZIP_GZIP : IGZIP_ZLIB;
+    deflate->stream.gzip_flag = compression == HL_GZIP      ? IGZIP_GZIP
+                                : compression == HL_DEFLATE ? IGZIP_ZLIB
+                                                            : IGZIP_DEFLATE;
     deflate->stream.level = DEFLATE_LEVEL;
     deflate->stream.level_buf = deflate->tables;
     deflate->stream.level_buf_size = sizeof deflate->tables;
@@ -141,15 +143,17 @@ static const Method decompressors[] = {
     [HL_GZIP] = {sizeof(Gunzip), gunzip_start, gunzip_step},
     [HL_DEFLATE] = {sizeof(z_stream), inflate_start, inflate_step, inflate_end},
     [HL_BZIP2] = {sizeof(bz_stream), bunzip2_start, bunzip2_step, bunzip2_end},
+    [HL_BARE_DEFLATE] = {sizeof(Gunzip), gunzip_start, gunzip_step},
 };
 
 static const Method compressors[] = {
     [HL_GZIP] = {sizeof(Deflate), deflate_start, deflate_step},
     [HL_DEFLATE] = {sizeof(Deflate), deflate_start, deflate_step},
     [HL_BZIP2] = {sizeof(bz_stream), bzip2_start, bzip2_step, bzip2_end},
+    [HL_BARE_DEFLATE] = {sizeof(Deflate), deflate_start, deflate_step},
 };
 
-typedef struct {
+typedef struct HlBlockCodec {
     HlCompression compression;
     const Method *method;
     void *state;
@@ -256,4 +260,27 @@ HlByteSink hl_compressing_sink(HlArena *arena, HlCompression compression, HlByte
     return (HlByteSink){
         codec_new(arena, (Codec){compression, &compressors[compression], .sink = sink}),
         compress_bytes};
+}
+
+/* ---- Blocks ---- */
+
+HlBlockCodec *hl_block_codec_new(HlArena *arena, HlCompression compression, bool compresses) {
+    return codec_new(
+        arena, (Codec){compression, &(compresses ? compressors : decompressors)[compression]});
+}
+
+HlStatus hl_block_codec_apply(HlBlockCodec *codec, HlString block, HlBuffer *out, HlError *err) {
+    HL_TRY(start(codec, err));
+    codec->input = block;
+    Progress progress = GOING;
+    while (progress == GOING && hl_buffer_reserve(out, BUFFER_SIZE)) {
+        size_t made = out->length;
+        size_t left = codec->input.length;
+        progress = step(codec, out->data, made + BUFFER_SIZE, &out->length, left <= MAX_STEP);
+        bool is_stuck = out->length == made && codec->input.length == left;
+        progress = progress == GOING && is_stuck ? BROKEN : progress;
+    }
+    end(codec);
+    return progress == BROKEN ? hl_fail(err, HL_ERROR_IO, "a compressed block is malformed")
+                              : hl_buffer_finish(out, &(HlString){0}, err);
 }

@@ -151,8 +151,11 @@ size_t hl_table_files_morsel_count(const HlTableFiles *files) { return files->mo
 
 uint64_t hl_table_files_size(const HlTableFiles *files) { return files->size; }
 
-bool hl_table_files_need_calling_thread(const HlTableFiles *files) {
-    return files->needs_calling_thread;
+/* Threads that open tiny files through the host do little but wait for each other's turn at it. */
+bool hl_table_files_need_one_thread(const HlTableFiles *files) {
+    return files->needs_calling_thread ||
+           (files->layouts.count > 0 && files->layouts.items[0].format.reader->is_dense &&
+            files->size < files->parts.count * COST_OF_OPENING);
 }
 
 /* ---- Snapshots ---- */

@@ -23,7 +23,7 @@ HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const
 size_t hl_table_files_morsel_count(const HlTableFiles *files);
 /* The bytes on disk, for the optimizer's estimates. */
 uint64_t hl_table_files_size(const HlTableFiles *files);
-/* Whether they can be read only on the thread that called the engine. */
-bool hl_table_files_need_calling_thread(const HlTableFiles *files);
+/* Whether they must, or had better, be read by only the thread that called the engine. */
+bool hl_table_files_need_one_thread(const HlTableFiles *files);
 
 HlFileSchema hl_table_schema(const HlTable *table, const HlPlanner *planner);

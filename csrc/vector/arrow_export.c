@@ -348,7 +348,7 @@ static HlStatus append_lists(const Node *node, const Source *source, int32_t *en
     return child->children.items[0]->null_count == 0
                ? HL_OK
                : hl_fail(source->err, HL_ERROR_RUNTIME,
-                         "%s has a map with a NULL key, which Arrow, Parquet and Avro cannot hold",
+                         "%s has a map with a NULL key, which Arrow and Parquet cannot hold",
                          node->name);
 }
 

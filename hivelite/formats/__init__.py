@@ -1,6 +1,6 @@
-"""The file formats and codecs that the engine leaves to pyarrow and fastavro.
+"""The file formats and codecs that the engine leaves to pyarrow.
 
-Importing those is slow, so each module here is imported only when a file needs it. The engine's
+Importing it is slow, so each module here is imported only when a file needs it. The engine's
 threads call in, and one thread at a time uses a reader or writer.
 """
 
@@ -10,11 +10,11 @@ from importlib import import_module
 
 from hivelite.formats.request import Request
 
-_MODULES = {"Parquet": "parquet", "ORC": "orc", "Avro": "avro", "Avro schema": "avro_schema"}
+_MODULES = {"Parquet": "parquet", "ORC": "orc", "Avro": "avro_codecs"}
 
 
 def open_file(request_json: bytes) -> object:
     """A reader or writer, with the methods that csrc/python/format_host.c calls."""
     request = Request(request_json)
-    module = import_module(f"{__name__}.{_MODULES.get(request.format, 'codecs')}")
+    module = import_module(f"{__name__}.{_MODULES.get(request.format.split()[0], 'codecs')}")
     return (module.Writer if request.is_for_writing else module.Reader)(request)

@@ -33,6 +33,7 @@ class Facts:
     fields_by_position: bool = False
     parses_text: bool = False
     follows_parquet: bool = False
+    follows_orc: bool = False
     prints_booleans: bool = False
     # The precision and scale of each column whose integers or bytes are a decimal's digits.
     decimals: Mapping[int, tuple[int, int]] = field(default_factory=dict)

@@ -53,7 +53,9 @@ class Reader(RowReader):
         ]
         levels = request.properties.get("orc.force.positional.evolution.level", "1")
         self._facts = Facts(
-            fields_by_position=is_nameless or (is_positional and levels != "1"), parses_text=True
+            fields_by_position=is_nameless or (is_positional and levels != "1"),
+            parses_text=True,
+            follows_orc=True,
         )
 
     def open(self, source: pa.NativeFile) -> None:

@@ -48,7 +48,6 @@ class Request:
         self.columns: list[str] = fields["columns"]
         self.wanted: list[int] = fields["wanted"]
         self.stands_in: bool = fields["stands_in"]  # For SequenceFile or RCFile.
-        self.avro_schema: str = fields["avro_schema"]  # The one that the columns imply.
         self.thread_count: int = fields["thread_count"]  # That one file could keep busy.
         # The session's settings, and over them the table's properties.
         self.properties: dict[str, str] = fields["properties"]

@@ -1,10 +1,10 @@
-"""Parquet, ORC and Avro files from other writers, and what is skipped in them."""
+"""Parquet and ORC files from other writers, and what is skipped in them."""
 
 import io
-from datetime import date, datetime, timedelta, timezone
+from collections import Counter
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-import fastavro
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -20,12 +20,6 @@ def parquet_file(columns, **options):
 
 def orc_file(columns, **options):
     orc.write_table(pa.table(columns), contents := io.BytesIO(), **options)
-    return contents.getvalue()
-
-
-def avro_file(fields, records, **options):
-    schema = {"type": "record", "name": "r", "fields": [{"name": n, "type": t} for n, t in fields]}
-    fastavro.writer(contents := io.BytesIO(), schema, records, **options)
     return contents.getvalue()
 
 
@@ -63,6 +57,75 @@ def test_types_that_data_frames_write(read, sql, values, kind, expected):
     assert [x for (x,) in sql(query)] == expected
 
 
+def test_orc_s_numbers_are_read_as_text_as_its_own_reader_spells_them(read):
+    contents = orc_file({"f": pa.array([3.3], pa.float32()), "m": [Decimal("1.100")]})
+    assert read(contents, "(f STRING, m STRING) STORED AS ORC") == [("3.299999952316284", "1.1")]
+
+
+@pytest.mark.parametrize("as_integer", [False, True])
+@pytest.mark.parametrize("precision", [1, 4, 9, 10, 17, 18, 19, 20, 28, 38])
+def test_parquet_s_decimals_of_each_width(read, sql, precision, as_integer):
+    most = 10**precision - 1
+    values = [None if n is None else Decimal(f"{n}E-1") for n in (-most, None, -1, 0, 7, most)]
+    column = pa.array(values, pa.decimal128(precision, 1))
+    contents = parquet_file({"m": column}, store_decimal_as_integer=as_integer, row_group_size=2)
+    assert read(contents, f"(m DECIMAL({precision},1)) STORED AS PARQUET") == [(m,) for m in values]
+    assert sql("SELECT m FROM t WHERE m < 0") == [(values[0],), (values[2],)]
+
+
+def test_conditions_on_a_dictionary(read, sql):
+    words = [[None, "a", "bc", "bd", ""][n % 5] for n in range(5000)]
+    contents = parquet_file({"s": words, "none": pa.nulls(5000, pa.string())})
+    definition = "(s STRING, none STRING) STORED AS PARQUET"
+    assert read(contents, definition) == [(word, None) for word in words]
+    counts = {"s IS NULL": 1, "s LIKE 'b%'": 2, "s <> 'a'": 3, "s = 'z'": 0, "none IS NULL": 5}
+    for condition, count in counts.items():
+        assert sql(f"SELECT count(*) FROM t WHERE {condition}") == [(count * 1000,)]
+    guarded = "SELECT count(*) FROM t WHERE s > 'a' AND assert_true(s > 'a') IS NULL"
+    assert sql(guarded) == [(2000,)]
+
+
+def test_files_of_one_table_may_have_different_schemas(read, sql, folder):
+    (folder / "a").write_bytes(parquet_file({"x": [Decimal("1.5")], "y": ["a"]}))
+    (folder / "b").write_bytes(parquet_file({"y": ["b"], "x": [2]}))
+    rows = read(
+        parquet_file({"x": [Decimal("3.25")]}), "(x DECIMAL(5,2), y STRING) STORED AS PARQUET"
+    )
+    assert rows == [(Decimal("1.5"), "a"), (2, "b"), (Decimal("3.25"), None)]
+
+
+@pytest.fixture
+def decoded(monkeypatch):
+    """How many values of each column the engine asks for."""
+    from hivelite.formats.batches import RowReader
+
+    counts = Counter()
+    read_columns = RowReader.read_columns
+
+    def count(self, columns, *addresses):
+        counts.update(dict.fromkeys(columns, self._rows.size))
+        read_columns(self, columns, *addresses)
+
+    monkeypatch.setattr(RowReader, "read_columns", count)
+    return counts
+
+
+def test_a_column_is_decoded_from_the_first_row_that_needs_it(read, decoded):
+    numbers = range(300_000)
+    contents = parquet_file({"n": numbers, "a": [[n] for n in numbers]}, row_group_size=200_000)
+    query = "SELECT a FROM t WHERE n % 1000000 = 140000"
+    assert read(contents, "(n INT, a ARRAY<INT>) STORED AS PARQUET", query=query) == [("[140000]",)]
+    assert decoded[0] == len(numbers)
+    assert decoded[1] < len(numbers) / 2
+
+
+def test_a_join_s_keys_rule_out_row_groups(read, decoded):
+    contents = parquet_file({"n": range(4000)}, row_group_size=1000)
+    query = "SELECT t.n FROM t JOIN (SELECT explode(array(1999, 2000)) AS n) keys ON t.n = keys.n"
+    assert sorted(read(contents, "(n INT) STORED AS PARQUET", query=query)) == [(1999,), (2000,)]
+    assert decoded[0] == 2000
+
+
 def test_a_column_of_another_type_is_an_error(read):
     with pytest.raises(exc.OperationalError, match=r"string cannot be read as int, in column x of"):
         read(parquet_file({"x": ["1"]}), "(x INT) STORED AS PARQUET")
@@ -75,28 +138,6 @@ def test_timestamps_can_be_written_to_parquet_as_numbers(sql, folder):
         " AS SELECT TIMESTAMP '2024-01-05 10:20:30.123456789' AS t",
     )
     assert pq.read_table(folder).to_pydict() == {"t": [datetime(2024, 1, 5, 10, 20, 30, 123456)]}
-
-
-def test_avro_s_timestamps_are_in_the_writer_s_zone(sql, read):
-    kind = {"type": "long", "logicalType": "timestamp-millis"}
-    records = [{"t": datetime(2024, 1, 5, 12, tzinfo=timezone.utc)}]
-    query = "SELECT hour(t) FROM t"
-    sql("SET hive.local.time.zone=America/New_York")
-    assert read(avro_file([("t", kind)], records), "(t TIMESTAMP) STORED AS AVRO", query=query) == [
-        (7,)
-    ]
-    contents = avro_file([("t", kind)], records, metadata={"writer.time.zone": "Asia/Tokyo"})
-    assert read(contents, "(t TIMESTAMP) STORED AS AVRO", query=query) == [(21,)]
-
-
-def test_a_schema_s_file_is_read_again_on_request(sql, read, tmp_path):
-    schema = tmp_path / "r.avsc"
-    schema.write_text('{"type": "record", "name": "r", "fields": [{"name": "a", "type": "int"}]}')
-    contents = avro_file([("a", "int"), ("b", "int")], [{"a": 1, "b": 2}])
-    assert read(contents, f"STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='{schema}')") == [(1,)]
-    assert "hivelite" not in str(sql("SHOW TBLPROPERTIES t")).replace(str(schema), "")
-    schema.write_text(schema.read_text().replace('"a"', '"b"'))
-    assert sql("ALTER TABLE t UPDATE COLUMNS", "SELECT b FROM t") == [(2,)]
 
 
 @pytest.mark.parametrize("zone", [b"GMT+08:00", b"US/Hawaii", b"Etc/GMT-8"])
@@ -134,25 +175,15 @@ COLUMNS = {
 
 @pytest.mark.parametrize("column", COLUMNS)
 @pytest.mark.parametrize("stored_as", ["PARQUET", "ORC"])
-def test_row_groups_that_cannot_match_are_not_read(sql, read, monkeypatch, stored_as, column):
-    from hivelite.formats.batches import RowReader
-
+def test_row_groups_that_cannot_match_are_not_read(sql, read, decoded, stored_as, column):
     name, (values, literal) = column.split()[0], COLUMNS[column]
     if stored_as == "PARQUET":
         contents = parquet_file({name: values}, row_group_size=1000)
     else:
         contents = orc_file({name: values}, stripe_size=1, batch_size=1000)
-    counts = []
-
-    def seek(self, start, end):
-        batches = list(self.read(start, end))
-        counts.extend(rows.size for rows in batches)
-        self._unread = iter(batches)
-
-    monkeypatch.setattr(RowReader, "seek", seek)
     query = f"SELECT count(*) FROM t WHERE {name} {{}} {literal}"
     assert read(contents, f"({column}) STORED AS {stored_as}", query=query.format("=")) == [(1,)]
-    assert sum(counts) == 1000
+    assert decoded[0] == 1000
     for comparison, count in {"<": 3500, "<=": 3501, ">": 499, ">=": 500, "<>": 3999}.items():
         assert sql(query.format(comparison)) == [(count,)]
 

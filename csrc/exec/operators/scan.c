@@ -30,7 +30,7 @@ static HlStatus scan_prepare(const HlOperator *self, HlPipeline *pipeline, HlErr
         }
     }
     pipeline->morsel_count = hl_table_files_morsel_count(self->plan->scan.files);
-    pipeline->is_serial = hl_table_files_need_calling_thread(self->plan->scan.files);
+    pipeline->is_serial = hl_table_files_need_one_thread(self->plan->scan.files);
     return HL_OK;
 }
 

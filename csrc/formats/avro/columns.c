@@ -1,48 +1,24 @@
 /* Between the columns of an Avro table and its schema, as AvroSerDe has them. */
-#include "formats/host_file.h"
-#include "formats/hosted.h"
-#include "types/json.h"
+#include "formats/avro/avro.h"
 #include "vector/text.h"
 
-enum { READ_SIZE = 4096 };
-
-static HlStatus read_answer(const HlFileSchema *schema, HlArena *arena, HlString *answer,
-                            HlError *err) {
-    HlHostFile *file = NULL;
-    HlBuffer text = {.arena = arena};
-    HL_TRY(hl_host_file_open(arena, &(HlHostRequest){"Avro schema", schema}, &file, err));
-    for (size_t size = 1; size > 0 && hl_buffer_reserve(&text, READ_SIZE); text.length += size) {
-        HL_TRY(hl_format_host(schema)->read_bytes(file, text.data + text.length, READ_SIZE, &size,
-                                                  err));
-    }
-    return hl_buffer_finish(&text, answer, err);
+static const char *declared_text(const HlFileSchema *schema) {
+    const char *literal = hl_schema_property(schema, "avro.schema.literal", "none");
+    return hl_text_equals(literal, "none")
+               ? hl_schema_property(schema, HL_FETCHED_AVRO_SCHEMA, NULL)
+               : literal;
 }
 
-static const char *text_of(const HlJsonValue *string, HlArena *arena) {
-    HlBuffer text = {.arena = arena};
-    hl_json_unescape(string, &text);
-    return string->kind == HL_JSON_NULL ? NULL : hl_buffer_text(&text);
-}
-
-/* The host answers with an array of [name, type, comment]. */
-static HlStatus columns_of_schema(const HlFileSchema *schema, HlArena *arena,
-                                  HlColumnDefinitionList *columns, HlError *err) {
-    HlString answer;
-    if (read_answer(schema, arena, &answer, err) != HL_OK) {
-        HlError cause = *err;
-        return hl_fail(err, cause.kind == HL_ERROR_IO ? HL_ERROR_SEMANTIC : cause.kind,
-                       "the table's Avro schema cannot be used: %s", cause.message);
+HlStatus hl_avro_declared_schema(const HlFileSchema *schema, HlArena *arena,
+                                 HlAvroSchema **declared, HlError *err) {
+    const char *text = declared_text(schema);
+    *declared = NULL;
+    if (!text || hl_avro_schema_parse(arena, hl_string(text), true, declared, err) == HL_OK) {
+        return HL_OK;
     }
-    const HlJsonValue *list = NULL;
-    HL_TRY(hl_json_parse(&(HlJsonParser){.values.arena = arena}, answer, &list, err));
-    *columns = (HlColumnDefinitionList){0};
-    for (const HlJsonValue *item = list + 1; item < hl_json_next(list); item = hl_json_next(item)) {
-        HlColumnDefinition column = {.name = text_of(item + 1, arena),
-                                     .comment = text_of(item + 3, arena)};
-        HL_TRY(hl_parse_type_text(arena, text_of(item + 2, arena), &column.type, err));
-        HL_APPEND(arena, columns, column);
-    }
-    return HL_OK;
+    HlError cause = *err;
+    return hl_fail(err, cause.kind == HL_ERROR_IO ? HL_ERROR_SEMANTIC : cause.kind,
+                   "the table's Avro schema cannot be used: %s", cause.message);
 }
 
 /* Avro's narrowest integer is INT. Null if Avro cannot hold the type. */
@@ -65,8 +41,9 @@ static const HlType *as_avro_has_it(const HlType *type, HlArena *arena) {
                : hl_type_nested(arena, type->kind, children, type->names, type->child_count);
 }
 
-HlStatus hl_avro_check_columns(const HlColumnDefinitionList *given, HlArena *arena,
-                               HlColumnDefinitionList *columns, HlError *err) {
+/* Fails unless Avro can hold the columns, and gives the types that they have there. */
+static HlStatus check_columns(const HlColumnDefinitionList *given, HlArena *arena,
+                              HlColumnDefinitionList *columns, HlError *err) {
     *columns = (HlColumnDefinitionList){0};
     for (size_t i = 0; i < given->count; i++) {
         HlColumnDefinition column = given->items[i];
@@ -84,11 +61,22 @@ HlStatus hl_avro_check_columns(const HlColumnDefinitionList *given, HlArena *are
 
 HlStatus hl_avro_define(const HlFileSchema *schema, HlArena *arena, HlColumnDefinitionList *columns,
                         HlError *err) {
-    if (!hl_text_equals(hl_schema_property(schema, "avro.schema.literal", "none"), "none") ||
-        hl_schema_property(schema, HL_FETCHED_AVRO_SCHEMA, NULL)) {
-        return columns_of_schema(schema, arena, columns, err);
+    HlAvroSchema *declared = NULL;
+    HL_TRY(hl_avro_declared_schema(schema, arena, &declared, err));
+    if (!declared) {
+        return check_columns(&schema->columns, arena, columns, err);
     }
-    return hl_avro_check_columns(&schema->columns, arena, columns, err);
+    const HlAvroSchema *record = hl_avro_present(declared);
+    *columns = (HlColumnDefinitionList){0};
+    for (size_t i = 0; i < record->children.count; i++) {
+        const HlAvroSchema *field = record->children.items[i];
+        HL_APPEND(
+            arena, columns,
+            {.name = field->name,
+             .type = field->type,
+             .comment = hl_avro_text_of(hl_json_member(field->field, HL_LITERAL("doc")), arena)});
+    }
+    return HL_OK;
 }
 
 /* ---- From columns to a schema ---- */
@@ -159,8 +147,22 @@ static void write_nullable(const HlType *type, size_t *record_count, HlBuffer *o
     hl_buffer_append_byte(out, ']');
 }
 
-const char *hl_avro_schema_of(const HlType *row, HlArena *arena) {
-    HlBuffer text = {.arena = arena};
-    write_record(row, &(size_t){0}, &text);
-    return hl_buffer_text(&text);
+HlStatus hl_avro_schema_text(const HlFileSchema *schema, HlArena *arena, const char **text,
+                             HlError *err) {
+    *text = declared_text(schema);
+    if (*text) {
+        return HL_OK;
+    }
+    HL_TRY(check_columns(&schema->columns, arena, &(HlColumnDefinitionList){0}, err));
+    HlTypeList types = {0};
+    HlNameList names = {0};
+    for (size_t i = 0; i < schema->columns.count; i++) {
+        HL_APPEND(arena, &types, schema->columns.items[i].type);
+        HL_APPEND(arena, &names, schema->columns.items[i].name);
+    }
+    HlBuffer json = {.arena = arena};
+    write_record(hl_type_nested(arena, HL_STRUCT, types.items, names.items, types.count),
+                 &(size_t){0}, &json);
+    *text = hl_buffer_text(&json);
+    return HL_OK;
 }
