@@ -111,10 +111,10 @@ static void list_tables(HlArena *arena, const HlScope *scope, HlNameList *names)
 
 static HlStatus fail_to_find(HlArena *arena, const HlScope *scope, const char *table,
                              const HlAstExpression *syntax, HlError *err) {
-    static const char *lacking[] = {"row__id", "row__is__deleted"};
+    static const char *lacking[] = {"block__offset__inside__file", "row__id", "row__is__deleted"};
     if (hl_names_find(&(HlNameList){lacking, HL_COUNT_OF(lacking)}, syntax->name) != HL_NOT_FOUND) {
         return hl_fail_at(err, HL_ERROR_UNSUPPORTED, syntax->span,
-                          "hivelite does not support the virtual column %s", syntax->name);
+                          "hivelite does not support the virtual column %s here", syntax->name);
     }
     HlNameList names = {0};
     for (size_t i = 0; i < scope->columns->count; i++) {

@@ -1,6 +1,7 @@
 /* What a name in FROM stands for, and TABLESAMPLE. */
 #include "base/suggest.h"
 #include "binder/scope.h"
+#include "formats/format.h"
 #include "plan/memory_table.h"
 
 HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alias) {
@@ -22,7 +23,8 @@ HlRelation hl_bind_scan(HlBinder *binder, const HlTable *table, const char *alia
     } hidden[] = {[HL_VIRTUAL_FILE_NAME] = {"input__file__name", HL_STRING},
                   [HL_VIRTUAL_ROW_ID] = {HL_ROW_ID_COLUMN, HL_BIGINT},
                   [HL_VIRTUAL_OFFSET] = {"block__offset__inside__file", HL_BIGINT}};
-    for (size_t i = 0; i < HL_COUNT_OF(hidden); i++) {
+    bool has_offsets = hl_format_kind(&table->format) == HL_FILE_TEXT;
+    for (size_t i = 0; i < (has_offsets ? HL_COUNT_OF(hidden) : HL_VIRTUAL_OFFSET); i++) {
         hl_relation_add_column(binder, &relation, alias, hidden[i].name, hl_type(hidden[i].type));
         relation.columns.items[relation.columns.count - 1].is_hidden = true;
     }

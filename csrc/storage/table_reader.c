@@ -147,18 +147,18 @@ static HlStatus read_column(HlTableReader *reader, size_t position, HlSelection 
                                 layout->schema.environment, scratch, values, err);
 }
 
-static HlStatus read_offsets(const HlTableReader *reader, HlSelection rows, HlVector *values,
-                             HlError *err) {
+/* A partition of a text table may have another format. */
+static HlVector read_offsets(const HlTableReader *reader, HlSelection rows, HlArena *scratch) {
     const HlReaderDef *def = reader->layout->format.reader;
     if (!def->row_offset) {
-        return hl_fail(err, HL_ERROR_UNSUPPORTED,
-                       "hivelite has BLOCK__OFFSET__INSIDE__FILE only for text files");
+        return hl_vector_null(scratch, hl_type(HL_BIGINT));
     }
+    HlVector offsets = hl_vector_new(scratch, hl_type(HL_BIGINT), rows.count);
     for (size_t i = 0; i < rows.count; i++) {
-        values->integers[i] = (int64_t)def->row_offset(reader->states[reader->listed->layout],
+        offsets.integers[i] = (int64_t)def->row_offset(reader->states[reader->listed->layout],
                                                        hl_selection_row(rows, i));
     }
-    return HL_OK;
+    return offsets;
 }
 
 HlStatus hl_table_reader_column(HlTableReader *reader, size_t position, HlSelection rows,
@@ -171,10 +171,11 @@ HlStatus hl_table_reader_column(HlTableReader *reader, size_t position, HlSelect
         *values = reader->constants[position - table->columns.count];
         return HL_OK;
     }
-    *values = hl_vector_new(scratch, hl_type(HL_BIGINT), rows.count);
     if (position == table->columns.count + table->partition_columns.count + HL_VIRTUAL_OFFSET) {
-        return read_offsets(reader, rows, values, err);
+        *values = read_offsets(reader, rows, scratch);
+        return HL_OK;
     }
+    *values = hl_vector_new(scratch, hl_type(HL_BIGINT), rows.count);
     for (size_t i = 0; i < rows.count; i++) {
         values->integers[i] = (int64_t)(reader->first_row_id + hl_selection_row(rows, i));
     }
