@@ -18,6 +18,10 @@ static HlStatus bind_shared_name(HlBinder *binder, const HlRelation *side,
 static HlStatus bind_using(HlBinder *binder, const HlAstRelation *syntax, const HlRelation sides[2],
                            HlNamedColumnList *columns, HlExpressionList *conditions, HlError *err) {
     size_t shown = syntax->join == HL_JOIN_RIGHT;
+    /* The left side keeps its order. */
+    columns->items = hl_arena_copy(hl_binder_arena(binder), columns->items,
+                                   columns->count * sizeof *columns->items);
+    columns->capacity = columns->count;
     for (size_t i = 0; i < syntax->columns.count; i++) {
         HlAstExpression name = {
             .kind = HL_AST_NAME, .span = syntax->span, .name = syntax->columns.items[i]};
@@ -42,7 +46,6 @@ static HlStatus bind_using(HlBinder *binder, const HlAstRelation *syntax, const 
 static HlStatus bind_join(HlBinder *binder, const HlAstRelation *syntax, HlRelation *relation,
                           HlError *err) {
     HlRelation sides[2];
-    HlNamedColumnList columns = {0};
     HlExpressionList conditions = {0};
     for (size_t side = 0; side < 2; side++) {
         const HlAstRelation *input = side ? syntax->right : syntax->left;
@@ -56,9 +59,11 @@ static HlStatus bind_join(HlBinder *binder, const HlAstRelation *syntax, HlRelat
                               "a partitioned table function in a join must have an alias");
         }
         HL_TRY(hl_bind_from(binder, input, &sides[side], err));
-        HL_TRY(hl_columns_append(hl_binder_arena(binder), &columns, &sides[side].columns,
-                                 syntax->right->span, err));
     }
+    /* A chain of joins extends one list. */
+    HlNamedColumnList columns = sides[0].columns;
+    HL_TRY(hl_columns_append(hl_binder_arena(binder), &columns, &sides[1].columns,
+                             syntax->right->span, err));
     if (syntax->columns.count > 0) {
         HL_TRY(bind_using(binder, syntax, sides, &columns, &conditions, err));
     }

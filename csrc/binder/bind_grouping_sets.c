@@ -2,8 +2,9 @@
  * the set lacks, and the set's number becomes one more key. */
 #include "binder/block.h"
 #include "functions/partial.h"
+#include "plan/aggregate_steps.h"
 
-enum { MAX_KEY_COUNT = 64, MAX_SET_COUNT = 1 << 16 };
+enum { MAX_KEY_COUNT = 64, MAX_SET_COUNT = 1 << 16, MIN_MERGED_SETS = 4, MAX_MERGED_SETS = 64 };
 
 /* Each has a bit for every key that it lacks. The last key has bit 0. */
 typedef HL_LIST(uint64_t) Sets;
@@ -34,6 +35,10 @@ HlStatus hl_bind_grouping(HlBinder *binder, const HlScope *scope, const HlAstExp
 }
 
 static uint64_t low_bits(size_t count) { return count < 64 ? (1ULL << count) - 1 : UINT64_MAX; }
+
+static bool lacks(uint64_t set, size_t key, size_t key_count) {
+    return (set >> (key_count - 1 - key)) & 1;
+}
 
 static HlStatus bind_listed_set(HlBlock *block, const HlAstExpressionList *keys, uint64_t *set,
                                 HlError *err) {
@@ -93,7 +98,7 @@ static HlStatus grouping_in(const HlBlock *block, const HlPendingGrouping *group
             return hl_fail_at(err, HL_ERROR_SEMANTIC, grouping->span,
                               "Expression in GROUPING function not present in GROUP BY");
         }
-        *value = (*value << 1) | ((set >> (block->group_keys.count - 1 - key)) & 1);
+        *value = (*value << 1) | lacks(set, key, block->group_keys.count);
     }
     return HL_OK;
 }
@@ -121,7 +126,7 @@ static HlStatus keys_in(const HlBlock *block, const HlSymbolList *written, uint6
     HlArena *arena = hl_binder_arena(block->binder);
     *values = hl_expressions_of(arena, written);
     for (size_t i = 0; i < written->count; i++) {
-        if ((set >> (written->count - 1 - i)) & 1) {
+        if (lacks(set, i, written->count)) {
             values->items[i] = hl_expression_null(arena, written->items[i]->type);
         }
     }
@@ -134,27 +139,93 @@ static HlStatus keys_in(const HlBlock *block, const HlSymbolList *written, uint6
     return HL_OK;
 }
 
-/* Where it can, aggregates by all the keys first, so that groups are repeated in place of rows. */
-static void aggregate_in_two_steps(HlPlanner *planner, HlPlan *plain) {
-    const HlAggregateCallList *calls = &plain->aggregate.calls;
-    for (size_t i = 0; i < calls->count; i++) {
-        const HlBinding *binding = calls->items[i].binding;
-        if (calls->items[i].distinct || !binding->aggregate->is_summary ||
-            !hl_aggregate_can_split(binding)) {
-            return;
+/* ---- The rows of each set ---- */
+
+/* `values` has each set's keys_in. */
+static HlPlan *repeat_rows(HlPlanner *planner, HlPlan *input, const HlSymbolList *keys,
+                           const HlExpressionList *values, size_t set_count) {
+    HlPlan *expand = hl_plan_new(planner, HL_PLAN_EXPAND, input);
+    for (size_t i = 0; i < set_count; i++) {
+        HlExpressionList row = hl_expressions_of(planner->arena, &expand->output);
+        for (size_t key = 0; key < keys->count; key++) {
+            HL_APPEND(planner->arena, &row, values[i].items[key]);
+        }
+        HL_APPEND(planner->arena, &expand->rows, row);
+    }
+    expand->output = hl_symbols_join(planner->arena, &expand->output, keys);
+    return expand;
+}
+
+/* One set's groups. Its plan gives the keys that the set has, then the calls' states. */
+typedef struct {
+    uint64_t set;
+    HlPlan *plan;
+    HlSymbolList written; /* The first level's symbols for those. */
+} Level;
+
+static Level merge_level(HlPlanner *planner, const HlPlan *last_steps, const Level *finer,
+                         uint64_t set) {
+    HlArena *arena = planner->arena;
+    const HlSymbolList *all_keys = &last_steps->aggregate.keys;
+    HlPlan *input = hl_plan_share(planner, finer->plan);
+    Level level = {.set = set};
+    HlSymbolList keys = {0};
+    for (size_t i = 0; i < all_keys->count; i++) {
+        if (!lacks(set, i, all_keys->count)) {
+            HL_APPEND(arena, &level.written, all_keys->items[i]);
+            HL_APPEND(arena, &keys,
+                      input->output.items[hl_symbols_find(&finer->written, all_keys->items[i])]);
         }
     }
-    HlAggregateCallList partials = {0};
-    for (HlAggregateCall *call = calls->items; call < calls->items + calls->count; call++) {
-        HlAggregateSteps steps = hl_aggregate_split(planner->arena, call->binding);
-        const HlSymbol *state =
-            hl_symbol_new(planner, call->result->name, steps.partial->result_type);
-        HL_APPEND(planner->arena, &partials, {state, steps.partial, call->arguments});
-        *call = (HlAggregateCall){call->result, steps.final};
-        HL_APPEND(planner->arena, &call->arguments, state);
+    HlAggregateCallList merges = {0};
+    for (size_t i = 0; i < last_steps->aggregate.calls.count; i++) {
+        const HlAggregateCall *last = &last_steps->aggregate.calls.items[i];
+        const HlSymbol *state = last->arguments.items[0];
+        HlAggregateCall merge = {hl_symbol_new(planner, state->name, state->type),
+                                 hl_aggregate_split(arena, last->binding).partial};
+        HL_APPEND(arena, &merge.arguments,
+                  input->output.items[hl_symbols_find(&finer->written, state)]);
+        HL_APPEND(arena, &merges, merge);
+        HL_APPEND(arena, &level.written, state);
     }
-    plain->inputs.items[0] =
-        hl_plan_aggregate(planner, hl_plan_input(plain), plain->aggregate.keys, partials);
+    level.plan = hl_plan_aggregate(planner, input, keys, merges);
+    return level;
+}
+
+/* Gives what repeat_rows would once aggregated. Each set's groups are merged out of those of the
+ * last one that has all its keys, which in a ROLLUP are ever fewer. */
+static HlPlan *merge_groups(HlPlanner *planner, const HlPlan *last_steps, const Sets *sets,
+                            const HlSymbolList *keys, const HlExpressionList *values) {
+    HlArena *arena = planner->arena;
+    HlPlan *finest = hl_plan_input(last_steps);
+    HL_LIST(Level) levels = {0};
+    HL_APPEND(arena, &levels, {0, finest, hl_symbols_join(arena, &finest->output, NULL)});
+    HlPlan *all = hl_plan_new(planner, HL_PLAN_UNION, NULL);
+    all->output = hl_symbols_join(arena, keys, NULL);
+    for (size_t i = 0; i < last_steps->aggregate.calls.count; i++) {
+        HL_APPEND(arena, &all->output, last_steps->aggregate.calls.items[i].arguments.items[0]);
+    }
+    HlExpressionList outputs = hl_expressions_of(arena, &all->output);
+    for (size_t i = 0; i < sets->count; i++) {
+        const Level *finer = &levels.items[levels.count - 1];
+        while (finer->set & ~sets->items[i]) {
+            finer--;
+        }
+        Level level = finer->set == sets->items[i]
+                          ? *finer
+                          : merge_level(planner, last_steps, finer, sets->items[i]);
+        HL_APPEND(arena, &levels, level);
+        HlExpressionList columns = hl_expressions_of(arena, &level.plan->output);
+        HlPlan *arm = hl_plan_project(planner, level.plan, NULL);
+        for (size_t j = 0; j < all->output.count; j++) {
+            hl_project_add(planner, arm, all->output.items[j],
+                           hl_expression_substitute(
+                               arena, j < keys->count ? values[i].items[j] : outputs.items[j],
+                               &level.written, &columns));
+        }
+        HL_APPEND(arena, &all->inputs, arm);
+    }
+    return all;
 }
 
 HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err) {
@@ -163,9 +234,6 @@ HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err) {
     HL_TRY(hl_block_check_grouping(block, sets.count, err));
     HlPlanner *planner = block->binder->planner;
     HlPlan *plain = block->plan;
-    if (sets.count > 2 && planner->environment->options.optimize) {
-        aggregate_in_two_steps(planner, plain);
-    }
     const HlSymbolList *written = &plain->aggregate.keys;
     HlSymbolList keys = {0};
     for (size_t i = 0; i < written->count; i++) {
@@ -176,23 +244,28 @@ HlStatus hl_block_plan_grouping_sets(HlBlock *block, HlError *err) {
     for (size_t i = 0; i < block->aggregation.groupings.count; i++) {
         HL_APPEND(planner->arena, &keys, block->aggregation.groupings.items[i].result);
     }
-
-    HlPlan *expand = hl_plan_new(planner, HL_PLAN_EXPAND, hl_plan_input(plain));
-    HlExpressionList total = {0};
+    HlExpressionList *values = HL_NEW_ARRAY(planner->arena, HlExpressionList, sets.count);
+    const HlExpressionList *total = NULL;
     for (size_t i = 0; i < sets.count; i++) {
-        HlExpressionList row = hl_expressions_of(planner->arena, &expand->output);
-        HlExpressionList values;
-        HL_TRY(keys_in(block, written, sets.items[i], &values, err));
-        for (size_t key = 0; key < values.count; key++) {
-            HL_APPEND(planner->arena, &row, values.items[key]);
-        }
-        HL_APPEND(planner->arena, &expand->rows, row);
-        total = sets.items[i] == low_bits(written->count) ? values : total;
+        HL_TRY(keys_in(block, written, sets.items[i], &values[i], err));
+        total = sets.items[i] == low_bits(written->count) ? &values[i] : total;
     }
-    expand->output = hl_symbols_join(planner->arena, &expand->output, &keys);
-    block->plan = hl_plan_aggregate(planner, expand, keys, plain->aggregate.calls);
-    if (total.count > 0) {
-        hl_plan_ensure_groups(planner, block->plan, hl_plan_single_row(planner), &total);
+
+    /* Where it can, it aggregates by all the keys first, and repeats groups in place of rows. */
+    bool has_steps = sets.count > 2 && planner->environment->options.optimize &&
+                     hl_plan_has_small_steps(plain);
+    if (has_steps) {
+        plain->inputs.items[0] =
+            hl_plan_first_steps(planner, plain, hl_plan_input(plain), *written);
+    }
+    /* A shared plan cannot read the query around it, and on a cluster costs a stage. */
+    bool merges = has_steps && sets.count >= MIN_MERGED_SETS && sets.count <= MAX_MERGED_SETS &&
+                  !block->binder->outer && !planner->environment->host->cluster;
+    HlPlan *rows = merges ? merge_groups(planner, plain, &sets, &keys, values)
+                          : repeat_rows(planner, hl_plan_input(plain), &keys, values, sets.count);
+    block->plan = hl_plan_aggregate(planner, rows, keys, plain->aggregate.calls);
+    if (total) {
+        hl_plan_ensure_groups(planner, block->plan, hl_plan_single_row(planner), total);
     }
     return HL_OK;
 }

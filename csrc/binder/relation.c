@@ -16,7 +16,9 @@ HlStatus hl_columns_append(HlArena *arena, HlNamedColumnList *columns,
         const char *alias = more->items[i].table;
         for (size_t known = 0; (i == 0 || alias != more->items[i - 1].table) && known < count;
              known++) {
-            if (hl_text_equals(columns->items[known].table, alias)) {
+            bool is_first = known == 0 ||
+                            columns->items[known].table != columns->items[known - 1].table;
+            if (is_first && hl_text_equals(columns->items[known].table, alias)) {
                 return hl_fail_at(err, HL_ERROR_SEMANTIC, span, "Ambiguous table alias '%s'",
                                   alias);
             }

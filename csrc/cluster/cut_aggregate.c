@@ -2,29 +2,7 @@
  * state, the rows go. */
 #include "cluster/cut.h"
 #include "functions/partial.h"
-
-/* Leaves `plan` with the last step of each call that is not DISTINCT, and gives a node with their
- * first steps, by its keys and `further` ones. */
-static HlPlan *split(HlPlanner *planner, HlPlan *plan, const HlSymbolList *further) {
-    HlArena *arena = planner->arena;
-    HlAggregateCallList partials = {0};
-    for (size_t i = 0; i < plan->aggregate.calls.count; i++) {
-        HlAggregateCall *call = &plan->aggregate.calls.items[i];
-        if (!call->distinct) {
-            HlAggregateSteps steps = hl_aggregate_split(arena, call->binding);
-            const HlSymbol *state = hl_symbol_new(planner, "_state", steps.partial->result_type);
-            HL_APPEND(arena, &partials, {state, steps.partial, call->arguments});
-            *call = (HlAggregateCall){call->result, steps.final};
-            HL_APPEND(arena, &call->arguments, state);
-        }
-    }
-    HlPlan *first = hl_plan_aggregate(planner, hl_plan_input(plan),
-                                      hl_symbols_join(arena, &plan->aggregate.keys, further),
-                                      partials);
-    first->aggregate.presence = plan->aggregate.presence;
-    plan->aggregate.presence = NULL;
-    return first;
-}
+#include "plan/aggregate_steps.h"
 
 /* The arguments of the DISTINCT calls that are not keys, and whether each call takes them all. */
 static HlSymbolList distinct_arguments(HlArena *arena, const HlPlan *plan, bool *are_shared) {
@@ -63,7 +41,10 @@ HlStatus hl_cut_aggregate(HlJob *job, HlPlan *plan, HlFragment *fragment, HlErro
     if (!reason && !hl_fragment_is_grouped(fragment, &keys)) {
         bool are_shared = false;
         HlSymbolList arguments = distinct_arguments(arena, plan, &are_shared);
-        HlPlan *first = split(job->planner, plan, &arguments);
+        HlPlan *first = hl_plan_first_steps(job->planner, plan, hl_plan_input(plan),
+                                            hl_symbols_join(arena, &keys, &arguments));
+        first->aggregate.presence = plan->aggregate.presence;
+        plan->aggregate.presence = NULL;
         if (are_shared) {
             /* Once each value is in one task, and there only once, DISTINCT is done. */
             for (size_t i = 0; i < plan->aggregate.calls.count; i++) {

@@ -2,14 +2,15 @@
 
 #include "exec/spill.h"
 
-enum { MEMORY_SIZE = 8 << 20 };
+enum { MEMORY_SIZE = 8 << 20, ROOMY_SHARES = 4 };
 
 struct HlSpool {
     HlArena *arena;
     HlArena *memory;
     const HlRecordLayout *layout;
     HL_LIST(HlBatch) kept;
-    HlSpill *spill; /* The later batches. */
+    HlSpill *spill;         /* The later batches. */
+    const HlBudget *budget; /* Only if it is roomy. */
 };
 
 HlSpool *hl_spool_new(HlArena *arena, HlTypeList types) {
@@ -20,11 +21,21 @@ HlSpool *hl_spool_new(HlArena *arena, HlTypeList types) {
     return hl_arena_copy(arena, &spool, sizeof spool);
 }
 
+HlSpool *hl_spool_new_roomy(HlArena *arena, HlTypeList types) {
+    HlSpool *spool = hl_spool_new(arena, types);
+    spool->budget = hl_arena_budget(arena);
+    return spool;
+}
+
 size_t hl_spool_batch_count(const HlSpool *spool) {
     return spool->kept.count + hl_spill_block_count(spool->spill, 0);
 }
 
-bool hl_spool_is_full(const HlSpool *spool) { return hl_arena_size(spool->memory) >= MEMORY_SIZE; }
+bool hl_spool_is_full(const HlSpool *spool) {
+    bool has_room = spool->budget && spool->budget->used < spool->budget->limit / ROOMY_SHARES;
+    return hl_spill_block_count(spool->spill, 0) > 0 ||
+           (!has_room && hl_arena_size(spool->memory) >= MEMORY_SIZE);
+}
 
 HlStatus hl_spool_add(HlSpool *spool, const HlBatch *batch, HlError *err) {
     if (hl_spool_is_full(spool)) {

@@ -195,21 +195,28 @@ static void narrow_outer_join(HlPlanner *planner, HlPlan *plan, const HlExpressi
     }
 }
 
+/* The conditions that go down to one input, each once. */
+typedef struct {
+    HlExpressionList conditions;
+    HlExpressionIndex index;
+} Taken;
+
 /* Gives one input what a condition implies about it. True if that is the whole condition. */
 static bool offer(HlPlanner *planner, const HlPlan *input, const HlExpression *condition,
-                  HlExpressionList *taken) {
+                  Taken *taken) {
     bool is_whole = !hl_expression_is_pinned(condition) &&
                     hl_expression_reads_only(condition, &input->output);
     const HlExpression *implied =
         is_whole ? condition : hl_condition_weaken(planner, condition, &input->output);
-    if (implied && hl_expressions_find(taken, implied) == HL_NOT_FOUND) {
-        HL_APPEND(planner->arena, taken, implied);
+    if (implied && hl_expressions_look_up(planner->arena, &taken->conditions, &taken->index,
+                                          implied) == HL_NOT_FOUND) {
+        HL_APPEND(planner->arena, &taken->conditions, implied);
     }
     return is_whole;
 }
 
 /* Where a = b, what is asked of a can be asked of b, so that both tables' partitions are pruned. */
-static void mirror(HlPlanner *planner, const HlPlan *plan, size_t from, HlExpressionList below[2]) {
+static void mirror(HlPlanner *planner, const HlPlan *plan, size_t from, Taken below[2]) {
     HlSymbolList originals = {0};
     HlExpressionList mirrors = {0};
     for (size_t i = 0; i < plan->join.conditions.count; i++) {
@@ -222,11 +229,11 @@ static void mirror(HlPlanner *planner, const HlPlan *plan, size_t from, HlExpres
             HL_APPEND(planner->arena, &mirrors, operands[1]);
         }
     }
-    for (size_t i = 0; i < below[from].count; i++) {
-        if (hl_expression_reads_only(below[from].items[i], &originals)) {
+    const HlExpressionList *asked = &below[from].conditions;
+    for (size_t i = 0; i < asked->count; i++) {
+        if (hl_expression_reads_only(asked->items[i], &originals)) {
             offer(planner, plan->inputs.items[!from],
-                  hl_expression_substitute(planner->arena, below[from].items[i], &originals,
-                                           &mirrors),
+                  hl_expression_substitute(planner->arena, asked->items[i], &originals, &mirrors),
                   &below[!from]);
         }
     }
@@ -238,7 +245,7 @@ static HlPlan *push_into_join(Pushing *pushing, HlPlan *plan, HlExpressionList c
     HlJoin *join = &plan->join;
     HlExpressionList own = {0};
     HlExpressionList above = {0};
-    HlExpressionList below[2] = {0};
+    Taken below[2] = {0};
     for (size_t i = 0; i < join->conditions.count; i++) {
         hl_condition_factor(planner, join->conditions.items[i], &own);
     }
@@ -274,7 +281,7 @@ static HlPlan *push_into_join(Pushing *pushing, HlPlan *plan, HlExpressionList c
         }
     }
     for (size_t side = 0; side < 2; side++) {
-        plan->inputs.items[side] = push(pushing, plan->inputs.items[side], below[side]);
+        plan->inputs.items[side] = push(pushing, plan->inputs.items[side], below[side].conditions);
     }
     return hl_plan_filter(planner, plan, above);
 }

@@ -68,5 +68,11 @@ def test_a_small_subquery_filters_its_table_before_the_join(explain, condition):
 
 
 def test_grouping_sets_repeat_groups_and_not_rows(explain):
-    plan = explain("SELECT kind, price, avg(id) FROM sales GROUP BY CUBE (kind, price)")
+    plan = explain("SELECT kind, price, avg(id) FROM sales GROUP BY ROLLUP (kind, price)")
     assert plan.index("Expand") < plan.index("partial avg")
+
+
+def test_each_of_many_grouping_sets_is_merged_from_a_finer_one(explain):
+    plan = explain("SELECT avg(id) FROM sales GROUP BY ROLLUP (kind, price, id)")
+    assert re.findall(r"Aggregate by \((.*)\), avg = merged", plan) == ["", "kind, price", "kind"]
+    assert plan.count("Scan") == 1

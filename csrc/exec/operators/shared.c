@@ -11,8 +11,8 @@ typedef struct {
 } SharedState;
 
 static HlStatus run_source(HlExecution *execution, HlSharedPlan *source, HlError *err) {
-    HlSpool *spool =
-        hl_spool_new(execution->arena, hl_symbols_types(execution->arena, &source->plan->output));
+    HlSpool *spool = hl_spool_new_roomy(execution->arena,
+                                        hl_symbols_types(execution->arena, &source->plan->output));
     HlCursor *cursor = NULL;
     source->rows = spool;
     HL_TRY(hl_cursor_open(execution, source->plan, &cursor, err));
