@@ -2,6 +2,9 @@
 
 #include "formats/host_file.h"
 #include "io/compression.h"
+#include "io/read_ahead.h"
+
+enum { SMALL_FILE_SIZE = 128 << 10 };
 
 #define HADOOP "org.apache.hadoop.io.compress."
 
@@ -91,8 +94,11 @@ HlStatus hl_codec_open_source(const HlCodec *codec, const HlFileSchema *schema, 
                            &source->context, err);
     }
     *source = hl_file_source(arena, file, size);
-    *source = codec ? hl_decompressing_source(arena, codec->compression, *source, file->path)
-                    : *source;
+    if (codec) {
+        *source = hl_decompressing_source(arena, codec->compression, *source, file->path);
+        bool is_worth_a_thread = schema->threads_for_each_file > 1 && size >= SMALL_FILE_SIZE;
+        *source = is_worth_a_thread ? hl_read_ahead(arena, *source) : *source;
+    }
     return HL_OK;
 }
 

@@ -75,10 +75,10 @@ def test_parquet_s_decimals_of_each_width(read, sql, precision, as_integer):
 
 def test_conditions_on_a_dictionary(read, sql):
     words = [[None, "a", "bc", "bd", ""][n % 5] for n in range(5000)]
-    contents = parquet_file({"s": words, "none": pa.nulls(5000, pa.string())})
-    definition = "(s STRING, none STRING) STORED AS PARQUET"
+    contents = parquet_file({"s": words, "unset": pa.nulls(5000, pa.string())})
+    definition = "(s STRING, unset STRING) STORED AS PARQUET"
     assert read(contents, definition) == [(word, None) for word in words]
-    counts = {"s IS NULL": 1, "s LIKE 'b%'": 2, "s <> 'a'": 3, "s = 'z'": 0, "none IS NULL": 5}
+    counts = {"s IS NULL": 1, "s LIKE 'b%'": 2, "s <> 'a'": 3, "s = 'z'": 0, "unset IS NULL": 5}
     for condition, count in counts.items():
         assert sql(f"SELECT count(*) FROM t WHERE {condition}") == [(count * 1000,)]
     guarded = "SELECT count(*) FROM t WHERE s > 'a' AND assert_true(s > 'a') IS NULL"

@@ -123,3 +123,11 @@ def test_avro_s_codecs(sql, folder, codec):
 def test_an_unknown_codec_is_refused(sql):
     with pytest.raises(exc.NotSupportedError, match="use one of"):
         sql("CREATE TABLE t STORED AS ORC TBLPROPERTIES ('orc.compress' = 'LZO') AS SELECT 1 AS n")
+
+
+def test_a_query_can_stop_while_a_big_file_is_being_inflated(read, sql):
+    sql("SET hivelite.threads=2")
+    assert read(gzip.compress(LINES) * 50, "(n INT)", "rows.gz", "SELECT n FROM t LIMIT 1") == [
+        (0,)
+    ]
+    assert sql(QUERY) == [(50 * TOTAL[0][0], 50 * TOTAL[0][1])]
