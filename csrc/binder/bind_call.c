@@ -1,8 +1,8 @@
 /* Calls and conversions, once their arguments are bound. */
+#include "binder/constants.h"
 #include "binder/size_limits.h"
 #include "binder/untyped.h"
 #include "eval/evaluator.h"
-#include "vector/text.h"
 
 HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const HlType *type,
                       HlCastRules rules, HlError *err) {
@@ -12,7 +12,8 @@ HlStatus hl_bind_cast(HlBinder *binder, const HlExpression **expression, const H
     }
     HlArena *arena = hl_binder_arena(binder);
     const HlBinding *binding = NULL;
-
+    const HlExpression *finer = hl_constant_refine(binder, operand);
+    operand = finer ? finer : operand;
     if (hl_cast_bind(arena, binder->planner->environment, operand->type, type, rules, &binding,
                      err) != HL_OK) {
         return hl_error_locate(err, operand->span);
@@ -49,46 +50,22 @@ static bool is_literal(const HlExpression *expression) {
     return expression->kind == HL_EXPRESSION_CONSTANT;
 }
 
-/* Hive's planner writes a constant CHAR as a STRING, padding and all, unless it can work out the
- * call or it casts the operands. Returns whether any argument has changed. */
-static bool spell_out_chars(const HlBinding *binding, HlExpressionList *arguments) {
-    bool is_worked_out = !binding->result_type || !hl_type_is_nested(binding->result_type);
-    for (size_t i = 0; i < arguments->count; i++) {
-        is_worked_out &= arguments->items[i]->kind == HL_EXPRESSION_CONSTANT;
-    }
-    if (is_worked_out || binding->function->form != HL_FORM_EAGER ||
-        (binding->flags & HL_FUNCTION_CASTS)) {
-        return false;
-    }
-    bool has_changed = false;
-    for (size_t i = 0; i < arguments->count; i++) {
-        const HlExpression *argument = arguments->items[i];
-        HlCell value = {&argument->constant, 0};
-        if (argument->kind == HL_EXPRESSION_CONSTANT && argument->type->kind == HL_CHAR &&
-            !hl_cell_is_null(value)) {
-            HlBuffer padded = {.arena = binding->arena};
-            hl_cell_write_text(value, &padded);
-            arguments->items[i] = hl_expression_string(
-                binding->arena, (HlString){hl_buffer_text(&padded), padded.length});
-            has_changed = true;
-        }
-    }
-    return has_changed;
-}
-
 static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, HlBinding *binding,
                               HlExpressionList *arguments, HlError *err) {
     const HlSignature *signature = NULL;
     binding->argument_types = HL_NEW_ARRAY(binding->arena, const HlType *, arguments->count);
     bool *literals = HL_NEW_ARRAY(binding->arena, bool, arguments->count);
+    const HlExpression **finer =
+        HL_NEW_ARRAY(binding->arena, const HlExpression *, arguments->count);
     binding->is_literal = literals;
     for (size_t i = 0; i < arguments->count; i++) {
         literals[i] = is_literal(arguments->items[i]);
+        finer[i] = hl_constant_refine(binder, arguments->items[i]);
         arguments->items[i] = hl_expression_fold(binding->arena, arguments->items[i]);
         binding->argument_types[i] = arguments->items[i]->type;
     }
     HL_TRY(hl_overloads_resolve(overloads, binding, &signature, err));
-    if (spell_out_chars(binding, arguments)) {
+    if (hl_constants_spell_out(binding, arguments)) {
         return bind_function(binder, overloads, binding, arguments, err);
     }
     HL_TRY(find_constants(binder, signature, binding, arguments, err));
@@ -100,7 +77,14 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
         hl_type_in_zone(binding->arena, binding->result_type, binding->environment->zone);
     HlCastRules rules = binding->flags & HL_FUNCTION_CASTS ? HL_CAST_OPERAND : HL_CAST_IMPLICIT;
     for (size_t i = 0; i < arguments->count; i++) {
-        HL_TRY(hl_bind_cast(binder, &arguments->items[i], binding->argument_types[i], rules, err));
+        const HlType **type = &binding->argument_types[i];
+        if (finer[i]) {
+            bool takes_any_scale = (binding->flags & HL_FUNCTION_ARITHMETIC) &&
+                                   (*type)->kind == HL_DECIMAL;
+            *type = takes_any_scale ? finer[i]->type : *type;
+            arguments->items[i] = finer[i];
+        }
+        HL_TRY(hl_bind_cast(binder, &arguments->items[i], *type, rules, err));
     }
     return HL_OK;
 }

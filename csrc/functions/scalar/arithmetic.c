@@ -315,6 +315,7 @@ static HlStatus bind_positive(HlBinding *binding, HlError *) {
 const HlFunction hl_arithmetic_functions[] = {
     {
         .signature = "+(a number, b number) -> ?",
+        .flags = HL_FUNCTION_ARITHMETIC,
         .bind = bind_operation,
         .data = &(const Operation){add_integers, add_doubles, add_decimals, sum_type},
         .summary = "The sum of a and b.",
@@ -322,6 +323,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "-(a number, b number) -> ?",
+        .flags = HL_FUNCTION_ARITHMETIC,
         .bind = bind_operation,
         .data =
             &(const Operation){subtract_integers, subtract_doubles, subtract_decimals, sum_type},
@@ -330,6 +332,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "*(a number, b number) -> ?",
+        .flags = HL_FUNCTION_ARITHMETIC,
         .bind = bind_operation,
         .data = &(const Operation){multiply_integers, multiply_doubles, multiply_decimals,
                                    product_type},
@@ -338,6 +341,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "/(a number, b number) -> ?",
+        .flags = HL_FUNCTION_ARITHMETIC,
         .bind = bind_operation,
         .data = &(const Operation){NULL, divide_doubles, divide_decimals, quotient_type},
         .summary = "a divided by b, with its fraction; NULL if b is zero.",

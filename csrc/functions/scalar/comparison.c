@@ -242,10 +242,10 @@ typedef struct {
     HlCell *slots;
     size_t mask;
     bool has_null;
-    HL_LIST(int64_t) integers; /* The same values, if they have that layout. */
+    HL_LIST(int64_t) words; /* The same values, if they are few and each fits a word. */
 } ConstantSet;
 
-/* Comparing with this many integers costs less than one branch that goes the wrong way. */
+/* Comparing with this many words costs less than one branch that goes the wrong way. */
 enum { MAX_SCANNED_COUNT = 12 };
 
 HL_INLINE HlCell *find_slot(const ConstantSet *set, HlCell value) {
@@ -257,13 +257,33 @@ HL_INLINE HlCell *find_slot(const ConstantSet *set, HlCell value) {
     }
 }
 
-static HlStatus in_few_integers_row(HlRow *row) {
-    const ConstantSet *set = row->call->binding->data;
-    bool is_found = false;
-    for (size_t i = 0; i < set->integers.count; i++) {
-        is_found |= set->integers.items[i] == hl_arg_integer(row, 0);
+/* Equal only for equal strings, if one of them is shorter than a word. */
+HL_INLINE int64_t word_of(HlString text) {
+    return (int64_t)(hl_load_prefix(text) | ((uint64_t)hl_min(text.length, HL_WORD) << 56));
+}
+
+HL_VECTORIZED static void find_words(const ConstantSet *set, const int64_t *words, size_t count,
+                                     uint8_t *restrict found) {
+    memset(found, 0, count);
+    for (size_t i = 0; i < set->words.count; i++) {
+        int64_t word = set->words.items[i];
+        for (size_t row = 0; row < count; row++) {
+            found[row] |= words[row] == word;
+        }
     }
-    return hl_return_boolean(row, is_found);
+}
+
+static HlStatus in_few_batch(HlCall *call) {
+    const HlVector *values = &call->arguments[0];
+    int64_t *words = values->integers;
+    if (values->type->layout == HL_LAYOUT_STRING) {
+        words = hl_arena_allocate(call->arena, call->row_count * sizeof *words);
+        for (size_t row = 0, count = call->row_count; row < count; row++) {
+            words[row] = hl_bit_get(call->live, row) ? word_of(values->strings[row]) : 0;
+        }
+    }
+    find_words(call->binding->data, words, call->row_count, call->result->booleans);
+    return HL_OK;
 }
 
 static HlStatus in_set_row(HlRow *row) {
@@ -272,11 +292,18 @@ static HlStatus in_set_row(HlRow *row) {
     return !is_found && set->has_null ? hl_return_null(row) : hl_return_boolean(row, is_found);
 }
 
-static HlStatus in_set_batch(HlCall *call) {
-    const ConstantSet *set = call->binding->data;
-    return set->integers.count > 0 && set->integers.count <= MAX_SCANNED_COUNT && !set->has_null
-               ? hl_each_row(call, in_few_integers_row)
-               : hl_each_row(call, in_set_row);
+static HlStatus in_set_batch(HlCall *call) { return hl_each_row(call, in_set_row); }
+
+static void add_constant(HlArena *arena, ConstantSet *set, HlCell value) {
+    *find_slot(set, value) = value;
+    HlLayout layout = value.vector->type->layout;
+    if (set->words.count < MAX_SCANNED_COUNT &&
+        (layout == HL_LAYOUT_INT64 ||
+         (layout == HL_LAYOUT_STRING && hl_cell_string(value).length < HL_WORD))) {
+        HL_APPEND(arena, &set->words,
+                  layout == HL_LAYOUT_INT64 ? hl_cell_integer(value)
+                                            : word_of(hl_cell_string(value)));
+    }
 }
 
 static bool looks_up_rows(const HlBinding *binding) {
@@ -355,14 +382,11 @@ static HlStatus bind_in(HlBinding *binding, HlError *err) {
         HL_TRY(convert_constant(binding, i, &value, err));
         set->has_null |= hl_cell_is_null(value) && !is_dropped(binding, i);
         if (!hl_cell_is_null(value)) {
-            *find_slot(set, value) = value;
-        }
-        if (value.vector->type->layout == HL_LAYOUT_INT64 && !hl_cell_is_null(value)) {
-            HL_APPEND(binding->arena, &set->integers, hl_cell_integer(value));
+            add_constant(binding->arena, set, value);
         }
     }
     binding->data = set;
-    binding->run = in_set_batch;
+    binding->run = set->words.count + 1 == binding->argument_count ? in_few_batch : in_set_batch;
     binding->evaluated_count = 1;
     binding->flags &= ~(unsigned)HL_FUNCTION_SEES_NULLS;
     return HL_OK;
