@@ -11,10 +11,10 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks import growth, interfaces, processes, queries, tpc, udfs, weblog
+from benchmarks import growth, interfaces, processes, queries, shapes, tpc, udfs, weblog
 from benchmarks.engines import PEERS, THREADS, Engines, Rows, Runs
 
-WORKLOADS = queries.WORKLOADS | udfs.WORKLOADS | interfaces.WORKLOADS
+WORKLOADS = queries.WORKLOADS | shapes.WORKLOADS | udfs.WORKLOADS | interfaces.WORKLOADS
 
 
 def agree(ours: Rows, theirs: Rows) -> bool:
@@ -82,7 +82,8 @@ def main() -> None:
     headings = "".join(f"{name:>11}" for name in ("hivelite", *PEERS))
     print(f"\nseconds, best of {options.repeats:<19}{headings}   ratio  target")
     with tempfile.TemporaryDirectory() as scratch:
-        engines = Engines([log, weblog.users(options.seed)], Path(scratch))
+        others = shapes.tables(options.rows, options.seed)
+        engines = Engines([log, weblog.users(options.seed), *others], Path(scratch))
         for workload, target in WORKLOADS.items():
             if not options.only or any(word in workload.__name__ for word in options.only):
                 runs = workload(engines)

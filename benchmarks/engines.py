@@ -42,11 +42,10 @@ TYPES = {
     "INT": Spelling("INTEGER", pl.Int32, "Int32", pa.int32()),
     "BIGINT": Spelling("BIGINT", pl.Int64, "Int64", pa.int64()),
     "DOUBLE": Spelling("DOUBLE", pl.Float64, "Float64", pa.float64()),
-    "STRING": Spelling("VARCHAR", pl.String, "Nullable(String)", pa.string()),
+    "STRING": Spelling("VARCHAR", pl.String, "String", pa.string()),
     "TIMESTAMP": Spelling("TIMESTAMP", pl.Datetime("us"), "DateTime('UTC')", pa.timestamp("us")),
-    # DataFusion cannot read \N as NULL, so it reads text and a view converts it.
     "DECIMAL(10,2)": Spelling(
-        "DECIMAL(10,2)", pl.Decimal(10, 2), "Nullable(Decimal(10,2))", pa.string()
+        "DECIMAL(10,2)", pl.Decimal(10, 2), "Decimal(10,2)", pa.decimal128(10, 2)
     ),
 }
 
@@ -100,7 +99,10 @@ class Engines:
             null_values="\\N",
             schema={name: kind.polars for name, kind in types.items()},
         )
-        structure = ", ".join(f"{name} {kind.chdb}" for name, kind in types.items())
+        structure = ", ".join(
+            f"{name} Nullable({kind.chdb})" if name in table.nullable else f"{name} {kind.chdb}"
+            for name, kind in types.items()
+        )
         self.chdb.query(
             f"CREATE VIEW {table.name} AS SELECT * FROM file('{files}', TSV, $${structure}$$)"
         )
@@ -109,7 +111,11 @@ class Engines:
             delimiter="\t",
             quote="\x01",
             file_extension=table.suffix,
-            schema=pa.schema([(name, kind.datafusion) for name, kind in types.items()]),
+            # It cannot read \N as NULL, so it reads such a column as text and a view converts it.
+            schema=pa.schema(
+                (name, pa.string() if name in table.nullable else kind.datafusion)
+                for name, kind in types.items()
+            ),
             file_compression_type="gzip" if table.suffix.endswith(".gz") else "",
         )
         self.datafusion.register_csv(f"{table.name}_text", f"{table.folder}/", options=options)

@@ -108,7 +108,7 @@ def _skewed(generator: np.random.Generator, pool: list[str], count: int) -> pl.S
     return pl.Series(pool).gather((len(pool) * generator.random(count) ** 4).astype(np.int64))
 
 
-def _with_nulls(generator: np.random.Generator, values: pl.Series, share: float) -> pl.Series:
+def with_nulls(generator: np.random.Generator, values: pl.Series, share: float) -> pl.Series:
     return values.scatter(np.flatnonzero(generator.random(len(values)) < share), None)
 
 
@@ -144,14 +144,14 @@ def _log_columns(count: int, seed: int) -> list[pl.Series]:
         pl.Series(np.arange(count) + 10_000_000),
         pl.from_epoch(pl.Series(seconds)),
         pl.Series(generator.integers(1, 1_050_000, count)),
-        _with_nulls(generator, _skewed(generator, COUNTRIES, count), 0.02),
+        with_nulls(generator, _skewed(generator, COUNTRIES, count), 0.02),
         _skewed(generator, urls, count),
         pl.Series(generator.choice([200, 302, 404, 500], count, p=[0.8, 0.08, 0.09, 0.03])),
         pl.Series(generator.lognormal(8, 1.5, count).astype(np.int64)),
         pl.Series(generator.gamma(2, 60, count).round(3)),
-        _with_nulls(generator, (cents / 100).cast(pl.Decimal(10, 2)), 0.6),
+        with_nulls(generator, (cents / 100).cast(pl.Decimal(10, 2)), 0.6),
         _skewed(generator, agents, count),
-        _with_nulls(
+        with_nulls(
             generator, pl.Series(messages).gather(generator.integers(0, len(messages), count)), 0.05
         ),
         _skewed(generator, attributes, count),

@@ -226,12 +226,34 @@ __attribute__((noinline)) static void note_missing(Reader *reader, size_t line,
     }
 }
 
+/* With no branch, since NULLs defeat prediction. The fields' text is padded. */
+static void find_nulls(HlString null_text, HlString *restrict fields, size_t count,
+                       uint64_t *validity) {
+    uint64_t null_word = 0;
+    uint64_t mask = 0;
+    memcpy(&null_word, null_text.data, hl_min(null_text.length, HL_WORD));
+    memset(&mask, 0xFF, hl_min(null_text.length, HL_WORD));
+    char are_null[HL_BATCH_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        bool is_null = null_text.length > HL_WORD
+                           ? hl_string_equals(fields[i], null_text)
+                           : (fields[i].length == null_text.length) &
+                                 ((hl_load_word(fields[i].data) & mask) == null_word);
+        fields[i].length &= (size_t)is_null - 1;
+        are_null[i] = (char)is_null;
+    }
+    for (size_t start = 0; start < count; start += 64) {
+        validity[start / 64] &= ~hl_bytes_match(are_null + start, hl_min(count - start, 64), true);
+    }
+}
+
 /* Finds a field in each selected line. One that is missing, or is the NULL text, becomes NULL and
  * empty. A delimiter starts `overhang` bytes before its position. */
 HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size_t overhang,
                            HlString *restrict fields, HlVector *values) {
     const HlLines lines = reader->lines;
     HlString null_text = reader->options.null_text;
+    bool may_have_nulls = false;
     bool takes_rest = reader->options.last_column_takes_rest &&
                       column + 1 == reader->schema->columns.count;
     for (size_t i = 0; i < rows.count; i++) {
@@ -247,13 +269,10 @@ HL_INLINE void find_fields(Reader *reader, size_t column, HlSelection rows, size
         HlString field = hl_lines_between(&lines, before, after);
         field.length -= after < lines.ends[line] ? overhang : 0;
         fields[i] = field;
-        /* One branch, since a short field often has the NULL text's length by chance. */
-        bool may_be_null = (field.length == null_text.length) &
-                           ((field.data[0] == null_text.data[0]) | (null_text.length == 0));
-        if (HL_UNLIKELY(may_be_null) && hl_string_equals(field, null_text)) {
-            hl_vector_set_null(values, i);
-            fields[i].length = 0;
-        }
+        may_have_nulls |= field.length == null_text.length;
+    }
+    if (may_have_nulls) {
+        find_nulls(null_text, fields, rows.count, values->validity);
     }
 }
 

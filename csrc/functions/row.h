@@ -21,14 +21,11 @@ HL_INLINE HlStatus hl_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
     for (size_t i = 0; i < HL_ROW_CACHED_ARGUMENTS; i++) {
         row.cached[i] = i < call->argument_count ? call->arguments[i].values : NULL;
     }
-    const uint64_t *live = call->live;
-    size_t count = call->row_count;
-    bool all_live = hl_bits_all_set(live, count);
-    for (size_t index = 0; index < count; index++) {
-        if (all_live || hl_bit_get(live, index)) {
-            row.index = index;
-            HL_TRY(function(&row));
-        }
+    /* They are listed first, since NULLs defeat prediction. */
+    HlSelection live = hl_select_set(call->live, call->row_count, call->arena);
+    for (size_t i = 0; i < live.count; i++) {
+        row.index = hl_selection_row(live, i);
+        HL_TRY(function(&row));
     }
     return HL_OK;
 }
