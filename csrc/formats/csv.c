@@ -48,7 +48,7 @@ typedef struct {
     size_t needed_count; /* Of a line's fields, up to the last that is wanted. */
 } Reader;
 
-static void store(const Reader *reader, size_t line, size_t column, HlString field) {
+HL_INLINE void store(const Reader *reader, size_t line, size_t column, HlString field) {
     HlVector *target = &reader->base.columns[column];
     if (column < reader->base.schema->columns.count && target->type) {
         target->strings[line] = field;
@@ -56,13 +56,13 @@ static void store(const Reader *reader, size_t line, size_t column, HlString fie
     }
 }
 
-/* The first byte that could start a quote, an escape or `other`; or `end`. Lines are padded. */
-HL_INLINE const char *find_special(const Dialect *dialect, char other, const char *at,
-                                   const char *end) {
+/* The first byte that could start a quote, an escape or a separator; or `end`. Lines are padded. */
+HL_INLINE const char *find_special(const Dialect *dialect, const char *at, const char *end) {
     for (; at < end; at += HL_BYTES_SIZE) {
         HlBytes bytes = hl_bytes_load(at);
         unsigned stops = hl_bytes_mask((bytes == dialect->quote.data[0]) |
-                                       (bytes == dialect->escape.data[0]) | (bytes == other));
+                                       (bytes == dialect->escape.data[0]) |
+                                       (bytes == dialect->separator.data[0]));
         if (stops) {
             at += __builtin_ctz(stops);
             break;
@@ -71,27 +71,46 @@ HL_INLINE const char *find_special(const Dialect *dialect, char other, const cha
     return at < end ? at : end;
 }
 
+HL_INLINE HlBytes first_places(size_t count) {
+    return (HlBytes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} < (signed char)count;
+}
+
+/* The first bytes of the quote and the escape, by value, so that they stay in registers. */
+typedef struct {
+    char quote;
+    char escape;
+} Marks;
+
 /* Most fields are what lies between the separators that the line reader found, less two quotes. */
-HL_INLINE bool unwrap(const Dialect *dialect, HlString *field) {
-    char quote = dialect->quote.data[0];
-    if (field->length >= 2 && field->data[0] == quote && field->data[field->length - 1] == quote) {
+HL_INLINE bool unwrap(Marks marks, HlString *field) {
+    if (field->length >= 2 && field->data[0] == marks.quote &&
+        field->data[field->length - 1] == marks.quote) {
         *field = hl_string_slice(*field, 1, field->length - 1);
     }
-    const char *end = field->data + field->length;
-    return find_special(dialect, quote, field->data, end) == end;
+    HlBytes found = {0};
+    size_t start = 0;
+    for (; start + HL_BYTES_SIZE < field->length; start += HL_BYTES_SIZE) {
+        HlBytes bytes = hl_bytes_load(field->data + start);
+        found |= (bytes == marks.quote) | (bytes == marks.escape);
+    }
+    HlBytes last = hl_bytes_load(field->data + start);
+    found |= ((last == marks.quote) | (last == marks.escape)) & first_places(field->length - start);
+    return !hl_bytes_mask(found);
 }
 
 /* Whether the fields in `text` surely close their quotes, so that they need not be parsed. */
-static bool is_balanced(const Dialect *dialect, HlString text) {
-    unsigned quotes = 0;
-    unsigned escapes = 0;
-    for (size_t i = 0; i < text.length; i += HL_BYTES_SIZE) {
+HL_INLINE bool is_balanced(Marks marks, HlString text) {
+    size_t whole = text.length - (text.length % HL_BYTES_SIZE);
+    HlBytes last = hl_bytes_load(text.data + whole);
+    HlBytes inside = first_places(text.length - whole);
+    HlBytes quotes = (last == marks.quote) & inside;
+    HlBytes escapes = (last == marks.escape) & inside;
+    for (size_t i = 0; i < whole; i += HL_BYTES_SIZE) {
         HlBytes bytes = hl_bytes_load(text.data + i);
-        unsigned inside = (1U << hl_min(text.length - i, HL_BYTES_SIZE)) - 1;
-        quotes ^= hl_bytes_mask(bytes == dialect->quote.data[0]) & inside;
-        escapes |= hl_bytes_mask(bytes == dialect->escape.data[0]) & inside;
+        quotes ^= bytes == marks.quote;
+        escapes |= bytes == marks.escape;
     }
-    return !escapes && !__builtin_parity(quotes);
+    return !hl_bytes_mask(escapes) && !__builtin_parity(hl_bytes_mask(quotes));
 }
 
 /* opencsv's CSVParser, whose states these are. */
@@ -167,8 +186,7 @@ static bool take_field(Parser *parser) {
             return true;
         } else {
             HlString rest = parser->rest;
-            const char *end = find_special(dialect, dialect->separator.data[0], rest.data + 1,
-                                           rest.data + rest.length);
+            const char *end = find_special(dialect, rest.data + 1, rest.data + rest.length);
             keep(parser, (HlString){rest.data, (size_t)(end - rest.data)});
             parser->rest = hl_string_skip(rest, (size_t)(end - rest.data));
             parser->is_in_field = true;
@@ -194,34 +212,39 @@ static HlStatus parse_field(const Reader *reader, HlString line, HlString *rest,
                : HL_OK;
 }
 
-static HlStatus split(const Reader *reader, size_t line, size_t *count, HlError *err) {
-    const HlLines *lines = &reader->base.lines;
+HL_INLINE HlStatus split(const Reader *reader, size_t line, size_t *count, HlError *err) {
+    const HlLines lines = reader->base.lines;
     const Dialect *dialect = &reader->dialect;
+    const Marks marks = {dialect->quote.data[0], dialect->escape.data[0]};
     bool has_plain_bytes = dialect->separator.length == 1 && dialect->quote.length == 1;
-    HlString text = hl_lines_whole(lines, line);
+    HlString text = hl_lines_whole(&lines, line);
     char *room = NULL;
-    uint32_t next = lines->starts[line] + 1; /* The first separator in the rest. */
+    uint32_t next = lines.starts[line] + 1; /* The first separator in the rest. */
     *count = 0;
     for (HlString rest = text; rest.data; ++*count) {
-        if (has_plain_bytes && *count == reader->needed_count && is_balanced(dialect, rest)) {
+        if (has_plain_bytes && *count == reader->needed_count && is_balanced(marks, rest)) {
             break;
         }
-        while (lines->text + lines->positions[next] < rest.data) {
+        while (lines.text + lines.positions[next] < rest.data) {
             next++;
         }
-        size_t length = (size_t)(lines->text + lines->positions[next] - rest.data);
+        size_t length = (size_t)(lines.text + lines.positions[next] - rest.data);
         HlString field = {rest.data, length};
-        if (has_plain_bytes && unwrap(dialect, &field)) {
+        if (has_plain_bytes && unwrap(marks, &field)) {
             rest = length < rest.length ? hl_string_skip(rest, length + 1) : (HlString){0};
         } else {
-            HL_TRY(parse_field(reader, text, &rest, &room, &field, err));
+            HlString after = rest; /* So that only these two need be in memory. */
+            HlString parsed;
+            HL_TRY(parse_field(reader, text, &after, &room, &parsed, err));
+            rest = after;
+            field = parsed;
         }
         store(reader, line, *count, field);
     }
     return HL_OK;
 }
 
-static HlStatus parse_line(void *state, size_t line, HlError *err) {
+HL_VECTORIZED static HlStatus parse_line(void *state, size_t line, HlError *err) {
     Reader *reader = state;
     HlParsedLines *base = &reader->base;
     HlString text = hl_lines_whole(&base->lines, line);

@@ -37,18 +37,9 @@ static const HlType *row_type(const HlFileSchema *schema, HlArena *arena) {
 
 /* ---- Reading ---- */
 
-enum { REMEMBERED_MEMBERS = 256, REMEMBERED_NAME_SIZE = 48 };
-
-/* Lines nearly always have the members of the line before, in the same order. */
-typedef struct {
-    char name[REMEMBERED_NAME_SIZE];
-    size_t length; /* 0 if there is none. */
-    size_t column;
-} Member;
-
 typedef struct {
     HlParsedLines base;
-    Member *members;
+    size_t recent_columns[HL_JSON_MAX_RECENT_NAMES]; /* Those of the names that the parser keeps. */
     const HlType *row_type;
     HlJsonParser parser;
     HlJsonRules rules;
@@ -76,21 +67,6 @@ static HlStatus find_column(const Reader *reader, const HlJsonValue *member, siz
                ? HL_OK
                : hl_fail(err, HL_ERROR_RUNTIME, "the table has no column for the member %.*s",
                          HL_STRING_ARGS(name));
-}
-
-/* `*column` is the previous member's, and becomes this one's. */
-HL_INLINE HlStatus recall_column(const Reader *reader, const HlJsonValue *member, size_t position,
-                                 size_t *column, HlError *err) {
-    Member *known = &reader->members[position % REMEMBERED_MEMBERS];
-    HlString name = member->text;
-    if (known->length > 0 && hl_string_equals(name, (HlString){known->name, known->length})) {
-        *column = known->column;
-        return HL_OK;
-    }
-    HL_TRY(find_column(reader, member, *column + 1, column, err));
-    *known = (Member){.length = name.length <= sizeof known->name ? name.length : 0, *column};
-    memcpy(known->name, name.data, known->length);
-    return HL_OK;
 }
 
 static HlStatus reject_line(Reader *reader, size_t line, const HlJsonValue *root, HlError *err) {
@@ -136,8 +112,11 @@ static HlStatus parse_line(void *state, size_t line, HlError *err) {
     reader->line = line;
     for (const HlJsonValue *member = root + 1; member < hl_json_next(root);
          member = hl_json_next(member + 1)) {
-        HL_TRY(recall_column(reader, member, position++, &column, err));
-        reader->column = column;
+        size_t *known = &reader->recent_columns[position++ % HL_JSON_MAX_RECENT_NAMES];
+        if (!member->is_recent) {
+            HL_TRY(find_column(reader, member, column + 1, known, err));
+        }
+        reader->column = column = *known;
         if (column != HL_NOT_FOUND && base->columns[column].type &&
             hl_vector_set_json(&base->columns[column], line, member + 1, &reader->rules,
                                base->scratch, err) != HL_OK) {
@@ -171,7 +150,6 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
     HL_TRY(hl_timestamp_formats(schema, arena, &formats, err));
     *reader = (Reader){
         .base = {schema, wanted, parse_line},
-        .members = HL_NEW_ARRAY(arena, Member, REMEMBERED_MEMBERS),
         .row_type = row_type(schema, arena),
         .parser = {.values.arena = arena, .is_lenient = is_openx(schema)},
         .rules = {.ignores_unknown_fields =
@@ -187,6 +165,7 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
         .allows_malformed_lines = is_openx(schema) &&
                                   hl_schema_flag(schema, "ignore.malformed.json", false),
         .has_dots_in_keys = is_openx(schema) && hl_schema_flag(schema, "dots.in.keys", false)};
+    hl_json_expect_alike(&reader->parser);
     return hl_parsed_lines_open(&reader->base, '\n', arena, err);
 }
 

@@ -7,16 +7,21 @@
 #include "base/string.h"
 #include "base/utf8.h"
 
-enum { WINDOW_SIZE = 64 };
+enum { WINDOW_SIZE = 64, MAX_LEAD_SIZE = 61 };
 
-/* A plain character is any but a quote, a backslash or a control character. */
-typedef enum { PLAIN_CHARACTERS, DIGITS, RUN_COUNT } Run;
+/* What leads up to a member's value, from its name's opening quote. */
+typedef struct HlJsonLead {
+    char text[MAX_LEAD_SIZE];
+    uint8_t length; /* Zero if none is kept. */
+    uint8_t name_length;
+    bool has_escapes;
+} Lead;
 
-/* For each kind of run, a bit for each byte that would end it, as the end of the text does. Looking
- * that up takes neither a branch for each byte nor a wait for the vector unit. */
+/* A bit for each quote, backslash and control character, and for the end of the text. Looking that
+ * up takes neither a branch for each byte nor a wait for the vector unit. */
 typedef struct {
     const char *start;
-    uint64_t stops[RUN_COUNT];
+    uint64_t stops;
 } Window;
 
 /* Each step takes the position to read from and gives the one that follows, or null at a fault. */
@@ -42,26 +47,24 @@ HL_INLINE const char *skip_space(Scan *scan, const char *at) {
     return at;
 }
 
-static void move_window(Scan *scan, const char *at) {
+HL_INLINE void move_window(Scan *scan, const char *at) {
     char spare[WINDOW_SIZE];
     HlString rest = {at, (size_t)(scan->end - at)};
     const char *data = rest.length ? hl_bytes_padded(rest, WINDOW_SIZE, spare) : NULL;
     uint64_t specials = rest.length < WINDOW_SIZE ? ~0ULL << rest.length : 0;
-    uint64_t others = specials;
     for (size_t i = 0; data && i < WINDOW_SIZE; i += HL_BYTES_SIZE) {
         HlBytes bytes = hl_bytes_load(data + i);
         specials |=
             (uint64_t)hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0)) << i;
-        others |= (uint64_t)hl_bytes_mask((bytes < '0') | (bytes > '9')) << i;
     }
-    scan->window = (Window){at, {[PLAIN_CHARACTERS] = specials, [DIGITS] = others}};
+    scan->window = (Window){at, specials};
 }
 
-HL_INLINE const char *skip(Scan *scan, const char *at, Run run) {
+HL_INLINE const char *skip_plain(Scan *scan, const char *at) {
     for (;; move_window(scan, at)) {
         size_t offset = (size_t)(at - scan->window.start);
         if (offset < WINDOW_SIZE) {
-            uint64_t stops = scan->window.stops[run] >> offset;
+            uint64_t stops = scan->window.stops >> offset;
             if (stops) {
                 return at + __builtin_ctzll(stops);
             }
@@ -79,7 +82,9 @@ static int read_code_unit(const char *at, const char *end) {
     return unit;
 }
 
-static const char *scan_special_character(Scan *scan, const char *at) {
+HL_INLINE const char *scan_special_character(Scan *scan, const char *at) {
+    static const bool is_escapable[256] = {['"'] = true, ['\\'] = true, ['/'] = true, ['b'] = true,
+                                           ['f'] = true, ['n'] = true,  ['r'] = true, ['t'] = true};
     if (scan->end - at < 2) {
         return fail(scan, scan->end, "a string has no closing quote");
     }
@@ -87,16 +92,15 @@ static const char *scan_special_character(Scan *scan, const char *at) {
         return scan->parser->is_lenient ? at + 1
                                         : fail(scan, at, "a control character must be escaped");
     }
-    bool is_valid = at[1] == 'u'
-                        ? read_code_unit(at + 2, scan->end) >= 0
-                        : scan->parser->is_lenient || (at[1] && strchr("\"\\/bfnrt", at[1]));
+    bool is_valid = at[1] == 'u' ? read_code_unit(at + 2, scan->end) >= 0
+                                 : scan->parser->is_lenient || is_escapable[(unsigned char)at[1]];
     return is_valid ? at + 2 : fail(scan, at, "invalid escape");
 }
 
 HL_INLINE const char *scan_string(Scan *scan, const char *at, HlJsonValue *value) {
     const char *first = ++at;
     *value = (HlJsonValue){.kind = HL_JSON_STRING, .extent = 1};
-    while (HL_UNLIKELY(peek(scan, at = skip(scan, at, PLAIN_CHARACTERS)) != '"')) {
+    while (HL_UNLIKELY(peek(scan, at = skip_plain(scan, at)) != '"')) {
         value->has_escapes |= peek(scan, at) == '\\';
         if (!(at = scan_special_character(scan, at))) {
             return NULL;
@@ -107,7 +111,14 @@ HL_INLINE const char *scan_string(Scan *scan, const char *at, HlJsonValue *value
 }
 
 HL_INLINE const char *scan_digits(Scan *scan, const char *at) {
-    const char *end = skip(scan, at, DIGITS);
+    const char *end = at;
+    for (size_t count = HL_BYTES_SIZE; count == HL_BYTES_SIZE && end < scan->end; end += count) {
+        char spare[HL_BYTES_SIZE];
+        HlString rest = {end, (size_t)(scan->end - end)};
+        HlBytes bytes = hl_bytes_load(hl_bytes_padded(rest, sizeof spare, spare));
+        count = (size_t)__builtin_ctz(hl_bytes_mask((bytes < '0') | (bytes > '9')) |
+                                      (1U << hl_min(rest.length, HL_BYTES_SIZE)));
+    }
     return end > at ? end : fail(scan, at, "expected a digit");
 }
 
@@ -186,7 +197,31 @@ HL_INLINE const char *scan_name(Scan *scan, const char *at) {
     return peek(scan, at) == ':' ? skip_space(scan, at + 1) : fail(scan, at, "expected a colon");
 }
 
-static const char *scan_container(Scan *scan, const char *first, HlJsonValue *value, int depth) {
+HL_INLINE const char *recall_name(Scan *scan, const char *at, Lead *lead) {
+    if (lead->length > 0 && lead->length < scan->end - at &&
+        hl_bytes_equal(at, lead->text, lead->length)) {
+        HlJsonValue *name = add_value(scan);
+        if (!name) {
+            return NULL;
+        }
+        *name =
+            (HlJsonValue){{at + 1, lead->name_length}, 1, HL_JSON_STRING, lead->has_escapes, true};
+        return skip_space(scan, at + lead->length);
+    }
+    const char *end = scan_name(scan, at);
+    lead->length = end && end - at <= MAX_LEAD_SIZE ? (uint8_t)(end - at) : 0;
+    if (lead->length > 0) {
+        const HlBuffer *values = &scan->parser->values;
+        const HlJsonValue *name = (const HlJsonValue *)(values->data + values->length) - 1;
+        memcpy(lead->text, at, lead->length);
+        lead->name_length = (uint8_t)name->text.length;
+        lead->has_escapes = name->has_escapes;
+    }
+    return end;
+}
+
+HL_INLINE const char *scan_contents(Scan *scan, const char *first, HlJsonValue *value, int depth,
+                                    Lead *leads) {
     if (depth > HL_JSON_MAX_DEPTH || (depth > 32 && hl_stack_spare() == 0)) {
         return fail(scan, first, "values are nested too deeply");
     }
@@ -195,8 +230,13 @@ static const char *scan_container(Scan *scan, const char *first, HlJsonValue *va
     bool is_object = *first == '{';
     char closer = is_object ? '}' : ']';
     const char *at = skip_space(scan, first + 1);
-    for (bool has_more = peek(scan, at) != closer; has_more;) {
-        if ((is_object && !(at = scan_name(scan, at))) || !(at = scan_value(scan, at, depth))) {
+    size_t count = 0;
+    for (bool has_more = peek(scan, at) != closer; has_more; count++) {
+        if (is_object) {
+            at = leads ? recall_name(scan, at, &leads[count % HL_JSON_MAX_RECENT_NAMES])
+                       : scan_name(scan, at);
+        }
+        if (!at || !(at = scan_value(scan, at, depth))) {
             return NULL;
         }
         at = skip_space(scan, at);
@@ -214,6 +254,15 @@ static const char *scan_container(Scan *scan, const char *first, HlJsonValue *va
     return at + 1;
 }
 
+HL_VECTORIZED static const char *scan_alike(Scan *scan, const char *first, HlJsonValue *value) {
+    return scan_contents(scan, first, value, 1, scan->parser->leads);
+}
+
+static const char *scan_container(Scan *scan, const char *first, HlJsonValue *value, int depth) {
+    return depth == 1 && scan->parser->leads ? scan_alike(scan, first, value)
+                                             : scan_contents(scan, first, value, depth, NULL);
+}
+
 HlStatus hl_json_parse(HlJsonParser *parser, HlString text, const HlJsonValue **root,
                        HlError *err) {
     Scan *scan = &(Scan){.end = text.data + text.length, .parser = parser};
@@ -223,7 +272,14 @@ HlStatus hl_json_parse(HlJsonParser *parser, HlString text, const HlJsonValue **
     const char *end = scan_value(scan, skip_space(scan, text.data), 0);
     parser->position = end ? (size_t)(end - text.data) : parser->position;
     *root = end ? (const HlJsonValue *)parser->values.data : NULL;
+    for (size_t i = 0; !end && parser->leads && i < HL_JSON_MAX_RECENT_NAMES; i++) {
+        parser->leads[i].length = 0;
+    }
     return end ? HL_OK : hl_buffer_finish(&parser->values, &(HlString){0}, err);
+}
+
+void hl_json_expect_alike(HlJsonParser *parser) {
+    parser->leads = HL_NEW_ARRAY(parser->values.arena, Lead, HL_JSON_MAX_RECENT_NAMES);
 }
 
 /* The character at `*position` of a string that has been scanned. */

@@ -8,7 +8,7 @@
 
 #include "base/buffer.h"
 
-enum { HL_JSON_MAX_DEPTH = 1000 };
+enum { HL_JSON_MAX_DEPTH = 1000, HL_JSON_MAX_RECENT_NAMES = 256 };
 
 typedef enum HlJsonKind {
     HL_JSON_NULL,
@@ -25,19 +25,25 @@ typedef struct HlJsonValue {
     uint32_t extent; /* How many values this one is, with all that it contains. */
     uint8_t kind;
     bool has_escapes;
+    bool is_recent; /* It is the name that was last seen in this place of an outermost object. */
 } HlJsonValue;
 
 typedef struct HlJsonParser {
     HlBuffer values; /* Set its arena; the rest starts as zeros. */
     /* Lets a string hold raw control characters, and a backslash escape any character. */
     bool is_lenient;
-    size_t position;   /* Where the value ended, or where the fault is. */
-    const char *fault; /* Such as "expected a colon". */
+    struct HlJsonLead *leads; /* Optional; see hl_json_expect_alike. */
+    size_t position;          /* Where the value ended, or where the fault is. */
+    const char *fault;        /* Such as "expected a colon". */
 } HlJsonParser;
 
 /* Reads the first value of `text`, and ignores what follows it. `*root` is null if it is malformed,
  * and lasts until the next parse. Only a lack of memory is an error. */
 HlStatus hl_json_parse(HlJsonParser *parser, HlString text, const HlJsonValue **root, HlError *err);
+
+/* For a series of objects that mostly have the same members in the same order: the parser keeps
+ * each name, and compares where it would have scanned. A malformed text makes it forget them. */
+void hl_json_expect_alike(HlJsonParser *parser);
 
 /* What follows a value and its contents. */
 HL_INLINE const HlJsonValue *hl_json_next(const HlJsonValue *value) {

@@ -184,5 +184,16 @@ static HlStatus convert(Conversion conversion, HlVector *target, size_t slot,
 
 HlStatus hl_vector_set_json(HlVector *target, size_t slot, const HlJsonValue *value,
                             const HlJsonRules *rules, HlArena *arena, HlError *err) {
-    return convert((Conversion){rules, arena, err}, target, slot, value);
+    HlTypeKind kind = target->type->kind;
+    int64_t integer = 0;
+    if (kind == HL_STRING && value->kind == HL_JSON_STRING && !value->has_escapes) {
+        target->strings[slot] = value->text;
+    } else if (hl_type_is_integer(target->type) && value->kind == HL_JSON_INTEGER &&
+               hl_parse_integer(value->text, &integer)) {
+        target->integers[slot] = hl_integer_wrap(integer, kind);
+    } else {
+        return convert((Conversion){rules, arena, err}, target, slot, value);
+    }
+    hl_bit_set(target->validity, slot);
+    return HL_OK;
 }

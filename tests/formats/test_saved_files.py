@@ -78,6 +78,25 @@ def test_one_warning_says_why_values_are_null(read, kind, text, message):
     assert None in [x for _, x in rows]
 
 
+def test_json_s_members_may_change_from_line_to_line(read):
+    lines = [
+        '{"a":1,"b":2}',
+        '{"a":3,"b": 4}',
+        '{"b":5,"a":6}',
+        '{"a":0,"b":0',
+        '{"a":7,"ab":0}',
+        '{"\\u0062":8}',
+        '{"\\u0062":9}',
+    ]
+    definition = (
+        "(a INT, b INT) ROW FORMAT SERDE 'org.openx.data.jsonserde.JsonSerDe'"
+        " WITH SERDEPROPERTIES ('ignore.malformed.json'='true')"
+    )
+    with pytest.warns(exc.HiveWarning):
+        rows = read("\n".join(lines).encode(), definition)
+    assert rows == [(1, 2), (3, 4), (6, 5), (None, None), (7, None), (None, 8), (None, 9)]
+
+
 def test_json_s_strings_that_hive_reads_as_zero(read):
     with pytest.warns(exc.HiveWarning, match=r"1 value was read as 0.*line 2, column x .*'n/a'"):
         assert read(b'{"x":"1"}\n{"x":"n/a"}', "(x INT) STORED AS JSONFILE") == [(1,), (0,)]
