@@ -79,7 +79,7 @@ static HlStatus bind_function(HlBinder *binder, const HlOverloads *overloads, Hl
     for (size_t i = 0; i < arguments->count; i++) {
         const HlType **type = &binding->argument_types[i];
         if (finer[i]) {
-            bool takes_any_scale = (binding->flags & HL_FUNCTION_ARITHMETIC) &&
+            bool takes_any_scale = (binding->flags & HL_FUNCTION_ANY_SCALE) &&
                                    (*type)->kind == HL_DECIMAL;
             *type = takes_any_scale ? finer[i]->type : *type;
             arguments->items[i] = finer[i];

@@ -37,6 +37,30 @@ static HlStatus bind_syntax(HlBinder *binder, const HlScope *scope, const HlAstE
                         bound, err);
 }
 
+/* GenericUDFToArray and its kin give NULL for any value. On a constant Hive crashes instead. */
+static HlStatus bind_cast(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
+                          const HlExpression **bound, HlError *err) {
+    HlArena *arena = hl_binder_arena(binder);
+    HL_TRY(hl_bind_expression(binder, scope, syntax->arguments.items[0], bound, err));
+    const HlType *given = (*bound)->type;
+    if (hl_bind_cast(binder, bound, syntax->type, HL_CAST_EXPLICIT, err) != HL_OK) {
+        return hl_error_locate(err, syntax->span);
+    }
+    if (hl_type_is_nested(given) && hl_type_is_nested(syntax->type) &&
+        !hl_type_equals(given, syntax->type) &&
+        !hl_expression_reads_only(*bound, &(HlSymbolList){0})) {
+        const HlHost *host = binder->planner->environment->host;
+        host->warn(
+            host->context,
+            hl_arena_printf(
+                arena,
+                "CAST from %s to %s gives NULL, as in Hive. Build the value from its parts instead",
+                hl_type_name(arena, given), hl_type_name(arena, syntax->type)));
+        *bound = hl_expression_null(arena, (*bound)->type);
+    }
+    return HL_OK;
+}
+
 HlStatus hl_bind_expression(HlBinder *binder, const HlScope *scope, const HlAstExpression *syntax,
                             const HlExpression **bound, HlError *err) {
     switch (syntax->kind) {
@@ -61,10 +85,7 @@ HlStatus hl_bind_expression(HlBinder *binder, const HlScope *scope, const HlAstE
         return syntax->is_syntax ? bind_syntax(binder, scope, syntax, syntax->name, bound, err)
                                  : hl_bind_function(binder, scope, syntax, bound, NULL, err);
     case HL_AST_CAST:
-        HL_TRY(hl_bind_expression(binder, scope, syntax->arguments.items[0], bound, err));
-        return hl_bind_cast(binder, bound, syntax->type, HL_CAST_EXPLICIT, err) == HL_OK
-                   ? HL_OK
-                   : hl_error_locate(err, syntax->span);
+        return bind_cast(binder, scope, syntax, bound, err);
     case HL_AST_CASE:
         return bind_syntax(binder, scope, syntax, "when", bound, err);
     case HL_AST_CASE_OF:

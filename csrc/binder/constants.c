@@ -38,7 +38,7 @@ bool hl_constants_spell_out(const HlBinding *binding, HlExpressionList *argument
 
 const HlExpression *hl_constant_refine(HlBinder *binder, const HlExpression *expression) {
     if (expression->kind != HL_EXPRESSION_CALL || expression->type->kind != HL_DECIMAL ||
-        !(expression->binding->flags & HL_FUNCTION_ARITHMETIC) ||
+        !(expression->binding->flags & HL_FUNCTION_ANY_SCALE) || expression->arguments.count != 2 ||
         !are_constants(&expression->arguments)) {
         return NULL;
     }

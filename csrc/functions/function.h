@@ -87,9 +87,9 @@ enum {
     HL_FUNCTION_AT_MOST = 1 << 15,
     /* In Hive, a CHAR that it returns has no padding yet; see engine/padding.h. */
     HL_FUNCTION_UNPADDED = 1 << 9,
-    /* Is an arithmetic operator: its kernel takes decimals of any scale, whatever `bind` was given.
+    /* Its kernel takes decimals of any scale, whatever `bind` was given.
      */
-    HL_FUNCTION_ARITHMETIC = 1 << 10,
+    HL_FUNCTION_ANY_SCALE = 1 << 10,
 };
 
 /* The evaluator itself runs the forms that evaluate an argument only for the rows that need it. */

@@ -315,7 +315,7 @@ static HlStatus bind_positive(HlBinding *binding, HlError *) {
 const HlFunction hl_arithmetic_functions[] = {
     {
         .signature = "+(a number, b number) -> ?",
-        .flags = HL_FUNCTION_ARITHMETIC,
+        .flags = HL_FUNCTION_ANY_SCALE,
         .bind = bind_operation,
         .data = &(const Operation){add_integers, add_doubles, add_decimals, sum_type},
         .summary = "The sum of a and b.",
@@ -323,7 +323,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "-(a number, b number) -> ?",
-        .flags = HL_FUNCTION_ARITHMETIC,
+        .flags = HL_FUNCTION_ANY_SCALE,
         .bind = bind_operation,
         .data =
             &(const Operation){subtract_integers, subtract_doubles, subtract_decimals, sum_type},
@@ -332,7 +332,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "*(a number, b number) -> ?",
-        .flags = HL_FUNCTION_ARITHMETIC,
+        .flags = HL_FUNCTION_ANY_SCALE,
         .bind = bind_operation,
         .data = &(const Operation){multiply_integers, multiply_doubles, multiply_decimals,
                                    product_type},
@@ -341,7 +341,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "/(a number, b number) -> ?",
-        .flags = HL_FUNCTION_ARITHMETIC,
+        .flags = HL_FUNCTION_ANY_SCALE,
         .bind = bind_operation,
         .data = &(const Operation){NULL, divide_doubles, divide_decimals, quotient_type},
         .summary = "a divided by b, with its fraction; NULL if b is zero.",

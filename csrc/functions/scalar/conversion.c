@@ -5,6 +5,7 @@ static HlStatus bind_conversion(HlBinding *binding, HlError *err) {
     const HlBinding *cast = NULL;
     HL_TRY(hl_cast_bind(binding->arena, binding->environment, binding->argument_types[0],
                         binding->result_type, HL_CAST_EXPLICIT, &cast, err));
+    binding->flags |= HL_FUNCTION_ANY_SCALE;
     binding->run = cast->run;
     binding->data = cast->data;
     return HL_OK;
