@@ -34,7 +34,7 @@ static void write_request(const HlHostRequest *request, HlBuffer *out) {
     hl_buffer_append_text(out, "],\"bounds\":");
     hl_bounds_write_json(schema, out);
     hl_buffer_printf(out, ",\"stands_in\":%s,\"thread_count\":%zu,\"properties\":{\"\":\"\"",
-                     request->stands_in ? "true" : "false", schema->threads_for_each_file);
+                     request->stands_in ? "true" : "false", hl_max(request->thread_count, 1));
     write_properties(schema->environment->settings, out);
     write_properties(&schema->storage->serde_properties, out);
     write_properties(schema->properties, out);

@@ -10,7 +10,8 @@ typedef struct HlHostRequest {
     const HlFile *file; /* Or null. */
     bool is_for_writing;
     HlSelection wanted;
-    bool stands_in; /* For a format without names or types, such as SequenceFile. */
+    bool stands_in;      /* For a format without names or types, such as SequenceFile. */
+    size_t thread_count; /* That it may keep busy. */
 } HlHostRequest;
 
 static inline const HlFormatHost *hl_format_host(const HlFileSchema *schema) {

@@ -39,7 +39,8 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
     reader->request = (HlHostRequest){.format = hl_file_kind_name(format.kind),
                                       .schema = schema,
                                       .wanted = wanted,
-                                      .stands_in = format.is_kept_as_parquet};
+                                      .stands_in = format.is_kept_as_parquet,
+                                      .thread_count = schema->threads_for_each_file};
     reader->arena = arena;
     reader->file_arena = hl_arena_new_child(arena);
     reader->run_arena = hl_arena_new_child(arena);

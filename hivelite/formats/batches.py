@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import weakref
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from threading import Thread
+from typing import NamedTuple, Protocol
 
 import pyarrow as pa
 
@@ -109,16 +111,71 @@ class RowReader(ABC):
         batch._export_to_c(array_address, schema_address)
 
 
-class RowWriter(ABC):
-    @abstractmethod
-    def write(self, batch: pa.RecordBatch) -> None:
-        """Called at least once, though perhaps with no rows."""
+class _Encoding(Thread):
+    """Not a pool's, which would refuse work once the program's main thread has ended."""
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def __init__(self, encode: Callable[[], pa.Buffer]) -> None:
+        super().__init__(name="hivelite encoder")
+        self._encode = encode
+        self._outcome: pa.Buffer | BaseException = None
+
+    def run(self) -> None:
+        try:
+            self._outcome = self._encode()
+        except BaseException as error:
+            self._outcome = error
+        del self._encode  # It holds the rows.
+
+    def result(self) -> pa.Buffer:
+        self.join()
+        if isinstance(self._outcome, BaseException):
+            raise self._outcome
+        return self._outcome
+
+
+class Joiner(Protocol):
+    """Makes one file out of several, which have the same columns."""
+
+    def append(self, part: pa.Buffer) -> None: ...
+
+    def finish(self) -> None: ...
+
+
+class RowWriter:
+    """pyarrow writes a file on one thread, so each batch is made a file, and those are joined."""
+
+    def __init__(
+        self,
+        request: Request,
+        encode: Callable[[pa.RecordBatch], pa.Buffer],
+        make_joiner: Callable[[pa.NativeFile], Joiner],
+    ) -> None:
+        self._thread_count = request.thread_count
+        self._encode = encode
+        self._file = pa.OSFile(request.path, "wb")
+        self._joiner = make_joiner(self._file)
+        self._encodings: deque[_Encoding] = deque()
+
+    def _append_all_but(self, count: int) -> None:
+        while len(self._encodings) > count:
+            self._joiner.append(self._encodings.popleft().result())
 
     def write_rows(self, array_address: int, schema_address: int) -> None:
-        self.write(pa.RecordBatch._import_from_c(array_address, schema_address))
+        """Called at least once, though perhaps with no rows."""
+        batch = pa.RecordBatch._import_from_c(array_address, schema_address)
+        if self._thread_count == 1 or batch.get_total_buffer_size() < _SMALL_FILE_SIZE:
+            part = self._encode(batch)
+            self._append_all_but(0)
+            self._joiner.append(part)
+        else:
+            self._append_all_but(self._thread_count - 1)
+            self._encodings.append(_Encoding(partial(self._encode, batch)))
+            self._encodings[-1].start()
+
+    def close(self) -> None:
+        self._append_all_but(0)
+        self._joiner.finish()
+        self._file.close()
 
 
 def share(count: int, start: int, end: int, size: int) -> range:

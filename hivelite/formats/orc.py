@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,12 +12,12 @@ from pyarrow import orc
 
 from hivelite.formats import orc_timestamps
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, share
+from hivelite.formats.orc_joiner import Joiner
 from hivelite.formats.orc_layout import Layout
 from hivelite.formats.request import Request, Statistics
 
 _ACID_FIELDS = ["operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"]
 _CODECS = {"none": "uncompressed"} | {name: name for name in ("zlib", "snappy", "zstd", "lz4")}
-_STRIPE_SIZE = 16 << 20
 _EARLY_IN_1900, _EARLY_IN_1970, _EARLY_IN_2262 = -2208816000, 172800, 9214646400
 _REGION = re.compile(r"\w+(/[\w+-]+)+")  # Java also has zones such as GMT+08:00.
 
@@ -104,68 +103,23 @@ class Reader(RowReader):
                 yield self._rows_of(stripe)
 
 
-class _Sink:
-    """Keeps a failure for later, since ORC's library ends the process if closing meets one."""
-
-    closed = False
-
-    def __init__(self, path: str) -> None:
-        self._file = pa.OSFile(path, "wb")
-        self._failure: str | None = None
-
-    def write(self, data: bytes) -> None:
-        try:
-            if not self._failure:
-                self._file.write(data)
-        except OSError as error:
-            self._failure = str(error)
-
-    def flush(self) -> None:
-        """Nothing is buffered."""
-
-    def close(self) -> None:
-        self._file.close()
-
-    def check(self) -> None:
-        if self._failure:
-            raise OSError(self._failure)
+def _encode(batch: pa.RecordBatch, compression: str) -> pa.Buffer:
+    timed = orc_timestamps.fields_with_timestamps(batch.schema)
+    draft = pa.BufferOutputStream()
+    orc.write_table(
+        pa.Table.from_batches([orc_timestamps.split(batch, timed)]),
+        draft,
+        compression=compression,
+        dictionary_key_size_threshold=0.8,
+    )
+    if not timed:
+        return draft.getvalue()
+    spliced = pa.BufferOutputStream()
+    orc_timestamps.Splicer(Layout(pa.BufferReader(draft.getvalue())), timed).write(spliced)
+    return spliced.getvalue()
 
 
 class Writer(RowWriter):
     def __init__(self, request: Request) -> None:
-        self._request = request
-        self._writer: orc.ORCWriter = None
-
-    def _start(self, schema: pa.Schema) -> None:
-        compression = self._request.choice("orc.compress", "zlib", _CODECS)
-        self._timestamp_fields = orc_timestamps.fields_with_timestamps(schema)
-        path = self._request.path
-        if self._timestamp_fields:
-            with tempfile.TemporaryFile() as draft:
-                self._draft = pa.OSFile(f"/dev/fd/{draft.fileno()}")
-            path = f"/dev/fd/{self._draft.fileno()}"
-        self._path, self._sink = path, _Sink(path)
-        self._writer = orc.ORCWriter(
-            self._sink,
-            compression=compression,
-            stripe_size=_STRIPE_SIZE,
-            dictionary_key_size_threshold=0.8,
-        )
-
-    def write(self, batch: pa.RecordBatch) -> None:
-        if self._writer is None:
-            self._start(batch.schema)
-        batch = orc_timestamps.split(batch, self._timestamp_fields)
-        self._writer.write(pa.Table.from_batches([batch]))
-        self._sink.check()
-
-    def close(self) -> None:
-        self._writer.close()
-        self._sink.close()
-        self._sink.check()
-        layout = Layout(pa.OSFile(self._path))
-        if self._timestamp_fields:
-            with open(self._request.path, "wb") as file:
-                orc_timestamps.Splicer(layout, self._timestamp_fields).write(file)
-        else:
-            layout.declare_proleptic(self._path)
+        compression = request.choice("orc.compress", "zlib", _CODECS)
+        super().__init__(request, partial(_encode, compression=compression), Joiner)

@@ -19,6 +19,7 @@ from hivelite.formats.request import Statistics, date_statistics, timestamp_stat
 # The numbers in this file are those of orc_proto.proto.
 Message = dict[int, list[Any]]
 
+MAGIC = b"ORC"
 KIND, TIMESTAMP, LONG = 1, 9, 4
 _INTEGERS, _FLOAT, _DOUBLE, _STRINGS, _DECIMAL, _DATE = (1, 2, 3, 4), 5, 6, (7, 16), 14, 15
 _ZLIB, _SNAPPY, _LZ4, _ZSTD = 1, 2, 4, 5
@@ -27,30 +28,41 @@ _PROLEPTIC_GREGORIAN = 2
 PROLEPTIC: Message = {11: [_PROLEPTIC_GREGORIAN]}  # In a footer.
 
 
+class Fixed(bytes):
+    """A value of four or eight bytes, which is stored without its length."""
+
+
 def decode(encoded: bytes) -> Message:
     message: Message = {}
     position = 0
     while position < len(encoded):
         key, position = varint.read_at(encoded, position)
-        size = _FIXED_SIZES.get(key & 7)
-        if size is None:
-            size, position = varint.read_at(encoded, position)
-        if key & 7:
-            message.setdefault(key >> 3, []).append(encoded[position : position + size])
-            position += size
+        number, wire_type = divmod(key, 8)
+        value: Any
+        if wire_type == 0:
+            value, position = varint.read_at(encoded, position)
+        elif wire_type in _FIXED_SIZES:
+            value = Fixed(encoded[position : position + _FIXED_SIZES[wire_type]])
+            position += _FIXED_SIZES[wire_type]
         else:
-            message.setdefault(key >> 3, []).append(size)
+            size, position = varint.read_at(encoded, position)
+            value = encoded[position : position + size]
+            position += size
+        message.setdefault(number, []).append(value)
     return message
 
 
+def _encode_field(number: int, value: int | bytes) -> bytes:
+    if isinstance(value, int):
+        return varint.encode(number * 8) + varint.encode(value)
+    if isinstance(value, Fixed):
+        return varint.encode(number * 8 + (1 if len(value) == 8 else 5)) + value
+    return varint.encode(number * 8 + 2) + varint.encode(len(value)) + value
+
+
 def encode(message: Message) -> bytes:
-    """For messages with no fixed-width fields."""
     return b"".join(
-        varint.encode(number * 8) + varint.encode(value)
-        if isinstance(value, int)
-        else varint.encode(number * 8 + 2) + varint.encode(len(value)) + value
-        for number, values in message.items()
-        for value in values
+        _encode_field(number, value) for number, values in message.items() for value in values
     )
 
 
@@ -139,15 +151,6 @@ class Layout:
     def is_proleptic(self, default: bool) -> bool:
         calendar = get(self.footer, 11)
         return bool(calendar == _PROLEPTIC_GREGORIAN) if calendar else default
-
-    def declare_proleptic(self, path: str) -> None:
-        """Say in the footer which calendar the days are in, if its writer has not."""
-        if not self.is_proleptic(False):
-            tail = self.tail(self.footer | PROLEPTIC, self.stripe_statistics)
-            with open(path, "r+b") as file:
-                file.seek(self._footer_start - get(self._postscript, 5))
-                file.write(tail)
-                file.truncate()
 
     def timestamp_columns(self, field: int) -> list[int]:
         columns = range(self.field_ids[field], self.field_ids[field + 1])

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from functools import partial
 from itertools import accumulate
-from typing import BinaryIO
 
 import pyarrow as pa
 from pyarrow import orc
@@ -18,7 +17,7 @@ from hivelite.formats.batches import has_leaf, map_leaves
 from hivelite.formats.orc_layout import (
     KIND,
     LONG,
-    PROLEPTIC,
+    MAGIC,
     TIMESTAMP,
     Layout,
     Message,
@@ -30,7 +29,6 @@ from hivelite.formats.orc_layout import (
 
 PACKED = pa.binary(16)  # The stored nanoseconds and seconds, as the engine gives and takes them.
 
-_MAGIC = b"ORC"
 _DATA, _UNUSED_STREAM, _ROW_INDEX = 1, 4, 6
 _DIRECT = 0
 _START_OF_2015 = 1420070400
@@ -56,15 +54,15 @@ def _read_copy(
     fields: list[str],
 ) -> pa.RecordBatch:
     framed = layout.frame(encode(stripe_footer))
-    placed = stripe | {1: [len(_MAGIC)], 3: [len(body) - get(stripe, 2)], 4: [len(framed)]}
+    placed = stripe | {1: [len(MAGIC)], 3: [len(body) - get(stripe, 2)], 4: [len(framed)]}
     footer: Message = {
         **layout.footer,
-        2: [len(_MAGIC) + len(body) + len(framed)],
+        2: [len(MAGIC) + len(body) + len(framed)],
         3: [encode(placed)],
         4: [encode(each) for each in types],
         6: stripe[5],
     }
-    copy = b"".join([_MAGIC, body, framed, layout.tail(footer, [])])
+    copy = b"".join([MAGIC, body, framed, layout.tail(footer, [])])
     return orc.ORCFile(pa.BufferReader(copy)).read_stripe(0, fields)
 
 
@@ -185,7 +183,7 @@ class Splicer:
             entries.append(encode({1: [b"".join(map(varint.encode, places))], 2: [statistics]}))
         return self._draft.frame(encode({1: entries}))
 
-    def _write_stripe(self, number: int, file: BinaryIO) -> bytes:
+    def _write_stripe(self, number: int, file: pa.NativeFile) -> bytes:
         stripe, footer = self._draft.stripe(number), self._draft.stripe_footer(number)
         streams = [decode(encoded) for encoded in footer[1]]
         offsets = accumulate((get(stream, 3) for stream in streams), initial=get(stripe, 1))
@@ -214,15 +212,14 @@ class Splicer:
         sizes: Message = {1: [start], 2: [index_length], 3: [file.tell() - start - index_length]}
         return encode(stripe | sizes | {4: [file.write(self._draft.frame(encode(footer)))]})
 
-    def write(self, file: BinaryIO) -> None:
+    def write(self, file: pa.NativeFile) -> None:
         draft, count = self._draft, self._field_count
-        file.write(_MAGIC)
+        file.write(MAGIC)
         stripes = [self._write_stripe(i, file) for i in range(len(draft.footer.get(3, [])))]
         ids = b"".join(map(varint.encode, draft.field_ids[:count]))
         root = draft.types[0] | {2: [ids], 3: draft.types[0][3][:count]}
         footer: Message = {
             **draft.footer,
-            **PROLEPTIC,
             2: [file.tell()],
             3: stripes,
             4: [encode(root), *draft.footer[4][1 : self._column_count]],

@@ -28,7 +28,11 @@ _TICKS_PER_SECOND = {"milliseconds": 10**3, "microseconds": 10**6, "nanoseconds"
 _CODECS = {"uncompressed": "none", "none": "none", "lz4_raw": "lz4"} | {
     name: name for name in ("snappy", "gzip", "zstd", "lz4", "brotli")
 }
-_NOTES = (b"writer.time.zone", b"writer.zone.conversion.legacy", b"writer.date.proleptic")
+_NOTES = {  # With the values that hivelite writes.
+    b"writer.time.zone": b"UTC",
+    b"writer.zone.conversion.legacy": b"false",
+    b"writer.date.proleptic": b"true",
+}
 
 
 class _Origin(NamedTuple):
@@ -251,31 +255,28 @@ class Reader(RowReader):
                     yield Rows(len(rows), self._facts, partial(decode, group, rows))
 
 
+def _encode(batch: pa.RecordBatch, compression: str, use_dictionary: bool) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        sink,
+        batch.schema,
+        compression=compression,
+        use_dictionary=use_dictionary,
+        data_page_version="1.0",  # Hive's vectorized reader lacks parts of the second.
+        write_page_index=False,  # Its offsets would not survive the joining.
+        store_schema=False,
+    ) as writer:
+        writer.add_key_value_metadata(_NOTES)
+        if batch.num_rows:
+            writer.write_batch(batch)
+    return sink.getvalue()
+
+
 class Writer(RowWriter):
     def __init__(self, request: Request) -> None:
-        self._request = request
-        self._writer: pq.ParquetWriter = None
-
-    def write(self, batch: pa.RecordBatch) -> None:
-        if self._writer is None:
-            self._writer = pq.ParquetWriter(
-                pa.OSFile(self._request.path, "wb"),
-                batch.schema,
-                compression=self._request.choice("parquet.compression", "snappy", _CODECS),
-                use_dictionary=self._request.flag("parquet.enable.dictionary", True),
-                data_page_version="1.0",  # Hive's vectorized reader lacks parts of the second.
-                store_schema=False,
-            )
-            self._writer.add_key_value_metadata(
-                {
-                    "writer.time.zone": "UTC",
-                    "writer.date.proleptic": "true",
-                    "writer.zone.conversion.legacy": "false",
-                }
-            )
-        if batch.num_rows:
-            self._writer.write_batch(batch)
-
-    def close(self) -> None:
-        self._writer.close()
-        parquet_footer.declare_timestamps(self._request.path)
+        encode = partial(
+            _encode,
+            compression=request.choice("parquet.compression", "snappy", _CODECS),
+            use_dictionary=request.flag("parquet.enable.dictionary", True),
+        )
+        super().__init__(request, encode, parquet_footer.Joiner)

@@ -1,4 +1,4 @@
-"""Edits to a Parquet file's schema, for what pyarrow would get wrong or be slow at.
+"""Edits to a Parquet file's footer, for what pyarrow would get wrong or be slow at.
 
 Hive's timestamps are INT96, which pyarrow narrows to 64 bits: it keeps either the nanoseconds or
 the years outside 1677 to 2262. The same 12 bytes pass through whole as a fixed-length binary, so
@@ -8,7 +8,6 @@ engine converts only the rows that it keeps, and mostly to 64.
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -17,13 +16,16 @@ import pyarrow as pa
 from hivelite.formats import thrift
 
 INT96_SIZE = 12
+_MAGIC = b"PAR1"
 _MAX_DECIMAL_SIZE, _MAX_PRECISION = 16, 38
 
 # Field numbers and constants of parquet.thrift.
-_SCHEMA, _ROW_GROUPS = 2, 4
+_SCHEMA, _ROW_COUNT, _ROW_GROUPS = 2, 3, 4
 _TYPE, _LENGTH, _REPETITION, _NAME, _CHILD_COUNT, _CONVERTED_TYPE = range(1, 7)
 _SCALE, _PRECISION, _LOGICAL_TYPE = 7, 8, 10
-_CHUNKS, _CHUNK_METADATA, _STATISTICS = 1, 3, 12
+_CHUNKS, _GROUP_OFFSET, _ORDINAL = 1, 5, 7
+_CHUNK_OFFSET, _CHUNK_METADATA = 2, 3
+_DATA_OFFSET, _DICTIONARY_OFFSET, _STATISTICS = 9, 11, 12
 _INT32, _INT64, _INT96, _FIXED_BINARY = ((thrift.I32, number) for number in (1, 2, 3, 7))
 _ZERO = (thrift.I32, 0)
 _REQUIRED, _REPEATED = (thrift.I32, 0), (thrift.I32, 2)
@@ -39,7 +41,7 @@ def read_footer(file: pa.NativeFile, size: int) -> bytes:
 
 
 def _with_ending(footer: bytes) -> bytes:
-    return footer + len(footer).to_bytes(4, "little") + b"PAR1"
+    return footer + len(footer).to_bytes(4, "little") + _MAGIC
 
 
 def _show_loose_maps_as_lists(elements: list[thrift.Struct]) -> None:
@@ -122,24 +124,54 @@ class Schema:
 
     def edit(self, footer: bytes) -> bytes:
         """A file of only the footer, as pyarrow is to see it."""
-        return b"PAR1" + _with_ending(self._edited + footer[len(self.stored) :])
+        return _MAGIC + _with_ending(self._edited + footer[len(self.stored) :])
 
 
-def declare_timestamps(path: str) -> None:
+def _declare_timestamps(footer: thrift.Struct) -> None:
     """Make INT96 of the plain fixed-length binaries in a file that has just been written."""
-    with open(path, "r+b") as file:
-        size = file.seek(0, os.SEEK_END)
-        stored = read_footer(pa.OSFile(path), size)
-        footer = thrift.read_struct(BytesIO(stored))
-        leaves = [element for element in footer[_SCHEMA][1][1] if _TYPE in element]
-        for column, leaf in enumerate(leaves):
-            if leaf[_TYPE] == _FIXED_BINARY and _LOGICAL_TYPE not in leaf:
-                leaf[_TYPE] = _INT96
-                del leaf[_LENGTH]
-                for row_group in footer[_ROW_GROUPS][1][1]:
-                    chunk = row_group[_CHUNKS][1][1][column][_CHUNK_METADATA][1]
-                    chunk[_TYPE] = _INT96
-                    chunk.pop(_STATISTICS, None)
-        file.seek(size - 8 - len(stored))
-        file.write(_with_ending(thrift.encode_fields(footer) + b"\0"))
-        file.truncate()
+    leaves = [element for element in footer[_SCHEMA][1][1] if _TYPE in element]
+    for column, leaf in enumerate(leaves):
+        if leaf[_TYPE] == _FIXED_BINARY and _LOGICAL_TYPE not in leaf:
+            leaf[_TYPE] = _INT96
+            del leaf[_LENGTH]
+            for row_group in footer[_ROW_GROUPS][1][1]:
+                chunk = row_group[_CHUNKS][1][1][column][_CHUNK_METADATA][1]
+                chunk[_TYPE] = _INT96
+                chunk.pop(_STATISTICS, None)
+
+
+def _shift(struct: thrift.Struct, number: int, distance: int) -> None:
+    if offset := struct.get(number, _ZERO)[1]:
+        struct[number] = thrift.I64, offset + distance
+
+
+class Joiner:
+    def __init__(self, file: pa.NativeFile) -> None:
+        self._file = file
+        self._footer: thrift.Struct = {}
+        self._row_groups: list[thrift.Struct] = []
+        self._row_count = 0
+        file.write(_MAGIC)
+
+    def append(self, part: pa.Buffer) -> None:
+        stored = read_footer(pa.BufferReader(part), part.size)
+        self._footer = thrift.read_struct(BytesIO(stored))
+        distance = self._file.tell() - len(_MAGIC)
+        for row_group in self._footer[_ROW_GROUPS][1][1]:
+            row_group.pop(_ORDINAL, None)
+            _shift(row_group, _GROUP_OFFSET, distance)
+            for chunk in row_group[_CHUNKS][1][1]:
+                _shift(chunk, _CHUNK_OFFSET, distance)
+                _shift(chunk[_CHUNK_METADATA][1], _DATA_OFFSET, distance)
+                _shift(chunk[_CHUNK_METADATA][1], _DICTIONARY_OFFSET, distance)
+            self._row_groups.append(row_group)
+        self._row_count += self._footer[_ROW_COUNT][1]
+        self._file.write(part[len(_MAGIC) : part.size - len(_with_ending(stored))])
+
+    def finish(self) -> None:
+        footer = self._footer | {
+            _ROW_COUNT: (thrift.I64, self._row_count),
+            _ROW_GROUPS: (thrift.LIST, (thrift.STRUCT, self._row_groups)),
+        }
+        _declare_timestamps(footer)
+        self._file.write(_with_ending(thrift.encode_fields(footer) + b"\0"))

@@ -48,7 +48,7 @@ class Request:
         self.columns: list[str] = fields["columns"]
         self.wanted: list[int] = fields["wanted"]
         self.stands_in: bool = fields["stands_in"]  # For SequenceFile or RCFile.
-        self.thread_count: int = fields["thread_count"]  # That one file could keep busy.
+        self.thread_count: int = fields["thread_count"]  # That it may keep busy.
         # The session's settings, and over them the table's properties.
         self.properties: dict[str, str] = fields["properties"]
         self._bounds = [

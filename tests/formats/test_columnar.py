@@ -1,6 +1,7 @@
 """Parquet and ORC files from other writers, and what is skipped in them."""
 
 import io
+import struct
 from collections import Counter
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -194,3 +195,32 @@ def test_many_rows_come_back_in_order(sql, numbers, stored_as):
     values = "n, IF(n % 7 = 0, NULL, to_utc_timestamp(n * 1000000001, 'UTC')) AS t, array(n) AS a"
     sql(f"CREATE TABLE t STORED AS {stored_as} AS SELECT {values} FROM numbers")
     assert sql("SELECT * FROM t") == sql(f"SELECT {values} FROM numbers")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("stored_as", ["PARQUET", "ORC"])
+def test_a_file_that_is_encoded_in_parts_is_whole(sql, folder, stored_as, threads):
+    from hivelite.formats.orc_layout import Layout, decode
+
+    count = 600_000
+    sql(
+        f"SET hivelite.threads={threads}",
+        f"CREATE TABLE t STORED AS {stored_as} LOCATION '{folder}' AS"
+        " SELECT n, IF(n < 300000, NULL, concat('s', n % 10)) AS s, n / -2 AS d, n % 4 = 0 AS b,"
+        " to_utc_timestamp(n * 1000, 'UTC') AS t"
+        f" FROM (SELECT posexplode(split(space({count - 1}), ' ')) AS (n, blank)) numbers",
+    )
+    path = folder / "000000_0"
+    table = pq.read_table(path) if stored_as == "PARQUET" else orc.read_table(path)
+    assert table["n"].to_pylist() == list(range(count))
+    assert table["t"][-1].as_py() == datetime(1970, 1, 1) + timedelta(seconds=count - 1)
+    assert sql("SELECT s, d FROM t WHERE n = 555555") == [("s5", -277777.5)]
+    if stored_as == "ORC":
+        layout = Layout(pa.OSFile(str(path)))
+        _, n, s, d, b, _ = map(decode, layout.footer[7])
+        assert len(layout.footer[3]) == 3
+        assert decode(n[2][0]) == {1: [0], 2: [2 * (count - 1)]}
+        assert (s[1], s[10]) == ([count // 2], [1])
+        assert decode(s[4][0]) == {1: [b"s0"], 2: [b"s9"], 3: [2 * count]}
+        assert decode(d[3][0])[1] == [struct.pack("<d", (count - 1) / -2)]
+        assert b[1] == [count]
