@@ -10,7 +10,7 @@
 /* Freed memory of one size. What is new must be faulted in and zeroed, and in a virtual machine
  * fetched from the host too. */
 typedef struct {
-    void *_Atomic items[256];
+    void *_Atomic items[1024];
 } Spares;
 
 static void *take_spare(Spares *spares) {

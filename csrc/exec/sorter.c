@@ -21,7 +21,8 @@ struct HlSorter {
 typedef struct {
     const HlSorter *sorter;
     HlTask *task;
-    HlArena *memory; /* Of the runs that are not spilled. */
+    const HlSortRules *rules; /* For its next run. */
+    HlArena *memory;          /* Of the runs that are not spilled. */
     HlSortRun *filling;
     size_t finished_size;
     HlSpill *spill;
@@ -76,8 +77,10 @@ static HlStatus spill_runs(Local *local, HlError *err) {
 }
 
 static HlStatus sink_open(void *shared, HlTask *task, void *state, HlError *) {
-    *(Local *)state =
-        (Local){.sorter = shared, .task = task, .memory = hl_arena_new_child(task->arena)};
+    *(Local *)state = (Local){.sorter = shared,
+                              .task = task,
+                              .rules = &((HlSorter *)shared)->request.rules,
+                              .memory = hl_arena_new_child(task->arena)};
     return HL_OK;
 }
 
@@ -88,11 +91,16 @@ static HlStatus sink_consume(void *state, const HlBatch *batch, uint64_t positio
     if (local->filling &&
         hl_must_spill(local->task, local->finished_size + hl_sort_run_size(local->filling))) {
         HL_TRY(spill_runs(local, err));
+    } else if (local->filling && hl_sort_run_is_limited_in_vain(local->filling)) {
+        HL_TRY(finish_run(local, err));
+        HlSortRules *unlimited = hl_arena_copy(local->task->arena, local->rules, sizeof *unlimited);
+        unlimited->ranking = HL_RANKING_NONE;
+        local->rules = unlimited;
     } else if (local->filling && local->filling->count + batch->row_count > MAX_RUN_ROWS) {
         HL_TRY(finish_run(local, err));
     }
     if (!local->filling) {
-        local->filling = hl_sort_run_new(hl_arena_new_child(local->memory), &sorter->request.rules);
+        local->filling = hl_sort_run_new(hl_arena_new_child(local->memory), local->rules);
     }
     HlSelection all = hl_select_all(batch->row_count);
     HlBatch keys =

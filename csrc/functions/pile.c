@@ -68,6 +68,13 @@ HlStatus hl_pile_set_add(HlPileSet *set, HlString key, const HlCall *call, size_
     }
 }
 
+void hl_pile_set_prefetch(const HlPileSet *set, HlString key) {
+    if (set->slot_count > 0) {
+        __builtin_prefetch(&set->slots[hl_hash_text(key) & (set->slot_count - 1)]);
+        __builtin_prefetch(set->keys.data + set->keys.size);
+    }
+}
+
 void hl_pile_set_clear(HlPileSet *set) {
     memset(set->slots, 0, set->slot_count * sizeof *set->slots);
     set->keys.size = set->count = 0;

@@ -33,5 +33,7 @@ typedef struct HlPileSet {
 
 /* Gives where the key is in the pile. It was new if `count` went up. */
 HlStatus hl_pile_set_add(HlPileSet *set, HlString key, const HlCall *call, size_t *offset);
+/* Starts fetching what adding the key will read first. */
+void hl_pile_set_prefetch(const HlPileSet *set, HlString key);
 /* Keeps its memory. */
 void hl_pile_set_clear(HlPileSet *set);

@@ -5,7 +5,7 @@
 
 /* How far a run grows after a trim that dropped most of its rows, and after one that did not. */
 enum { GROWTH = 3, GROWTH_IN_VAIN = 16 };
-enum { PREFETCH_DISTANCE = 16 };
+enum { PREFETCH_DISTANCE = 16, MANY_GROUPS = 1 << 16 };
 
 /* Even a short row often lies across two cache lines. */
 HL_INLINE void prefetch_row(const HlKeyedRow *row) {
@@ -30,6 +30,12 @@ size_t hl_sort_run_size(const HlSortRun *run) {
     return hl_arena_size(run->storage) + hl_arena_size(run->spare) +
            (run->cutoffs ? hl_cutoffs_size(run->cutoffs) : 0) +
            ((run->capacity + run->count) * sizeof(HlSortEntry));
+}
+
+bool hl_sort_run_is_limited_in_vain(const HlSortRun *run) {
+    const HlRecordLayout *layout = NULL;
+    size_t group_count = run->cutoffs ? hl_cutoffs_groups(run->cutoffs, &layout)->count : 0;
+    return group_count > MANY_GROUPS && 10 * group_count > 9 * run->added_count;
 }
 
 static HlStatus drop_unwanted(HlSortRun *run, HlError *err) {
@@ -199,6 +205,7 @@ static HlStatus store_rows(HlSortRun *run, const HlSortRules *rules, const HlBat
 HlStatus hl_sort_run_add(HlSortRun *run, const HlBatch *keys, const HlBatch *rows, uint32_t origin,
                          HlArena *scratch, HlError *err) {
     HL_TRY(make_room(run, rows->row_count, err));
+    run->added_count += rows->row_count;
     if (!run->cutoffs) {
         return store_rows(run, run->rules, keys, rows, NULL, origin, scratch, err);
     }

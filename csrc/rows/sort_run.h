@@ -12,6 +12,7 @@ typedef struct HlSortRun {
     HlArena *storage; /* Of the rows. */
     HlArena *spare;   /* Where a run with a limit moves the rows that it keeps. */
     size_t capacity;
+    size_t added_count;
     size_t trim_count;  /* The rows at which it is next worth dropping the unwanted ones. */
     HlCutoffs *cutoffs; /* Null if it has no limit. */
 } HlSortRun;
@@ -24,6 +25,9 @@ HlStatus hl_sort_run_add(HlSortRun *run, const HlBatch *keys, const HlBatch *row
 HlStatus hl_sort_run_finish(HlSortRun *run, HlError *err);
 /* The bytes that it holds, and will need to finish. */
 size_t hl_sort_run_size(const HlSortRun *run);
+
+/* Whether its groups are so many that a full run will have dropped few rows. */
+bool hl_sort_run_is_limited_in_vain(const HlSortRun *run);
 
 /* Sorts some entries of a hash table by their keys. Each row of the run stands for one of them. */
 HlStatus hl_sort_run_of_keys(const HlHashTable *table, const HlRecordLayout *key_layout,

@@ -80,6 +80,16 @@ def test_the_latest_rows_of_each_key(sql, rows, limit, most):
     assert sorted(found) == [(k, n) for k in sorted(rows) for n in rows[k][-most:]]
 
 
+def test_a_rank_limit_over_groups_too_many_to_trim(sql, numbers):
+    numbers(300_000)
+    ranked = "SELECT n, rank() OVER (PARTITION BY n % 100000 ORDER BY n DESC) r FROM numbers"
+    found = sql(
+        "SET hivelite.threads=1",
+        f"SELECT r, min(n), count(*) FROM ({ranked}) t WHERE r <= 2 GROUP BY r",
+    )
+    assert found == [(1, 200_000, 100_000), (2, 100_000, 100_000)]
+
+
 @pytest.mark.parametrize("limit", LIMITS)
 def test_the_first_of_rows_that_tie(sql, rows, limit):
     ranked = "SELECT k, repeat('x', CAST(n % 40 AS INT)) x, n, row_number() OVER w r FROM t"

@@ -12,7 +12,6 @@
 typedef struct HlJoinRow {
     struct HlJoinRow *next;
     uint32_t key_size;
-    bool is_last;
     atomic_bool is_matched;
 } HlJoinRow;
 
@@ -21,6 +20,12 @@ HL_INLINE const char *hl_join_row_key(const HlJoinRow *row) { return (const char
 HL_INLINE const char *hl_join_row_record(const HlJoinRow *row) {
     return hl_join_row_key(row) + row->key_size;
 }
+
+/* The right rows that a left row has yet to be paired with. Both are null if it had none. */
+typedef struct HlJoinCandidates {
+    HlJoinRow *next;
+    HlJoinRow *last;
+} HlJoinCandidates;
 
 typedef struct HlJoinKeys {
     HlBatch columns; /* Flat. */
@@ -70,8 +75,10 @@ typedef struct HlHashJoin {
     size_t depth; /* Of its partitions. */
 
     HL_LIST(HlJoinChunk) chunks; /* In input order. */
+    size_t row_count;
     HlHashTable table;
-    HL_LIST(HlSpill *) spills[2]; /* Take the table's place if it does not fit in memory. */
+    const struct HlJoinBands *bands; /* Optional. With them, a key's rows are no longer a ring. */
+    HL_LIST(HlSpill *) spills[2];    /* Take the table's place if it does not fit in memory. */
     atomic_size_t finished_count;
 } HlHashJoin;
 

@@ -1,5 +1,5 @@
 /* Streams the left input past the table. */
-#include "exec/join/join.h"
+#include "exec/join/bands.h"
 
 /* What is known of a left row so far. The greater outcome wins, as in an OR. */
 enum { UNMATCHED, UNKNOWN, MATCHED };
@@ -12,8 +12,9 @@ typedef struct {
     HlEvaluatorList keys;
     HlEvaluatorList residue;
     HlEvaluator *test;
+    HlBandFinder *band_finder;
     /* For each row of the input batch. */
-    HlJoinRow **candidates;
+    HlJoinCandidates *candidates;
     uint8_t *outcomes;
     size_t next_row;
     size_t next_chunk;
@@ -30,13 +31,16 @@ static HlStatus probe_open(const HlOperator *self, HlTask *task, void *state, Hl
     HlHashJoin *join = self->shared;
     const HlJoinDesign *design = join->design;
     Prober *prober = state;
-    *prober =
-        (Prober){.join = join,
-                 .design = design,
-                 .task = task,
-                 .batch_rows = task->execution->environment->options.batch_rows,
-                 .candidates = hl_arena_allocate(task->arena, HL_BATCH_ROWS * sizeof(HlJoinRow *)),
-                 .outcomes = hl_arena_allocate(task->arena, HL_BATCH_ROWS)};
+    *prober = (Prober){
+        .join = join,
+        .design = design,
+        .task = task,
+        .batch_rows = task->execution->environment->options.batch_rows,
+        .candidates = hl_arena_allocate(task->arena, HL_BATCH_ROWS * sizeof(HlJoinCandidates)),
+        .outcomes = hl_arena_allocate(task->arena, HL_BATCH_ROWS)};
+    if (join->bands) {
+        HL_TRY(hl_band_finder_new(join, task->arena, &prober->band_finder, err));
+    }
     if (design->test) {
         HL_TRY(
             hl_evaluator_new(task->arena, design->test, &design->pair_symbols, &prober->test, err));
@@ -54,7 +58,11 @@ static HlStatus find_candidates(Prober *prober, const HlBatch *input, HlArena *s
     HL_TRY(hl_join_keys_evaluate(design, &prober->keys, input, scratch, &keys, err));
     HL_TRY(hl_hash_table_find(&prober->join->table, &keys.hashed, scratch, payloads, err));
     for (size_t i = 0; i < input->row_count; i++) {
-        prober->candidates[i] = payloads[i] ? ((HlJoinRow *)payloads[i])->next : NULL;
+        HlJoinRow *last = payloads[i];
+        prober->candidates[i] = (HlJoinCandidates){last ? last->next : NULL, last};
+    }
+    if (prober->band_finder) {
+        HL_TRY(hl_band_finder_narrow(prober->band_finder, input, scratch, prober->candidates, err));
     }
     memset(prober->outcomes, UNMATCHED, input->row_count);
     /* This is what makes NOT IN unknown where either side has a NULL. */
@@ -87,7 +95,8 @@ static Pairs next_pairs(Prober *prober, size_t row_count, HlArena *scratch) {
     Pairs pairs = new_pairs(scratch, capacity);
     size_t row = prober->next_row;
     for (; row < row_count; row++) {
-        HlJoinRow *right = prober->candidates[row];
+        HlJoinRow *right = prober->candidates[row].next;
+        const HlJoinRow *last = prober->candidates[row].last;
         if (all_match && right && design->plan->join.kind != HL_JOIN_SINGLE) {
             prober->outcomes[row] = MATCHED;
         }
@@ -95,13 +104,13 @@ static Pairs next_pairs(Prober *prober, size_t row_count, HlArena *scratch) {
             (asks_of_right && all_match && right && right->is_matched)) {
             right = NULL;
         }
-        for (; right && pairs.count < capacity; right = right->is_last ? NULL : right->next) {
+        for (; right && pairs.count < capacity; right = right == last ? NULL : right->next) {
             add_pair(&pairs, row, right);
         }
         bool may_stand_alone = design->gives_left_alone &&
                                (asks_of_left || prober->outcomes[row] != MATCHED);
         if (right || (may_stand_alone && pairs.count == capacity)) {
-            prober->candidates[row] = right;
+            prober->candidates[row].next = right;
             break;
         }
         if (may_stand_alone) {

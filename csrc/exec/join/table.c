@@ -1,7 +1,7 @@
 /* Collecting the right input, and hashing it. */
 #include <stdlib.h>
 
-#include "exec/join/join.h"
+#include "exec/join/bands.h"
 
 HlStatus hl_join_keys_evaluate(const HlJoinDesign *design, const HlEvaluatorList *evaluators,
                                const HlBatch *batch, HlArena *scratch, HlJoinKeys *keys,
@@ -91,7 +91,7 @@ static HlStatus store_rows(const HlJoinDesign *design, const HlBatch *kept, cons
     }
     for (size_t i = 0; i < chunk->count; i++) {
         HlJoinRow *row = (HlJoinRow *)(records[i] - gaps[i]);
-        *row = (HlJoinRow){row, (uint32_t)hl_record_size(key_records[i]), .is_last = true};
+        *row = (HlJoinRow){row, (uint32_t)hl_record_size(key_records[i])};
         hl_copy_bytes((char *)(row + 1), key_records[i], row->key_size);
         chunk->entries[i] = (HlHashEntry){row, keys->hashed.hashes[i]};
         chunk->size += gaps[i] + hl_record_size(records[i]);
@@ -185,7 +185,6 @@ static HlStatus link_chunk(HlHashTable *table, const HlJoinChunk *chunk, HlError
         HlJoinRow *row = entries[i].payload;
         HlJoinRow *last = lasts[i];
         if (row != last) {
-            row->is_last = false;
             row->next = last->next;
             last->next = row;
         }
@@ -200,6 +199,7 @@ HlStatus hl_join_link(HlHashJoin *join, HlExecution *execution, HlError *err) {
         row_count += join->chunks.items[i].count;
         size += join->chunks.items[i].size;
     }
+    join->row_count = row_count;
     HlHashTable *table = &join->table;
     *table = hl_hash_table_new(execution->arena, sizeof(HlJoinRow));
     table->entry_size = size / hl_max(row_count, 1);
@@ -212,5 +212,5 @@ HlStatus hl_join_link(HlHashJoin *join, HlExecution *execution, HlError *err) {
             HL_TRY(hl_hash_table_reserve(table, row_count - linked, err));
         }
     }
-    return HL_OK;
+    return hl_join_sort_bands(join, execution, err);
 }

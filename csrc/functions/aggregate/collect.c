@@ -37,6 +37,13 @@ static HlStatus add_if_new_row(HlRow *row) {
     return hl_pile_set_add(hl_group_state(row), packed, row->call, &offset);
 }
 
+static HlStatus prefetch_row(HlRow *row) {
+    HlString packed;
+    HL_TRY(pack_argument(row, &packed));
+    hl_pile_set_prefetch(hl_group_state(row), packed);
+    return HL_OK;
+}
+
 static HlStatus finish_row(HlRow *row) {
     const HlPileSet *values = hl_group_state(row);
     const char *cursor = values->keys.data;
@@ -54,7 +61,13 @@ static HlStatus finish_row(HlRow *row) {
 }
 
 static HlStatus append_batch(HlCall *call) { return hl_each_row(call, append_row); }
-static HlStatus add_if_new_batch(HlCall *call) { return hl_each_row(call, add_if_new_row); }
+
+static HlStatus add_if_new_batch(HlCall *call) {
+    enum { CACHED_SIZE = 8 << 20 };
+    HL_TRY(hl_arena_size(call->lasting) > CACHED_SIZE ? hl_each_row(call, prefetch_row) : HL_OK);
+    return hl_each_row(call, add_if_new_row);
+}
+
 static HlStatus finish_batch(HlCall *call) { return hl_each_row(call, finish_row); }
 
 static HlStatus bind_collect(HlBinding *binding, HlError *err) {
