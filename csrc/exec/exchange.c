@@ -247,9 +247,6 @@ static Packet *take_next(Exchange *exchange, const HlError **failure) {
         if (packet) {
             queue->first = packet->next;
             packet->next = NULL;
-            if (exchange->queued_size > QUEUE_SIZE) {
-                hl_monitor_notify(exchange->monitor);
-            }
             exchange->queued_size -= hl_arena_size(packet->arena);
             return packet;
         }
@@ -258,7 +255,6 @@ static Packet *take_next(Exchange *exchange, const HlError **failure) {
             return NULL;
         }
         queue->is_complete = false;
-        hl_monitor_notify(exchange->monitor);
     }
 }
 
@@ -285,7 +281,15 @@ static HlStatus exchange_process(void *state, HlStep *step, HlError *err) {
         hl_monitor_wait_briefly(exchange->monitor);
     }
     const HlError *failure = NULL;
+    size_t old_size = exchange->queued_size;
+    size_t old_morsel = exchange->current_morsel;
     exchange->lent = take_next(exchange, &failure);
+    /* Waking a worker is slow, so while there is work in hand it waits until it has much room. */
+    if (!is_caller_behind(exchange) ||
+        old_size / (QUEUE_SIZE / 2) != exchange->queued_size / (QUEUE_SIZE / 2) ||
+        old_morsel / (WINDOW / 2) != exchange->current_morsel / (WINDOW / 2)) {
+        hl_monitor_notify(exchange->monitor);
+    }
     step->has_more = exchange->current_morsel <
                      exchange->upstream.morsel_count + exchange->worker_count;
     hl_monitor_unlock(exchange->monitor);

@@ -59,6 +59,7 @@ static HlCall *aim_call(HlGroupTable *table, size_t index, void *const *groups, 
     HlCall *call = &table->calls[index];
     hl_call_set_arguments(call, arguments.columns, arguments.column_count, arguments.row_count,
                           scratch, err);
+    call->has_one_group = table->schema->key_layout->types.count == 0;
     call->groups =
         states_of(groups, arguments.row_count, table->schema->state_offsets[index], scratch);
     return call;

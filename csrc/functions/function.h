@@ -182,6 +182,7 @@ struct HlCall {
     HlVector *result;     /* New and flat. A kernel may replace it with any view. */
 
     void *const *groups; /* Aggregates: each row's state. */
+    bool has_one_group;  /* They are known to be all the same. */
     void *const *others;
     const struct HlWindowPlace *places; /* Window functions: where each row stands. */
     /* Table functions: starts as `row_count`. Lower it to hand over what is ready; the next call

@@ -12,12 +12,15 @@ typedef struct HlRow {
     /* Copies that the compiler can keep in registers, since no store can alias them. */
     const void *cached[HL_ROW_CACHED_ARGUMENTS];
     void *out;
-    char *spare; /* Bytes for the strings that it returns. */
+    void *only_group; /* Optional: the state that every row goes to. */
+    char *spare;      /* Bytes for the strings that it returns. */
     size_t spare_size;
 } HlRow;
 
-HL_INLINE HlStatus hl_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
-    HlRow row = {.call = call, .out = call->result ? call->result->values : NULL};
+HL_INLINE HlStatus hl_each_row_into(HlCall *call, HlStatus (*function)(HlRow *row),
+                                    void *only_group) {
+    HlRow row = {
+        .call = call, .out = call->result ? call->result->values : NULL, .only_group = only_group};
     for (size_t i = 0; i < HL_ROW_CACHED_ARGUMENTS; i++) {
         row.cached[i] = i < call->argument_count ? call->arguments[i].values : NULL;
     }
@@ -27,6 +30,21 @@ HL_INLINE HlStatus hl_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
         row.index = hl_selection_row(live, i);
         HL_TRY(function(&row));
     }
+    return HL_OK;
+}
+
+HL_INLINE HlStatus hl_each_row(HlCall *call, HlStatus (*function)(HlRow *row)) {
+    return hl_each_row_into(call, function, NULL);
+}
+
+/* For an aggregate's update, with a state of a few words. A lone group's stays in registers. */
+HL_INLINE HlStatus hl_add_each_row(HlCall *call, HlStatus (*function)(HlRow *row), void *copy,
+                                   size_t size) {
+    if (!call->has_one_group) {
+        return hl_each_row(call, function);
+    }
+    HL_TRY(hl_each_row_into(call, function, memcpy(copy, call->groups[0], size)));
+    memcpy(call->groups[0], copy, size);
     return HL_OK;
 }
 
@@ -75,7 +93,9 @@ HL_INLINE HlTime hl_arg_time(const HlRow *row, size_t argument) {
     return ((const HlTime *)hl_arg_values(row, argument))[row->index];
 }
 
-HL_INLINE void *hl_group_state(const HlRow *row) { return row->call->groups[row->index]; }
+HL_INLINE void *hl_group_state(const HlRow *row) {
+    return row->only_group ? row->only_group : row->call->groups[row->index];
+}
 HL_INLINE void *hl_other_state(const HlRow *row) { return row->call->others[row->index]; }
 
 /* ---- Results ---- */

@@ -4,7 +4,7 @@
 
 /* ---- count ---- */
 
-static HlStatus count_row(HlRow *row) {
+HL_INLINE HlStatus count_row(HlRow *row) {
     ++*(int64_t *)hl_group_state(row);
     return HL_OK;
 }
@@ -18,7 +18,9 @@ static HlStatus finish_count_row(HlRow *row) {
     return hl_return_integer(row, *(int64_t *)hl_group_state(row));
 }
 
-static HlStatus count_batch(HlCall *call) { return hl_each_row(call, count_row); }
+static HlStatus count_batch(HlCall *call) {
+    return hl_add_each_row(call, count_row, &(int64_t){0}, sizeof(int64_t));
+}
 static HlStatus merge_counts(HlCall *call) { return hl_each_row(call, merge_count_row); }
 static HlStatus finish_counts(HlCall *call) { return hl_each_row(call, finish_count_row); }
 
@@ -29,10 +31,10 @@ HL_INLINE size_t added_argument(const HlBinding *binding) {
     return binding->data ? *(const size_t *)binding->data : 0;
 }
 
-HL_INLINE HlStatus add_each_row(HlCall *call, HlStatus (*add_first_argument)(HlRow *row)) {
+static HlCall *with_added_argument(HlCall *call) {
     call->arguments += added_argument(call->binding);
     call->argument_count = 1;
-    return hl_each_row(call, add_first_argument);
+    return call;
 }
 
 typedef struct {
@@ -43,14 +45,14 @@ typedef struct {
     int64_t count;
 } Sum;
 
-static HlStatus add_integer_row(HlRow *row) {
+HL_INLINE HlStatus add_integer_row(HlRow *row) {
     Sum *sum = hl_group_state(row);
     sum->integer += (uint64_t)hl_arg_integer(row, 0);
     sum->count++;
     return HL_OK;
 }
 
-static HlStatus add_double_row(HlRow *row) {
+HL_INLINE HlStatus add_double_row(HlRow *row) {
     Sum *sum = hl_group_state(row);
     sum->real += hl_arg_double(row, 0);
     sum->count++;
@@ -83,8 +85,12 @@ static HlStatus finish_average_row(HlRow *row) {
     return sum->count ? hl_return_double(row, sum->real / (double)sum->count) : hl_return_null(row);
 }
 
-static HlStatus add_integers(HlCall *call) { return hl_each_row(call, add_integer_row); }
-static HlStatus add_doubles(HlCall *call) { return add_each_row(call, add_double_row); }
+static HlStatus add_integers(HlCall *call) {
+    return hl_add_each_row(call, add_integer_row, &(Sum){0}, sizeof(Sum));
+}
+static HlStatus add_doubles(HlCall *call) {
+    return hl_add_each_row(with_added_argument(call), add_double_row, &(Sum){0}, sizeof(Sum));
+}
 static HlStatus merge_sums(HlCall *call) { return hl_each_row(call, merge_sum_row); }
 static HlStatus finish_sums(HlCall *call) { return hl_each_row(call, finish_sum_row); }
 static HlStatus finish_averages(HlCall *call) { return hl_each_row(call, finish_average_row); }
@@ -105,7 +111,7 @@ HL_INLINE HlStatus accumulate(DecimalSum *sum, HlInt128 addend, int64_t count) {
     return HL_OK;
 }
 
-static HlStatus add_decimal_row(HlRow *row) {
+HL_INLINE HlStatus add_decimal_row(HlRow *row) {
     return accumulate(hl_group_state(row), hl_arg_decimal(row, 0).unscaled, 1);
 }
 
@@ -141,7 +147,10 @@ static HlStatus finish_decimal_average_row(HlRow *row) {
                : hl_return_null(row);
 }
 
-static HlStatus add_decimals(HlCall *call) { return add_each_row(call, add_decimal_row); }
+static HlStatus add_decimals(HlCall *call) {
+    return hl_add_each_row(with_added_argument(call), add_decimal_row, &(DecimalSum){0},
+                           sizeof(DecimalSum));
+}
 static HlStatus merge_decimals(HlCall *call) { return hl_each_row(call, merge_decimal_row); }
 static HlStatus finish_decimal_sums(HlCall *call) {
     return hl_each_row(call, finish_decimal_sum_row);
