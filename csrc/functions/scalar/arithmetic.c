@@ -349,6 +349,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "%(a number, b number) -> ?",
+        .flags = HL_FUNCTION_ANY_SCALE,
         .aliases = "mod",
         .bind = bind_operation,
         .data = &(const Operation){remainder_integers, remainder_doubles, remainder_decimals,
@@ -358,6 +359,7 @@ const HlFunction hl_arithmetic_functions[] = {
     },
     {
         .signature = "pmod(a number, b number) -> ?",
+        .flags = HL_FUNCTION_ANY_SCALE,
         .bind = bind_operation,
         .data = &(const Operation){pmod_integers, pmod_doubles, pmod_decimals, pmod_type},
         .summary = "The remainder of a divided by b, with the sign of b; NULL if b is zero.",

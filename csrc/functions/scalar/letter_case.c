@@ -13,29 +13,36 @@ static HlStatus bind_case(HlBinding *binding, HlError *) {
     return HL_OK;
 }
 
-/* Flips the case of the 26 letters from `first`, eight bytes at a time. */
-HL_INLINE void map_ascii(HlString text, char first, char *restrict out) {
-    const uint64_t ones = 0x0101010101010101;
-    for (size_t i = 0; text.length >= 8 && i < text.length; i += 8) {
-        size_t start = hl_min(i, text.length - 8);
-        uint64_t word = hl_load_word(text.data + start);
-        uint64_t low = word & (ones * 0x7F);
-        uint64_t letters = (low + (ones * (128 - first))) & ~(low + (ones * (128 - 26 - first))) &
-                           ~word;
-        word ^= (letters >> 2) & (ones * 0x20);
-        memcpy(out + start, &word, sizeof word);
+enum { STEP = 2 * HL_BYTES_SIZE };
+
+/* Flips the case of the 26 letters from `first`, among the `chosen` bytes. */
+HL_INLINE void store_flipped(HlBytes bytes, HlBytes chosen, signed char first, char *out) {
+    bytes ^= chosen & (bytes >= first) & (bytes < (signed char)(first + 26)) & 0x20;
+    memcpy(out, &bytes, sizeof bytes);
+}
+
+/* `out` has room for a STEP more than the text. False if the text has other characters. */
+HL_INLINE bool map_ascii(HlString text, signed char first, char *restrict out) {
+    uint64_t others = 0;
+    for (size_t start = 0; start < text.length; start += STEP) {
+        char spare[STEP];
+        const char *step = hl_bytes_padded(hl_string_skip(text, start), STEP, spare);
+        for (size_t i = 0; i < STEP; i += HL_BYTES_SIZE) {
+            HlBytes bytes = hl_bytes_load(step + i);
+            store_flipped(bytes, ~(HlBytes){0}, first, out + start + i);
+            others |= ((uint64_t)hl_bytes_mask(bytes) << i) &
+                      ~(~0ULL << hl_min(text.length - start, STEP));
+        }
     }
-    for (size_t i = 0; text.length < 8 && i < text.length; i++) {
-        out[i] = first == 'A' ? hl_to_lower(text.data[i]) : hl_to_upper(text.data[i]);
-    }
+    return !others;
 }
 
 HL_INLINE HlStatus map_case(HlRow *row, HlLetterCase letter_case) {
     HlString text = hl_arg_string(row, 0);
     char *out = NULL;
-    HL_TRY(hl_return_room(row, text.length, &out));
-    map_ascii(text, letter_case == HL_LOWER_CASE ? 'A' : 'a', out);
-    if (hl_utf8_is_ascii(text)) {
+    HL_TRY(hl_row_reserve(row, text.length + STEP, &out));
+    HL_TRY(hl_return_written(row, text.length));
+    if (map_ascii(text, letter_case == HL_LOWER_CASE ? 'A' : 'a', out)) {
         return HL_OK;
     }
     HL_TRY(hl_unicode_load(row->call->err));
@@ -59,23 +66,30 @@ HL_INLINE bool ends_word(uint32_t character) {
     return (character - '\t' <= '\r' - '\t') | (character - 0x1C <= ' ' - 0x1C);
 }
 
-/* False if a word begins with some other character. */
+/* `out` has room for a STEP more than the text. False if a word begins with some other character.
+ */
 HL_INLINE bool capitalize_ascii(HlString text, char *restrict out) {
-    uint8_t initials = (uint8_t)text.data[0];
+    unsigned others = (uint8_t)text.data[0] >= 0x80;
     out[0] = hl_to_upper(text.data[0]);
-    for (size_t i = 1; i < text.length; i++) {
-        uint8_t initial = (uint8_t)text.data[i] & (uint8_t)-ends_word((uint8_t)text.data[i - 1]);
-        out[i] = (char)(text.data[i] ^ initial ^ hl_to_upper((char)initial));
-        initials |= initial;
+    for (size_t i = 1; i < text.length; i += HL_BYTES_SIZE) {
+        char spare[HL_BYTES_SIZE + 1];
+        const char *block = hl_bytes_padded(hl_string_skip(text, i - 1), sizeof spare, spare);
+        HlBytes before = hl_bytes_load(block);
+        HlBytes bytes = hl_bytes_load(block + 1);
+        HlBytes initials = ((before >= '\t') & (before <= '\r')) |
+                           ((before >= 0x1C) & (before <= ' '));
+        store_flipped(bytes, initials, 'a', out + i);
+        others |= hl_bytes_mask(bytes & initials) &
+                  ~(~0U << hl_min(text.length - i, HL_BYTES_SIZE));
     }
-    return initials < 0x80;
+    return !others;
 }
 
 static HlStatus initcap_row(HlRow *row) {
     HL_TRY(map_case(row, HL_LOWER_CASE));
     HlString text = row->call->result->strings[row->index];
     char *room = NULL;
-    HL_TRY(hl_row_reserve(row, text.length, &room));
+    HL_TRY(hl_row_reserve(row, text.length + STEP, &room));
     if (text.length == 0 || capitalize_ascii(text, room)) {
         return hl_return_written(row, text.length);
     }
