@@ -68,8 +68,12 @@ static void destroy_step(const HlBinding *binding, void *state) {
 static const HlBinding *bind_step(HlArena *arena, Step step) {
     const HlBinding *whole = step.whole;
     HlFunction function = {.state_size = whole->function->state_size, .open = open_step};
-    HlAggregateDef aggregate = {whole->aggregate->state_size, update_step, merge_step, finish_step,
-                                whole->aggregate->destroy ? destroy_step : NULL};
+    HlAggregateDef aggregate = {whole->aggregate->state_size,
+                                update_step,
+                                merge_step,
+                                finish_step,
+                                whole->aggregate->destroy ? destroy_step : NULL,
+                                whole->aggregate->is_summary};
     const char *role = step.takes_states ? "merged" : "partial";
     HlBinding binding = *whole;
     binding.function = hl_arena_copy(arena, &function, sizeof function);

@@ -23,6 +23,7 @@ double hl_estimate_selectivity(const HlExpression *condition) {
 }
 
 static HlEstimate filtered(HlEstimate estimate, const HlExpressionList *conditions) {
+    estimate.grouped_rows = 0;
     for (size_t i = 0; i < conditions->count; i++) {
         estimate.rows *= hl_estimate_selectivity(conditions->items[i]);
     }
@@ -49,32 +50,49 @@ static double table_rows(const HlScan *scan) {
     return (double)hl_table_files_size(scan->files) / row_size;
 }
 
-HlEstimate hl_estimate_node(const HlPlan *plan, const HlEstimate *inputs) {
+/* A condition on partitions has done its work, since only their files were listed. */
+static HlEstimate estimate_scan(HlArena *arena, const HlScan *scan) {
+    HlSymbolList partitioning = hl_scan_partition_symbols(arena, scan);
+    HlEstimate estimate = exactly(table_rows(scan));
+    estimate.cautious_rows = estimate.rows / 4;
+    for (size_t i = 0; i < scan->conditions.count; i++) {
+        if (!hl_expression_reads_only(scan->conditions.items[i], &partitioning)) {
+            estimate.rows *= hl_estimate_selectivity(scan->conditions.items[i]);
+        }
+    }
+    return estimate;
+}
+
+HlEstimate hl_estimate_node(HlArena *arena, const HlPlan *plan) {
+    HlEstimate input = plan->inputs.count > 0 ? hl_plan_input(plan)->estimate : (HlEstimate){0};
     HlEstimate sum = {0};
     switch (plan->kind) {
     case HL_PLAN_SCAN:
-        return filtered(exactly(table_rows(&plan->scan)), &plan->scan.conditions);
+        return estimate_scan(arena, &plan->scan);
+    case HL_PLAN_SHARED:
+        input = plan->shared.source->plan->estimate;
+        return (HlEstimate){input.rows, input.unfiltered_rows};
     case HL_PLAN_VALUES:
         return exactly((double)plan->rows.count);
     case HL_PLAN_MEMORY:
         return exactly((double)hl_memory_table_row_count(plan->memory.table));
     case HL_PLAN_FILTER:
-        return filtered((HlEstimate){inputs[0].rows, inputs[0].unfiltered_rows}, &plan->conditions);
+        return filtered(input, &plan->conditions);
     case HL_PLAN_PROJECT:
-        return inputs[0];
+        return input;
     case HL_PLAN_EXPAND:
-        return scaled(inputs[0], (double)plan->rows.count);
+        return scaled(input, (double)plan->rows.count);
     case HL_PLAN_UNNEST:
-        return scaled(inputs[0], 4);
+        return scaled(input, 4);
     case HL_PLAN_AGGREGATE:
-        return plan->aggregate.keys.count > 0 ? grouped(inputs[0]) : exactly(1);
+        return plan->aggregate.keys.count > 0 ? grouped(input) : exactly(1);
     case HL_PLAN_LIMIT:
-        return (HlEstimate){fmin(inputs[0].rows, (double)plan->limit.count),
-                            inputs[0].unfiltered_rows};
+        return (HlEstimate){fmin(input.rows, (double)plan->limit.count), input.unfiltered_rows};
     default:
         for (size_t i = 0; i < plan->inputs.count; i++) {
-            sum = (HlEstimate){sum.rows + inputs[i].rows,
-                               sum.unfiltered_rows + inputs[i].unfiltered_rows};
+            sum.rows += plan->inputs.items[i]->estimate.rows;
+            sum.unfiltered_rows += plan->inputs.items[i]->estimate.unfiltered_rows;
+            sum.cautious_rows += plan->inputs.items[i]->estimate.cautious_rows;
         }
         return sum;
     }

@@ -3,13 +3,7 @@
 
 #include "plan/plan.h"
 
-typedef struct HlEstimate {
-    double rows;
-    double unfiltered_rows; /* Had no condition applied. It bounds the distinct values of a key. */
-    double grouped_rows;    /* If it is an aggregate's result: the rows that went into that. */
-} HlEstimate;
-
-/* Any node but a join or a shared one, given its inputs' estimates. */
-HlEstimate hl_estimate_node(const HlPlan *plan, const HlEstimate *inputs);
+/* Any node but a join. Its inputs have their estimates. */
+HlEstimate hl_estimate_node(HlArena *arena, const HlPlan *plan);
 /* The share of rows that a condition keeps. */
 double hl_estimate_selectivity(const HlExpression *condition);

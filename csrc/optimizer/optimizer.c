@@ -37,8 +37,13 @@ HlStatus hl_optimize(HlPlanner *planner, HlTransaction *transaction, HlPlanList 
     }
     HL_TRY(hl_snapshot_take(transaction, planner, &all, err));
     if (rewrites) {
+        hl_share_scans(planner, &roots);
+        roots = find_roots(planner->arena, plans);
         hl_order_joins(planner, &roots);
         HL_TRY(hl_check_products(planner, &roots, err));
+        for (size_t i = 0; i < roots.count; i++) {
+            hl_aggregate_early(planner, *roots.items[i].plan);
+        }
         hl_prune_columns(planner, &roots);
     }
     return HL_OK;

@@ -13,7 +13,6 @@ enum {
 
 typedef struct {
     HlPlan *plan;
-    HlEstimate estimate;
     uint64_t tables; /* A bit for each input of the run that it holds. */
 } Part;
 
@@ -29,13 +28,7 @@ typedef struct {
     size_t join_count;
 } Run;
 
-typedef struct {
-    HlPlanner *planner;
-    const HlRoots *roots;
-    HlEstimate *estimates; /* One for each root. */
-} Ordering;
-
-static Part order(Ordering *ordering, HlPlan *plan);
+static HlPlan *order(HlPlanner *planner, HlPlan *plan);
 
 /* The hashed side's keys filter the other side's scans, which can spare an aggregate most of its
  * work. So one that faces a filtered input weighs as much as the rows that go into it. */
@@ -43,7 +36,9 @@ static double weight_of(HlEstimate side, HlEstimate other) {
     return other.rows < other.unfiltered_rows ? fmax(side.rows, side.grouped_rows) : side.rows;
 }
 
-static void hash_smaller_side(HlPlan *plan, HlEstimate left, HlEstimate right) {
+static void hash_smaller_side(HlPlan *plan) {
+    HlEstimate left = plan->inputs.items[0]->estimate;
+    HlEstimate right = plan->inputs.items[1]->estimate;
     static const HlJoinKind mirrored[] = {
         [HL_JOIN_INNER] = HL_JOIN_INNER,     [HL_JOIN_LEFT] = HL_JOIN_RIGHT,
         [HL_JOIN_RIGHT] = HL_JOIN_LEFT,      [HL_JOIN_FULL] = HL_JOIN_FULL,
@@ -57,23 +52,29 @@ static void hash_smaller_side(HlPlan *plan, HlEstimate left, HlEstimate right) {
     }
 }
 
+/* What a condition keeps is a guess, and to hash the biggest table by mistake costs far more than
+ * to hash another. */
+static void doubt_conditions(HlEstimate *biggest) {
+    biggest->rows = fmax(biggest->rows, biggest->cautious_rows);
+}
+
 /* ---- A run of inner joins ---- */
 
 static bool is_movable(const HlPlan *plan) {
     return plan->kind == HL_PLAN_JOIN && plan->join.kind == HL_JOIN_INNER && !hl_plan_flags(plan);
 }
 
-static void gather(Ordering *ordering, HlPlan *plan, Run *run) {
-    HlArena *arena = ordering->planner->arena;
+static void gather(HlPlanner *planner, HlPlan *plan, Run *run) {
+    HlArena *arena = planner->arena;
     if (!is_movable(plan) || run->join_count + 1 == MAX_TABLE_COUNT) {
-        Part part = order(ordering, plan);
-        part.tables = 1ULL << run->parts.count;
-        HL_APPEND(arena, &run->parts, part);
+        HlPlan *input = order(planner, plan);
+        uint64_t bit = 1ULL << run->parts.count;
+        HL_APPEND(arena, &run->parts, {input, bit});
         return;
     }
     run->join_count++;
-    gather(ordering, plan->inputs.items[0], run);
-    gather(ordering, plan->inputs.items[1], run);
+    gather(planner, plan->inputs.items[0], run);
+    gather(planner, plan->inputs.items[1], run);
     for (size_t i = 0; i < plan->join.conditions.count; i++) {
         HL_APPEND(arena, &run->conditions, {.expression = plan->join.conditions.items[i]});
     }
@@ -94,7 +95,7 @@ static void describe_conditions(Run *run) {
         for (size_t j = 0; j < run->parts.count; j++) {
             if (hl_expression_reads_any(expression, &run->parts.items[j].plan->output)) {
                 conditions[i].tables |= run->parts.items[j].tables;
-                fewest = fmin(fewest, run->parts.items[j].estimate.unfiltered_rows);
+                fewest = fmin(fewest, run->parts.items[j].plan->estimate.unfiltered_rows);
             }
         }
         bool is_equality = expression->kind == HL_EXPRESSION_CALL &&
@@ -138,16 +139,18 @@ static double cost_of(const Run *run, const Part *left, const Part *right, doubl
             kept *= hl_estimate_selectivity(condition->expression);
         }
     }
-    double most_keys = fmin(left->estimate.unfiltered_rows, right->estimate.unfiltered_rows);
-    *rows = left->estimate.rows * right->estimate.rows * kept / fmax(fmin(key_count, most_keys), 1);
+    double most_keys =
+        fmin(left->plan->estimate.unfiltered_rows, right->plan->estimate.unfiltered_rows);
+    *rows = left->plan->estimate.rows * right->plan->estimate.rows * kept /
+            fmax(fmin(key_count, most_keys), 1);
     return fmax(*rows, 1) * (key_count > 0 || (is_linked && most_keys <= 1) ? 1 : 1e15);
 }
 
 static void join_parts(HlPlanner *planner, Run *run, size_t first, size_t second) {
     Part *left = &run->parts.items[first];
     Part *right = &run->parts.items[second];
-    HlEstimate estimate = {
-        .unfiltered_rows = fmax(left->estimate.unfiltered_rows, right->estimate.unfiltered_rows)};
+    HlEstimate estimate = {.unfiltered_rows = fmax(left->plan->estimate.unfiltered_rows,
+                                                   right->plan->estimate.unfiltered_rows)};
     cost_of(run, left, right, &estimate.rows);
     HlExpressionList taken = {0};
     size_t rest = 0;
@@ -160,12 +163,22 @@ static void join_parts(HlPlanner *planner, Run *run, size_t first, size_t second
     }
     run->conditions.count = rest;
     HlPlan *plan = hl_plan_join(planner, HL_JOIN_INNER, left->plan, right->plan, taken);
-    hash_smaller_side(plan, left->estimate, right->estimate);
-    *left = (Part){plan, estimate, left->tables | right->tables};
+    plan->estimate = estimate;
+    hash_smaller_side(plan);
+    *left = (Part){plan, left->tables | right->tables};
     memmove(right, right + 1, (--run->parts.count - second) * sizeof *right);
 }
 
-static Part join_all(HlPlanner *planner, Run *run) {
+static HlPlan *join_all(HlPlanner *planner, Run *run) {
+    Part *biggest = run->parts.items;
+    for (Part *part = biggest; part < run->parts.items + run->parts.count; part++) {
+        biggest = part->plan->estimate.unfiltered_rows > biggest->plan->estimate.unfiltered_rows
+                      ? part
+                      : biggest;
+    }
+    if (run->parts.count > 1) {
+        doubt_conditions(&biggest->plan->estimate);
+    }
     describe_conditions(run);
     while (run->parts.count > 1) {
         size_t best[2] = {0, 1};
@@ -183,14 +196,14 @@ static Part join_all(HlPlanner *planner, Run *run) {
         }
         join_parts(planner, run, best[0], best[1]);
     }
-    return run->parts.items[0];
+    return run->parts.items[0].plan;
 }
 
 /* ---- The semi and anti joins that filter a run ---- */
 
 typedef struct {
     const HlJoin *join;
-    Part right;
+    HlPlan *right;
 } Sieve;
 
 typedef HL_LIST(Sieve) SieveList;
@@ -200,14 +213,16 @@ static bool is_sieve(const HlPlan *plan) {
            (plan->join.kind == HL_JOIN_SEMI || plan->join.kind == HL_JOIN_ANTI);
 }
 
-static void apply_sieve(HlPlanner *planner, const Sieve *sieve, Part *part) {
-    HlEstimate right = sieve->right.estimate;
-    part->plan = hl_plan_join(planner, sieve->join->kind, part->plan, sieve->right.plan,
-                              sieve->join->conditions);
-    hash_smaller_side(part->plan, part->estimate, right);
+static HlPlan *apply_sieve(HlPlanner *planner, const Sieve *sieve, HlPlan *input) {
+    HlEstimate right = sieve->right->estimate;
+    HlPlan *join =
+        hl_plan_join(planner, sieve->join->kind, input, sieve->right, sieve->join->conditions);
+    join->estimate = input->estimate;
     if (sieve->join->kind == HL_JOIN_SEMI) {
-        part->estimate.rows *= fmin(right.rows / fmax(right.unfiltered_rows, 1), 0.5);
+        join->estimate.rows *= fmin(right.rows / fmax(right.unfiltered_rows, 1), 0.5);
     }
+    hash_smaller_side(join);
+    return join;
 }
 
 /* A semi join goes to the one table that it concerns, if that is the bigger of the two. Otherwise
@@ -216,9 +231,8 @@ static Part *early_place_for(HlArena *arena, const Sieve *sieve, const Run *run)
     const HlExpressionList *conditions = &sieve->join->conditions;
     for (size_t i = 0; sieve->join->kind == HL_JOIN_SEMI && i < run->parts.count; i++) {
         Part *part = &run->parts.items[i];
-        HlSymbolList available =
-            hl_symbols_join(arena, &part->plan->output, &sieve->right.plan->output);
-        bool fits = part->estimate.rows > sieve->right.estimate.rows;
+        HlSymbolList available = hl_symbols_join(arena, &part->plan->output, &sieve->right->output);
+        bool fits = part->plan->estimate.rows > sieve->right->estimate.rows;
         for (size_t j = 0; fits && j < conditions->count; j++) {
             fits = hl_expression_reads_only(conditions->items[j], &available);
         }
@@ -229,71 +243,60 @@ static Part *early_place_for(HlArena *arena, const Sieve *sieve, const Run *run)
     return NULL;
 }
 
-static Part order_run(Ordering *ordering, HlPlan *top) {
-    HlPlanner *planner = ordering->planner;
+static HlPlan *order_run(HlPlanner *planner, HlPlan *top) {
     SieveList sieves = {0};
     HlPlan *plan = top;
     for (; is_sieve(plan); plan = hl_plan_input(plan)) {
-        HL_APPEND(planner->arena, &sieves, {&plan->join, order(ordering, plan->inputs.items[1])});
+        HL_APPEND(planner->arena, &sieves, {&plan->join, order(planner, plan->inputs.items[1])});
     }
     Run run = {0};
-    gather(ordering, plan, &run);
+    gather(planner, plan, &run);
     SieveList late = {0};
     for (size_t i = sieves.count; i-- > 0;) {
         Part *part = run.parts.count > 1 ? early_place_for(planner->arena, &sieves.items[i], &run)
                                          : NULL;
         if (part) {
-            apply_sieve(planner, &sieves.items[i], part);
+            part->plan = apply_sieve(planner, &sieves.items[i], part->plan);
         } else {
             HL_APPEND(planner->arena, &late, sieves.items[i]);
         }
     }
-    Part result = join_all(planner, &run);
+    HlPlan *result = join_all(planner, &run);
     for (size_t i = 0; i < late.count; i++) {
-        apply_sieve(planner, &late.items[i], &result);
+        result = apply_sieve(planner, &late.items[i], result);
     }
-    result.plan->output = top->output;
+    result->output = top->output;
     return result;
 }
 
 /* ---- The walk ---- */
 
-static HlEstimate estimate_join(const HlJoin *join, HlEstimate left, HlEstimate right) {
-    bool gives_pairs = join->kind <= HL_JOIN_FULL;
-    return gives_pairs && right.rows > left.rows ? right : left;
+static void order_other_join(HlPlan *plan) {
+    HlEstimate *left = &plan->inputs.items[0]->estimate;
+    HlEstimate *right = &plan->inputs.items[1]->estimate;
+    doubt_conditions(right->unfiltered_rows > left->unfiltered_rows ? right : left);
+    bool gives_pairs = plan->join.kind <= HL_JOIN_FULL;
+    plan->estimate = gives_pairs && right->rows > left->rows ? *right : *left;
+    hash_smaller_side(plan);
 }
 
-static Part order(Ordering *ordering, HlPlan *plan) {
+static HlPlan *order(HlPlanner *planner, HlPlan *plan) {
     if (is_movable(plan) || is_sieve(plan)) {
-        return order_run(ordering, plan);
+        return order_run(planner, plan);
     }
-    if (plan->kind == HL_PLAN_SHARED) {
-        size_t root = 0;
-        while (ordering->roots->items[root].shared != plan->shared.source) {
-            root++;
-        }
-        HlEstimate spooled = ordering->estimates[root];
-        return (Part){.plan = plan, .estimate = {spooled.rows, spooled.unfiltered_rows}};
-    }
-    HlEstimate *inputs = HL_NEW_ARRAY(ordering->planner->arena, HlEstimate, plan->inputs.count);
     for (size_t i = 0; i < plan->inputs.count; i++) {
-        Part input = order(ordering, plan->inputs.items[i]);
-        plan->inputs.items[i] = input.plan;
-        inputs[i] = input.estimate;
+        plan->inputs.items[i] = order(planner, plan->inputs.items[i]);
     }
-    if (plan->kind != HL_PLAN_JOIN) {
-        return (Part){.plan = plan, .estimate = hl_estimate_node(plan, inputs)};
+    if (plan->kind == HL_PLAN_JOIN) {
+        order_other_join(plan);
+    } else {
+        plan->estimate = hl_estimate_node(planner->arena, plan);
     }
-    Part joined = {.plan = plan, .estimate = estimate_join(&plan->join, inputs[0], inputs[1])};
-    hash_smaller_side(plan, inputs[0], inputs[1]);
-    return joined;
+    return plan;
 }
 
 void hl_order_joins(HlPlanner *planner, const HlRoots *roots) {
-    Ordering ordering = {planner, roots, HL_NEW_ARRAY(planner->arena, HlEstimate, roots->count)};
     for (size_t i = roots->count; i-- > 0;) {
-        Part part = order(&ordering, *roots->items[i].plan);
-        *roots->items[i].plan = part.plan;
-        ordering.estimates[i] = part.estimate;
+        *roots->items[i].plan = order(planner, *roots->items[i].plan);
     }
 }

@@ -16,12 +16,8 @@ typedef struct {
 
 static HlPlan *push(Pushing *pushing, HlPlan *plan, HlExpressionList conditions);
 
-static bool is_partition_column(const HlScan *scan, HlScanColumn column) {
-    return column.position - scan->table->columns.count < scan->table->partition_columns.count;
-}
-
 /* Whether a symbol is a partition column, under whatever name. */
-static bool is_partitioning(const HlPlan *plan, const HlSymbol *symbol) {
+static bool is_partitioning(HlArena *arena, const HlPlan *plan, const HlSymbol *symbol) {
     size_t position = hl_symbols_find(&plan->output, symbol);
     if (position == HL_NOT_FOUND) {
         return false;
@@ -29,15 +25,15 @@ static bool is_partitioning(const HlPlan *plan, const HlSymbol *symbol) {
     if (plan->kind == HL_PLAN_PROJECT) {
         const HlExpression *value = plan->expressions.items[position];
         return value->kind == HL_EXPRESSION_COLUMN &&
-               is_partitioning(hl_plan_input(plan), value->symbol);
+               is_partitioning(arena, hl_plan_input(plan), value->symbol);
+    }
+    if (plan->kind == HL_PLAN_SCAN) {
+        HlSymbolList partitioning = hl_scan_partition_symbols(arena, &plan->scan);
+        return hl_symbols_find(&partitioning, symbol) != HL_NOT_FOUND;
     }
     bool found = false;
-    for (size_t i = 0; !found && plan->kind == HL_PLAN_SCAN && i < plan->scan.columns.count; i++) {
-        found = plan->scan.columns.items[i].symbol == symbol &&
-                is_partition_column(&plan->scan, plan->scan.columns.items[i]);
-    }
     for (size_t i = 0; !found && i < plan->inputs.count; i++) {
-        found = is_partitioning(plan->inputs.items[i], symbol);
+        found = is_partitioning(arena, plan->inputs.items[i], symbol);
     }
     return found;
 }
@@ -52,7 +48,7 @@ static bool is_worth_repeating(HlArena *arena, const HlPlan *project, const HlEx
     hl_expression_collect_symbols(arena, value, &read);
     bool is_worth = !hl_expression_is_pinned(value);
     for (size_t i = 0; is_worth && i < read.count; i++) {
-        is_worth = is_partitioning(hl_plan_input(project), read.items[i]);
+        is_worth = is_partitioning(arena, hl_plan_input(project), read.items[i]);
     }
     return is_worth;
 }
@@ -133,13 +129,8 @@ static HlPlan *push_through(Pushing *pushing, HlPlan *plan, HlExpressionList con
 /* As in Hive, a partition that is ruled out is not read, whatever else is written first. */
 static HlPlan *push_into_scan(HlPlanner *planner, HlPlan *plan, HlExpressionList conditions) {
     HlScan *scan = &plan->scan;
-    HlSymbolList partitioning = {0};
+    HlSymbolList partitioning = hl_scan_partition_symbols(planner->arena, scan);
     HlExpressionList above = {0};
-    for (size_t i = 0; i < scan->columns.count; i++) {
-        if (is_partition_column(scan, scan->columns.items[i])) {
-            HL_APPEND(planner->arena, &partitioning, scan->columns.items[i].symbol);
-        }
-    }
     for (size_t i = 0; i < conditions.count; i++) {
         const HlExpression *condition = conditions.items[i];
         const HlExpression *pruning = hl_condition_weaken(planner, condition, &partitioning);

@@ -14,7 +14,8 @@ typedef HL_LIST(HlRoot) HlRoots;
 
 void hl_push_filters(HlPlanner *planner, const HlRoots *roots);
 void hl_prune_columns(HlPlanner *planner, const HlRoots *roots);
-/* Needs the sizes of the tables' files. */
+/* These two need the tables' files. The first adds roots. */
+void hl_share_scans(HlPlanner *planner, const HlRoots *roots);
 void hl_order_joins(HlPlanner *planner, const HlRoots *roots);
 
 /* In strict mode, refuses the joins that have been left with nothing to hash. */
@@ -25,6 +26,8 @@ HlPlan *hl_fold_constants(HlPlanner *planner, HlPlan *plan);
 HlPlan *hl_push_limits(HlPlanner *planner, HlPlan *plan);
 
 void hl_limit_rankings(HlPlan *plan);
+/* Needs the estimates. */
+void hl_aggregate_early(HlPlanner *planner, HlPlan *plan);
 
 /* Folds every part that it can. */
 const HlExpression *hl_fold_expression(HlArena *arena, const HlExpression *expression);

@@ -142,7 +142,8 @@ static void write_node(HlBuffer *out, const HlPlan *plan, const HlSharedPlanList
         write_symbols(out, &plan->output);
         break;
     case HL_PLAN_FILTER:
-        write_conditions(out, "Filter ", &plan->conditions);
+        hl_buffer_append_text(out, "Filter");
+        write_conditions(out, " ", &plan->conditions);
         break;
     case HL_PLAN_PROJECT:
         write_projection(out, plan);

@@ -44,6 +44,17 @@ HlPlan *hl_plan_aggregate(HlPlanner *planner, HlPlan *input, HlSymbolList keys,
     return aggregate;
 }
 
+HlSymbolList hl_scan_partition_symbols(HlArena *arena, const HlScan *scan) {
+    HlSymbolList symbols = {0};
+    for (size_t i = 0; i < scan->columns.count; i++) {
+        if (scan->columns.items[i].position - scan->table->columns.count <
+            scan->table->partition_columns.count) {
+            HL_APPEND(arena, &symbols, scan->columns.items[i].symbol);
+        }
+    }
+    return symbols;
+}
+
 bool hl_join_gives_columns(HlJoinKind kind, size_t side) {
     return side == 0 ? kind != HL_JOIN_RIGHT_SEMI && kind != HL_JOIN_RIGHT_ANTI
                      : kind != HL_JOIN_SEMI && kind != HL_JOIN_ANTI && kind != HL_JOIN_MARK;

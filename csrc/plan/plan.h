@@ -79,6 +79,13 @@ typedef struct HlSharedPlan {
 
 typedef HL_LIST(HlSharedPlan *) HlSharedPlanList;
 
+typedef struct HlEstimate {
+    double rows;
+    double unfiltered_rows; /* Had no condition applied. It bounds the distinct values of a key. */
+    double grouped_rows;    /* If it is an aggregate's result: the rows that went into that. */
+    double cautious_rows;   /* If it is a table's filtered rows: as many as may well be kept. */
+} HlEstimate;
+
 typedef enum HlPlanKind {
     HL_PLAN_SCAN,
     HL_PLAN_VALUES,
@@ -102,7 +109,8 @@ struct HlPlan {
     HlPlanKind kind;
     HlPlanList inputs;
     HlSymbolList output;
-    HlMeter *meter; /* Null except under EXPLAIN ANALYZE. */
+    HlEstimate estimate; /* Once joins have been ordered. */
+    HlMeter *meter;      /* Null except under EXPLAIN ANALYZE. */
     union {
         HlScan scan;
         HL_LIST(HlExpressionList) rows; /* VALUES and EXPAND. */
@@ -191,6 +199,8 @@ void hl_project_add(HlPlanner *planner, HlPlan *project, const HlSymbol *symbol,
 const HlSymbol *hl_project_value(HlPlanner *planner, HlPlan *project, const HlExpression *value);
 
 static inline HlPlan *hl_plan_input(const HlPlan *plan) { return plan->inputs.items[0]; }
+
+HlSymbolList hl_scan_partition_symbols(HlArena *arena, const HlScan *scan);
 
 /* Whether a join gives the columns of an input (0 is the left), and that input's unmatched rows. */
 bool hl_join_gives_columns(HlJoinKind kind, size_t side);

@@ -203,10 +203,21 @@ HlStatus hl_snapshot_give(HlTransaction *transaction, HlPlanner *planner, HlScan
     return HL_OK;
 }
 
-static bool hold_same_files(const HlTableFiles *left, const HlTableFiles *right) {
-    bool is_same = left->files.count == right->files.count;
+static bool are_of_table(const HlTableFiles *files, const HlTable *table) {
+    return files->scan.table->id == table->id &&
+           files->scan.table->is_temporary == table->is_temporary;
+}
+
+/* Two partitions may have one location. */
+static bool is_same_file(const HlTableFile *left, const HlTableFile *right) {
+    return hl_file_is_unchanged(&left->info, &right->info) &&
+           (!left->partition || hl_text_equals(left->partition->name, right->partition->name));
+}
+
+bool hl_table_files_are_same(const HlTableFiles *left, const HlTableFiles *right) {
+    bool is_same = are_of_table(left, right->scan.table) && left->files.count == right->files.count;
     for (size_t i = 0; is_same && i < left->files.count; i++) {
-        is_same = hl_file_is_unchanged(&left->files.items[i].info, &right->files.items[i].info);
+        is_same = is_same_file(&left->files.items[i], &right->files.items[i]);
     }
     return is_same;
 }
@@ -216,13 +227,12 @@ HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const
     const HlSnapshot *snapshot = hl_transaction_snapshot(transaction);
     for (size_t i = 0; i < snapshot->scans.count; i++) {
         const HlTableFiles *then = snapshot->scans.items[i];
-        if (then->scan.table->id != table->id ||
-            then->scan.table->is_temporary != table->is_temporary) {
+        if (!are_of_table(then, table)) {
             continue;
         }
         HlTableFiles *now = new_files(transaction, planner->arena, &then->scan);
         HL_TRY(list_table(transaction, now, planner, err));
-        if (!hold_same_files(then, now)) {
+        if (!hl_table_files_are_same(then, now)) {
             return hl_transaction_conflict(table, err);
         }
     }

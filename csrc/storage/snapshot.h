@@ -20,6 +20,7 @@ HlStatus hl_snapshot_give(HlTransaction *transaction, HlPlanner *planner, HlScan
 HlStatus hl_snapshot_check(HlTransaction *transaction, HlPlanner *planner, const HlTable *table,
                            HlError *err);
 
+bool hl_table_files_are_same(const HlTableFiles *left, const HlTableFiles *right);
 size_t hl_table_files_morsel_count(const HlTableFiles *files);
 /* The bytes on disk, for the optimizer's estimates. */
 uint64_t hl_table_files_size(const HlTableFiles *files);

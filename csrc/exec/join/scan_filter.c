@@ -2,7 +2,7 @@
  * not convert the other columns of a row that would find no match, nor read a row group whose
  * keys are all out of their range. */
 #include "exec/join/join.h"
-#include "functions/cast.h"
+#include "plan/scan_keys.h"
 
 enum {
     BITS_FOR_EACH_KEY = 16,
@@ -82,7 +82,8 @@ typedef struct {
     const HlBinding *binding; /* Made for the first scan that is found. */
 } Search;
 
-static void filter_scan(Search *search, const HlPlan *scan, const HlSymbol *symbol) {
+static void filter_scan(void *context, const HlPlan *scan, const HlSymbol *symbol) {
+    Search *search = context;
     static const HlFunction function = {.run = test_keys, .state_size = sizeof(size_t)};
     HlArena *arena = search->execution->arena;
     if (!search->binding) {
@@ -109,34 +110,6 @@ static void filter_scan(Search *search, const HlPlan *scan, const HlSymbol *symb
               {scan, hl_expression_call(arena, search->binding, arguments, (HlSpan){0})});
 }
 
-/* Follows a column down through the nodes that would lose only their own rows with that value. */
-static void find_scans(Search *search, const HlPlan *plan, const HlSymbol *symbol) {
-    size_t position = hl_symbols_find(&plan->output, symbol);
-    if (position == HL_NOT_FOUND || (hl_plan_flags(plan) & HL_FUNCTION_VOLATILE)) {
-        return;
-    }
-    switch (plan->kind) {
-    case HL_PLAN_SCAN:
-        filter_scan(search, plan, symbol);
-        return;
-    case HL_PLAN_PROJECT:
-        if (plan->expressions.items[position]->kind == HL_EXPRESSION_COLUMN) {
-            find_scans(search, hl_plan_input(plan), plan->expressions.items[position]->symbol);
-        }
-        return;
-    case HL_PLAN_FILTER:
-    case HL_PLAN_JOIN:
-    case HL_PLAN_UNION:
-    case HL_PLAN_AGGREGATE:
-        for (size_t i = 0; i < plan->inputs.count; i++) {
-            find_scans(search, plan->inputs.items[i], symbol);
-        }
-        return;
-    default:
-        return;
-    }
-}
-
 static bool has_null(const HlHashJoin *join, size_t key) {
     bool found = false;
     for (size_t i = 0; i < join->chunks.count && !found; i++) {
@@ -153,14 +126,10 @@ void hl_join_filter_scans(const HlHashJoin *join, HlExecution *execution) {
         return;
     }
     for (size_t i = 0; i < join->keys[0].count; i++) {
-        const HlExpression *key = join->keys[0].items[i];
-        if (key->kind == HL_EXPRESSION_CALL && hl_cast_only_widens(key->binding)) {
-            key = key->arguments.items[0];
-        }
-        if (key->kind == HL_EXPRESSION_COLUMN && key->type->layout == HL_LAYOUT_INT64 &&
-            !(join->design->is_null_safe.items[i] && has_null(join, i))) {
-            find_scans(&(Search){.join = join, .execution = execution, .key = i},
-                       plan->inputs.items[0], key->symbol);
+        const HlSymbol *key = hl_scan_key_of(join->keys[0].items[i]);
+        if (key && !(join->design->is_null_safe.items[i] && has_null(join, i))) {
+            hl_plan_trace_to_scans(plan->inputs.items[0], key, filter_scan,
+                                   &(Search){.join = join, .execution = execution, .key = i});
         }
     }
 }
