@@ -1,6 +1,7 @@
 /* Every attempt of a task writes files in a folder of its own, and names them in its blocks. The
  * driver commits the files that it is told of, so those of lost attempts are never seen. */
 #include "cluster/stage.h"
+#include "exec/finish_files.h"
 
 /* The texts of a file's block. */
 enum { PATH, NAME, FIRST_PARTITION_VALUE };
@@ -39,7 +40,7 @@ HlStatus hl_stage_write_files(HlJob *job, const HlStage *stage, HlError *err) {
         }
         HL_TRY(hl_table_writer_write(stage->writer, &batch, err));
     }
-    HL_TRY(hl_table_writer_finish(stage->writer, err));
+    HL_TRY(hl_finish_files(job->execution, stage->writer, err));
 
     const HlDeliveryList *deliveries = hl_table_writer_deliveries(stage->writer);
     uint64_t sequence = 0;

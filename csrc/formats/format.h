@@ -14,7 +14,7 @@ typedef struct HlFileSchema {
     const HlEnvironment *environment;
     bool writes_raw; /* Text values may hold delimiters, as under INSERT OVERWRITE DIRECTORY. */
     const struct HlScan *scan;    /* Optional: its conditions let a reader pass over row groups. */
-    size_t threads_for_each_file; /* More than one if a scan has too few files to go round. */
+    size_t threads_for_each_file; /* More than one if there are too few files to go round. */
 } HlFileSchema;
 
 /* The rows that start in bytes `start` to `end` of a file. */

@@ -4,8 +4,6 @@
 
 /* Each record batch becomes a row group, which is what a thread takes when the file is read. */
 enum { ROW_GROUP_ROWS = 256 << 10, ROW_GROUP_SIZE = 64 << 20 };
-/* The host encodes several at once, in memory that the budget does not see. */
-enum { MEMORY_FOR_EACH_THREAD = 8 * ROW_GROUP_SIZE };
 
 typedef struct {
     HlHostRequest request;
@@ -59,9 +57,9 @@ static HlStatus writer_open(void *state, const HlFileSchema *schema, const char 
         (Writer){.request = {hl_file_kind_name(format.kind), schema, file, .is_for_writing = true},
                  .arena = arena,
                  .options = {.is_for_file = true, .unions_as_structs = format.kind != HL_FILE_ORC}};
-    const HlOptions *options = &schema->environment->options;
     writer->request.thread_count =
-        hl_min(options->thread_count, options->memory_limit / MEMORY_FOR_EACH_THREAD);
+        hl_min(schema->threads_for_each_file,
+               schema->environment->options.memory_limit / HL_MEMORY_FOR_EACH_ENCODER);
     for (size_t i = 0; i < schema->columns.count; i++) {
         HL_APPEND(arena, &writer->types, schema->columns.items[i].type);
         HL_APPEND(arena, &writer->names, schema->columns.items[i].name);

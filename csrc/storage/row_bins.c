@@ -4,24 +4,27 @@
 #include "io/file.h"
 #include "rows/record.h"
 
-enum { WRITE_SIZE = 128 << 10 };
+/* A bin's blocks start small, since there may be very many bins. */
+enum { FIRST_BLOCK_SIZE = 256, MAX_BLOCK_SIZE = 16 << 10, WRITE_SIZE = 128 << 10 };
 
-typedef struct Link {
-    const char *record;
-    struct Link *next;
-} Link;
+/* Records end to end. */
+typedef struct Block {
+    struct Block *next;
+    size_t size;
+    char records[];
+} Block;
 
-/* Records end to end in the file, no more than a batch of them. */
+/* The same, in the file. */
 typedef struct {
     uint64_t offset;
-    uint32_t size;
-    uint32_t row_count;
+    size_t size;
 } Extent;
 
 typedef struct {
     HL_LIST(Extent) extents;
-    Link *first; /* The later rows, which are still in memory. */
-    Link *last;
+    Block *first; /* The later rows, which are still in memory. */
+    Block *last;
+    size_t capacity; /* The last's. */
 } Bin;
 
 struct HlRowBins {
@@ -34,6 +37,7 @@ struct HlRowBins {
     HL_LIST(Bin) bins;
     HlFile *file;
     uint64_t file_size;
+    uint64_t total_size;
 };
 
 HlRowBins *hl_row_bins_new(HlArena *arena, HlTypeList types, size_t memory_size) {
@@ -62,12 +66,9 @@ static HlStatus spill(HlRowBins *bins, HlError *err) {
         Bin *bin = &bins->bins.items[i];
         while (bin->first) {
             Extent extent = {.offset = bins->file_size + pending.length};
-            for (; bin->first && extent.row_count < HL_BATCH_ROWS && extent.size < WRITE_SIZE;
-                 bin->first = bin->first->next) {
-                size_t size = hl_record_size(bin->first->record);
-                hl_buffer_append(&pending, bin->first->record, size);
-                extent.size += (uint32_t)size;
-                extent.row_count++;
+            for (; bin->first && extent.size < WRITE_SIZE; bin->first = bin->first->next) {
+                hl_buffer_append(&pending, bin->first->records, bin->first->size);
+                extent.size += bin->first->size;
             }
             HL_APPEND(bins->arena, &bin->extents, extent);
             if (pending.length >= WRITE_SIZE) {
@@ -76,63 +77,103 @@ static HlStatus spill(HlRowBins *bins, HlError *err) {
         }
     }
     HL_TRY(write_pending(bins, &pending, err));
-    hl_arena_reset(bins->scratch);
     hl_arena_reset(bins->memory);
     bins->memory_used = 0;
+    return HL_OK;
+}
+
+static HlStatus add_block(HlRowBins *bins, Bin *bin, size_t needed, HlError *err) {
+    size_t usual = bin->first ? hl_min(2 * bin->capacity, MAX_BLOCK_SIZE) : FIRST_BLOCK_SIZE;
+    bin->capacity = hl_max(usual, needed);
+    Block *block = hl_arena_try_allocate(bins->memory, sizeof *block + bin->capacity, err);
+    if (!block) {
+        return HL_FAILED;
+    }
+    *block = (Block){0};
+    *(bin->first ? &bin->last->next : &bin->first) = block;
+    bin->last = block;
+    bins->memory_used += sizeof *block + bin->capacity;
     return HL_OK;
 }
 
 HlStatus hl_row_bins_add(HlRowBins *bins, const HlBatch *batch, const size_t *numbers,
                          HlError *err) {
     const char *records[HL_BATCH_ROWS];
-    Link *links = HL_NEW_ARRAY(bins->memory, Link, batch->row_count);
-    HL_TRY(hl_records_encode(bins->layout, batch->columns, batch->row_count, bins->memory, records,
+    hl_arena_reset(bins->scratch);
+    HL_TRY(hl_records_encode(bins->layout, batch->columns, batch->row_count, bins->scratch, records,
                              err));
     for (size_t row = 0; row < batch->row_count; row++) {
         while (bins->bins.count <= numbers[row]) {
             HL_APPEND(bins->arena, &bins->bins, {0});
         }
         Bin *bin = &bins->bins.items[numbers[row]];
-        links[row].record = records[row];
-        *(bin->first ? &bin->last->next : &bin->first) = &links[row];
-        bin->last = &links[row];
-        bins->memory_used += sizeof(Link) + hl_record_size(records[row]);
+        size_t size = hl_record_size(records[row]);
+        if (!bin->first || bin->last->size + size > bin->capacity) {
+            HL_TRY(add_block(bins, bin, size, err));
+        }
+        hl_copy_bytes(bin->last->records + bin->last->size, records[row], size);
+        bin->last->size += size;
+        bins->total_size += size;
     }
     return bins->memory_used > bins->memory_size ? spill(bins, err) : HL_OK;
 }
 
-static HlStatus give(HlRowBins *bins, const char *const *records, size_t count,
-                     HlBatchVisitor visit, void *context, HlError *err) {
-    HlBatch batch = hl_batch_new(bins->scratch, bins->layout->types.count, count);
-    HL_TRY(hl_records_decode(bins->layout, records, count, bins->scratch, batch.columns, err));
-    HL_TRY(visit(context, &batch, err));
-    hl_arena_reset(bins->scratch);
+uint64_t hl_row_bins_size(const HlRowBins *bins) { return bins->total_size; }
+
+/* ---- Reading ---- */
+
+typedef struct {
+    const HlRecordLayout *layout;
+    HlArena *scratch;
+    HlBatchVisitor visit;
+    void *context;
+    const char *records[HL_BATCH_ROWS];
+    size_t count;
+} Reading;
+
+static HlStatus give_batch(Reading *reading, HlError *err) {
+    size_t count = reading->count;
+    if (count == 0) {
+        return HL_OK;
+    }
+    HlArenaMark mark = hl_arena_mark(reading->scratch);
+    HlBatch batch = hl_batch_new(reading->scratch, reading->layout->types.count, count);
+    HL_TRY(hl_records_decode(reading->layout, reading->records, count, reading->scratch,
+                             batch.columns, err));
+    HL_TRY(reading->visit(reading->context, &batch, reading->scratch, err));
+    hl_arena_rewind(reading->scratch, mark);
+    reading->count = 0;
     return HL_OK;
 }
 
-HlStatus hl_row_bins_read(HlRowBins *bins, size_t number, HlBatchVisitor visit, void *context,
-                          HlError *err) {
+static HlStatus take_records(Reading *reading, const char *records, size_t size, HlError *err) {
+    for (const char *next = records; next < records + size; next += hl_record_size(next)) {
+        reading->records[reading->count++] = next;
+        if (reading->count == HL_BATCH_ROWS) {
+            HL_TRY(give_batch(reading, err));
+        }
+    }
+    return HL_OK;
+}
+
+HlStatus hl_row_bins_read(const HlRowBins *bins, size_t number, HlArena *scratch,
+                          HlBatchVisitor visit, void *context, HlError *err) {
     const Bin *bin = &bins->bins.items[number];
-    const char *records[HL_BATCH_ROWS];
+    Reading reading = {bins->layout, scratch, visit, context};
     for (size_t i = 0; i < bin->extents.count; i++) {
         Extent extent = bin->extents.items[i];
-        char *bytes = hl_arena_try_allocate(bins->scratch, extent.size, err);
+        HlArenaMark mark = hl_arena_mark(scratch);
+        char *bytes = hl_arena_try_allocate(scratch, extent.size, err);
         if (!bytes) {
             return HL_FAILED;
         }
         HL_TRY(hl_file_read(bins->file, extent.offset, bytes, extent.size, err));
-        for (size_t row = 0; row < extent.row_count; row++) {
-            records[row] = bytes;
-            bytes += hl_record_size(bytes);
-        }
-        HL_TRY(give(bins, records, extent.row_count, visit, context, err));
+        HL_TRY(take_records(&reading, bytes, extent.size, err));
+        HL_TRY(give_batch(&reading, err));
+        hl_arena_rewind(scratch, mark);
     }
-    for (const Link *link = bin->first; link;) {
-        size_t count = 0;
-        for (; link && count < HL_BATCH_ROWS; link = link->next) {
-            records[count++] = link->record;
-        }
-        HL_TRY(give(bins, records, count, visit, context, err));
+    for (const Block *block = bin->first; block; block = block->next) {
+        HL_TRY(take_records(&reading, block->records, block->size, err));
     }
-    return HL_OK;
+    return give_batch(&reading, err);
 }

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "formats/hosted.h"
 #include "rows/hash_table.h"
 #include "storage/row_bins.h"
 #include "storage/snapshot.h"
@@ -11,6 +12,7 @@
 #include "vector/text.h"
 
 enum { MAX_OPEN_FILES = 32, MEMORY_PER_OPEN_FILE = 8 << 20, MAX_BINS_SIZE = 32 << 20 };
+enum { SMALL_FILE_SIZE = 64 << 10 };
 
 typedef struct {
     HlTableWriter *writer;
@@ -219,9 +221,8 @@ static HlStatus route_rows(HlTableWriter *writer, const HlBatch *batch, size_t *
 
 /* ---- Writing ---- */
 
-static HlStatus write_to_file(void *context, const HlBatch *batch, HlError *err) {
+static HlStatus write_to_file(void *context, const HlBatch *batch, HlArena *scratch, HlError *err) {
     NewFile *file = context;
-    HlArena *scratch = file->writer->scratch;
     HlArenaMark mark = hl_arena_mark(scratch);
     HL_TRY(file->writer->def->write(file->state, batch, scratch, err));
     hl_arena_rewind(scratch, mark);
@@ -246,7 +247,7 @@ static HlStatus scatter_rows(HlTableWriter *writer, const HlBatch *content, size
             HlBatch part =
                 hl_batch_slice(content, (HlSelection){rows[group], counts[group]}, writer->scratch);
             HL_TRY(group < writer->open_limit
-                       ? write_to_file(writer->files.items[group], &part, err)
+                       ? write_to_file(writer->files.items[group], &part, writer->scratch, err)
                        : hl_row_bins_add(writer->bins, &part, numbers, err));
         }
     }
@@ -265,25 +266,42 @@ HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlEr
     if (writer->files.count == 0) {
         HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
     }
-    return write_to_file(writer->files.items[0], &content, err);
+    return write_to_file(writer->files.items[0], &content, writer->scratch, err);
 }
 
-HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err) {
+/* Small files are finished sooner by one thread, and big ones by the host need much memory. */
+static size_t count_finishers(const HlTableWriter *writer) {
+    const HlOptions *options = &writer->schema.environment->options;
+    uint64_t size = writer->bins ? hl_row_bins_size(writer->bins) : 0;
+    size_t count = hl_min(options->thread_count, writer->files.count);
+    if (!writer->def->bind_encoder) {
+        count = hl_min(count, options->memory_limit / HL_MEMORY_FOR_EACH_ENCODER);
+    }
+    return size > writer->files.count * SMALL_FILE_SIZE ? hl_max(count, 1) : 1;
+}
+
+HlStatus hl_table_writer_end_rows(HlTableWriter *writer, size_t *file_count, size_t *thread_count,
+                                  HlError *err) {
     NewFile *file = NULL;
     if (writer->target.is_directory && !writer->task_folder &&
         writer->deliveries.items[0]->files.count == 0) {
         HL_TRY(find_file(writer, writer->deliveries.items[0], 0, &file, err));
     }
-    for (size_t i = 0; i < writer->files.count; i++) {
-        file = writer->files.items[i];
-        if (i >= writer->open_limit) {
-            HL_TRY(hl_warehouse_poll(hl_transaction_warehouse(writer->transaction), err));
-            HL_TRY(open_file(file, err));
-            HL_TRY(hl_row_bins_read(writer->bins, i, write_to_file, file, err));
-        }
-        HL_TRY(writer->def->finish(file->state, err));
-        close_file(file);
+    *file_count = writer->files.count;
+    *thread_count = count_finishers(writer);
+    writer->schema.threads_for_each_file /= *thread_count;
+    return HL_OK;
+}
+
+HlStatus hl_table_writer_finish_file(const HlTableWriter *writer, size_t number, HlArena *scratch,
+                                     HlError *err) {
+    NewFile *file = writer->files.items[number];
+    if (number >= writer->open_limit) {
+        HL_TRY(open_file(file, err));
+        HL_TRY(hl_row_bins_read(writer->bins, number, scratch, write_to_file, file, err));
     }
+    HL_TRY(writer->def->finish(file->state, err));
+    close_file(file);
     return HL_OK;
 }
 
@@ -448,6 +466,7 @@ HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlW
         .dynamic_count = hl_target_columns(arena, &target).count - target.table->columns.count,
     };
     writer->schema.writes_raw = target.is_directory;
+    writer->schema.threads_for_each_file = planner->environment->options.thread_count;
     if (writer->dynamic_count == 0) {
         /* It is made, or emptied, even if no row comes. */
         HlDelivery *delivery = NULL;

@@ -26,8 +26,11 @@ typedef HL_LIST(HlDelivery *) HlDeliveryList;
 HlStatus hl_table_writer_new(HlTransaction *transaction, HlPlanner *planner, HlWriteTarget target,
                              HlPlan **plan, HlTableWriter **writer, HlError *err);
 HlStatus hl_table_writer_write(HlTableWriter *writer, const HlBatch *batch, HlError *err);
-/* Finishes the staged files. */
-HlStatus hl_table_writer_finish(HlTableWriter *writer, HlError *err);
+/* After the last row. Each staged file must then be finished, which that many threads can share. */
+HlStatus hl_table_writer_end_rows(HlTableWriter *writer, size_t *file_count, size_t *thread_count,
+                                  HlError *err);
+HlStatus hl_table_writer_finish_file(const HlTableWriter *writer, size_t number, HlArena *scratch,
+                                     HlError *err);
 const HlTable *hl_table_writer_table(const HlTableWriter *writer);
 const HlDeliveryList *hl_table_writer_deliveries(const HlTableWriter *writer);
 /* What decides a row's file in a bucketed table, over the plan whose batches the writer takes. */

@@ -36,3 +36,22 @@ def test_our_text_is_hive_s(sql, folder, stored_as):
     sql(create_table("t", stored_as, folder), insert_rows("t", stored_as))
     theirs = (FROM_HIVE / stored_as / "000000_0").read_bytes()
     assert (folder / "000000_0").read_bytes() == theirs.replace(b"-1E-10", b"-0.0000000001")
+
+
+@pytest.mark.parametrize("stored_as", ["TEXTFILE", "PARQUET", "ORC", "AVRO"])
+def test_threads_share_out_many_partitions(sql, stored_as):
+    """There are more rows than the bins keep in memory, and each file has its own in order."""
+    count, partition_count = 80_000, 40
+    rows = sql(
+        "SET hivelite.threads=3",
+        f"CREATE TABLE t (n INT, s STRING) PARTITIONED BY (p INT) STORED AS {stored_as}",
+        "INSERT INTO t SELECT n, repeat('x', IF(n = 77, 99999, 2500 * (n % 97) DIV 97)),"
+        f" n % {partition_count}"
+        f" FROM (SELECT posexplode(split(space({count - 1}), ' ')) AS (n, blank)) numbers",
+        "SELECT p, n, length(s) FROM t",
+    )
+    assert sorted(rows, key=lambda row: row[0]) == [
+        (p, n, 99999 if n == 77 else 2500 * (n % 97) // 97)
+        for p in range(partition_count)
+        for n in range(p, count, partition_count)
+    ]

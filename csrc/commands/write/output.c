@@ -2,6 +2,7 @@
 #include "commands/distribute.h"
 #include "commands/explain.h"
 #include "commands/write/write.h"
+#include "exec/finish_files.h"
 #include "optimizer/optimizer.h"
 
 static HlStatus take_batch(HlOutput *output, HlBatch batch, HlArena *scratch, HlError *err) {
@@ -34,7 +35,7 @@ static HlStatus run_output(HlStatement *statement, HlOutput *output, const HlPla
         HL_TRY(take_batch(output, batch, scratch, err));
     }
     HL_TRY(hl_execution_poll(&statement->execution, true, err));
-    return output->writer ? hl_table_writer_finish(output->writer, err) : HL_OK;
+    return output->writer ? hl_finish_files(&statement->execution, output->writer, err) : HL_OK;
 }
 
 HlStatus hl_outputs_stage(HlStatement *statement, HlOutputList *outputs, HlError *err) {
