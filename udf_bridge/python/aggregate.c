@@ -8,6 +8,14 @@ typedef struct {
     uint64_t digest;    /* Of its rows, by which the journal knows it again. */
 } Group;
 
+enum { PREFETCH_DISTANCE = 4 };
+
+/* CPython finds its attributes through the words in front of it. */
+static inline void prefetch_instance(const Group *group) {
+    __builtin_prefetch(group->instance);
+    __builtin_prefetch((const void *)((uintptr_t)group->instance - (4 * sizeof(void *))));
+}
+
 static uint64_t mix(uint64_t digest, const void *data, size_t size) {
     for (size_t i = 0; i < size; i += sizeof digest) {
         uint64_t word = 0;
@@ -42,10 +50,17 @@ static int digest_row(HlUdfCall *call, size_t row, uint64_t *digest) {
     return HL_UDF_OK;
 }
 
+/* For the methods that each group calls. Making the name's string anew would cost as much again. */
+static PyObject *call_method(PyObject *object, const char *name, PyObject **interned) {
+    *interned = *interned ? *interned : PyUnicode_InternFromString(name);
+    return *interned ? PyObject_CallMethodNoArgs(object, *interned) : NULL;
+}
+
 static int init_group(HlUdfCall *call, void *memory) {
     const HlPythonCall *state = hl_python_enter(call);
     Group *group = memory;
-    group->instance = PyObject_CallMethod(call->bound, "start_group", NULL);
+    static PyObject *name;
+    group->instance = call_method(call->bound, "start_group", &name);
     group->site = state->is_journaled ? call->bound : NULL;
     return group->instance ? HL_UDF_OK : hl_python_fail_in(call, "init", HL_PYTHON_RAISED);
 }
@@ -60,6 +75,7 @@ static int iterate_batch(HlUdfCall *call) {
         if (!hl_python_may_go_on(call, &watch, row)) {
             return HL_UDF_ERROR;
         }
+        prefetch_instance(call->groups[Py_MIN(row + PREFETCH_DISTANCE, call->row_count - 1)]);
         Group *group = call->groups[row];
         if (!((call->live[row / 64] >> (row % 64)) & 1) || hl_python_skips_row(call, &state, row)) {
             continue;
@@ -108,10 +124,14 @@ static int merge_group(HlUdfCall *call, void *memory, const void *partial, size_
 static int terminate_group(HlUdfCall *call, void *memory, size_t row) {
     const HlPythonCall *state = hl_python_enter(call);
     const Group *group = memory;
+    static PyObject *name;
+    if (row + PREFETCH_DISTANCE < call->row_count) {
+        prefetch_instance(call->groups[row + PREFETCH_DISTANCE]);
+    }
     PyObject *value = group->site
                           ? PyObject_CallMethod(group->site, "terminate", "OK", group->instance,
                                                 (unsigned long long)group->digest)
-                          : PyObject_CallMethod(group->instance, "terminate", NULL);
+                          : call_method(group->instance, "terminate", &name);
     if (group->site && value == group->site) {
         Py_DECREF(value);
         return HL_UDF_REBIND;

@@ -223,8 +223,9 @@ static HlStatus probe_process(void *state, HlStep *step, HlError *err) {
     HlBatch batch;
     HlSelection given = hl_select_all(pairs.count);
     HL_TRY(pair_columns(design, step->input, pairs, step->scratch, &batch, err));
-    if (design->residue.count > 0 ||
-        (design->plan->join.kind != HL_JOIN_INNER && design->plan->join.kind != HL_JOIN_LEFT)) {
+    if (design->plan->join.kind == HL_JOIN_INNER) {
+        HL_TRY(hl_evaluate_conditions(&prober->residue, &batch, &given, step->scratch, err));
+    } else if (design->residue.count > 0 || design->plan->join.kind != HL_JOIN_LEFT) {
         uint8_t outcomes[HL_BATCH_ROWS];
         HL_TRY(try_pairs(prober, &batch, pairs, step->scratch, outcomes, err));
         HL_TRY(settle(prober, pairs, outcomes, step->scratch, &given, err));
