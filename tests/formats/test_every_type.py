@@ -45,13 +45,13 @@ def test_threads_share_out_many_partitions(sql, stored_as):
     rows = sql(
         "SET hivelite.threads=3",
         f"CREATE TABLE t (n INT, s STRING) PARTITIONED BY (p INT) STORED AS {stored_as}",
-        "INSERT INTO t SELECT n, repeat('x', IF(n = 77, 99999, 2500 * (n % 97) DIV 97)),"
+        "INSERT INTO t SELECT n, space(IF(n = 77, 99999, 25 * (n % 97))),"
         f" n % {partition_count}"
         f" FROM (SELECT posexplode(split(space({count - 1}), ' ')) AS (n, blank)) numbers",
         "SELECT p, n, length(s) FROM t",
     )
     assert sorted(rows, key=lambda row: row[0]) == [
-        (p, n, 99999 if n == 77 else 2500 * (n % 97) // 97)
+        (p, n, 99999 if n == 77 else 25 * (n % 97))
         for p in range(partition_count)
         for n in range(p, count, partition_count)
     ]
