@@ -199,26 +199,26 @@ static HlPlan *join_all(HlPlanner *planner, Run *run) {
     return run->parts.items[0].plan;
 }
 
-/* ---- The semi and anti joins that filter a run ---- */
+/* ---- The semi, anti and left joins around a run ---- */
 
 typedef struct {
-    const HlJoin *join;
+    const HlPlan *node;
     HlPlan *right;
-} Sieve;
+} SideJoin;
 
-typedef HL_LIST(Sieve) SieveList;
+typedef HL_LIST(SideJoin) SideJoinList;
 
 static bool is_sieve(const HlPlan *plan) {
     return plan->kind == HL_PLAN_JOIN && !hl_plan_flags(plan) &&
            (plan->join.kind == HL_JOIN_SEMI || plan->join.kind == HL_JOIN_ANTI);
 }
 
-static HlPlan *apply_sieve(HlPlanner *planner, const Sieve *sieve, HlPlan *input) {
-    HlEstimate right = sieve->right->estimate;
-    HlPlan *join =
-        hl_plan_join(planner, sieve->join->kind, input, sieve->right, sieve->join->conditions);
+static HlPlan *apply_side_join(HlPlanner *planner, const SideJoin *side, HlPlan *input) {
+    HlEstimate right = side->right->estimate;
+    HlPlan *join = hl_plan_join(planner, side->node->join.kind, input, side->right,
+                                side->node->join.conditions);
     join->estimate = input->estimate;
-    if (sieve->join->kind == HL_JOIN_SEMI) {
+    if (side->node->join.kind == HL_JOIN_SEMI) {
         join->estimate.rows *= fmin(right.rows / fmax(right.unfiltered_rows, 1), 0.5);
     }
     hash_smaller_side(join);
@@ -227,9 +227,9 @@ static HlPlan *apply_sieve(HlPlanner *planner, const Sieve *sieve, HlPlan *input
 
 /* A semi join goes to the one table that it concerns, if that is the bigger of the two. Otherwise
  * it waits for the run's result, whose keys will then filter the subquery's scan. */
-static Part *early_place_for(HlArena *arena, const Sieve *sieve, const Run *run) {
-    const HlExpressionList *conditions = &sieve->join->conditions;
-    for (size_t i = 0; sieve->join->kind == HL_JOIN_SEMI && i < run->parts.count; i++) {
+static Part *early_place_for(HlArena *arena, const SideJoin *sieve, const Run *run) {
+    const HlExpressionList *conditions = &sieve->node->join.conditions;
+    for (size_t i = 0; sieve->node->join.kind == HL_JOIN_SEMI && i < run->parts.count; i++) {
         Part *part = &run->parts.items[i];
         HlSymbolList available = hl_symbols_join(arena, &part->plan->output, &sieve->right->output);
         bool fits = part->plan->estimate.rows > sieve->right->estimate.rows;
@@ -243,27 +243,60 @@ static Part *early_place_for(HlArena *arena, const Sieve *sieve, const Run *run)
     return NULL;
 }
 
+static bool is_read_by_others(const Run *run, const SideJoinList *sieves,
+                              const HlSymbolList *symbols) {
+    bool is_read = false;
+    for (size_t i = 0; i < run->conditions.count; i++) {
+        is_read |= hl_expression_reads_any(run->conditions.items[i].expression, symbols);
+    }
+    for (size_t i = 0; i < sieves->count; i++) {
+        is_read |= hl_node_reads_any(sieves->items[i].node, symbols);
+    }
+    return is_read;
+}
+
+/* A left join that only adds columns can wait until the others have dropped their rows. Gives
+ * those, the last first. */
+static SideJoinList postpone_left_joins(HlArena *arena, Run *run, const SideJoinList *sieves) {
+    SideJoinList postponed = {0};
+    for (Part *part = run->parts.items; part < run->parts.items + run->parts.count; part++) {
+        for (HlPlan *join = part->plan;
+             join->kind == HL_PLAN_JOIN && join->join.kind == HL_JOIN_LEFT &&
+             !hl_plan_flags(join) && join->estimate.rows > SMALL_ROW_COUNT &&
+             !is_read_by_others(run, sieves, &join->inputs.items[1]->output);
+             join = part->plan) {
+            HL_APPEND(arena, &postponed, {join, join->inputs.items[1]});
+            part->plan = hl_plan_input(join);
+        }
+    }
+    return postponed;
+}
+
 static HlPlan *order_run(HlPlanner *planner, HlPlan *top) {
-    SieveList sieves = {0};
+    SideJoinList sieves = {0};
     HlPlan *plan = top;
     for (; is_sieve(plan); plan = hl_plan_input(plan)) {
-        HL_APPEND(planner->arena, &sieves, {&plan->join, order(planner, plan->inputs.items[1])});
+        HL_APPEND(planner->arena, &sieves, {plan, order(planner, plan->inputs.items[1])});
     }
     Run run = {0};
     gather(planner, plan, &run);
-    SieveList late = {0};
+    SideJoinList postponed = postpone_left_joins(planner->arena, &run, &sieves);
+    SideJoinList late = {0};
     for (size_t i = sieves.count; i-- > 0;) {
         Part *part = run.parts.count > 1 ? early_place_for(planner->arena, &sieves.items[i], &run)
                                          : NULL;
         if (part) {
-            part->plan = apply_sieve(planner, &sieves.items[i], part->plan);
+            part->plan = apply_side_join(planner, &sieves.items[i], part->plan);
         } else {
             HL_APPEND(planner->arena, &late, sieves.items[i]);
         }
     }
     HlPlan *result = join_all(planner, &run);
     for (size_t i = 0; i < late.count; i++) {
-        result = apply_sieve(planner, &late.items[i], result);
+        result = apply_side_join(planner, &late.items[i], result);
+    }
+    for (size_t i = postponed.count; i-- > 0;) {
+        result = apply_side_join(planner, &postponed.items[i], result);
     }
     result->output = top->output;
     return result;

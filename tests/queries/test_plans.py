@@ -143,3 +143,17 @@ def test_a_big_table_is_aggregated_before_a_join_that_bounds_its_groups(explain,
 def test_scans_of_the_same_text_are_one(explain, arm, scan_count):
     plan = explain(" UNION ALL ".join(arm.format(n=n) for n in (1, 2, 3)))
     assert plan.count("Scan") == scan_count
+
+
+@pytest.mark.parametrize(
+    ("rest", "top_join"),
+    [
+        ("JOIN shops h ON h.id = s.kind AND h.price > 7000", "Left"),
+        ("LEFT JOIN items j ON j.id = i.kind JOIN shops h ON h.id = s.kind", "Left"),
+        ("WHERE s.kind IN (SELECT id FROM shops WHERE price = 0)", "Right"),
+        ("JOIN shops h ON h.id = nvl(i.kind, 0)", "Inner"),
+    ],
+)
+def test_a_left_join_waits_for_the_joins_that_drop_rows(explain, rest, top_join):
+    plan = explain(f"SELECT s.id, i.price FROM sales s LEFT JOIN items i ON s.id = i.id {rest}")
+    assert re.search(r"(\w+) join", plan)[1] == top_join
