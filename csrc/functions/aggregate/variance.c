@@ -31,7 +31,7 @@ HL_INLINE HlStatus add_moments(Moments *moments, Moments added) {
     return HL_OK;
 }
 
-static HlStatus update_row(HlRow *row) {
+HL_INLINE HlStatus update_row(HlRow *row) {
     double value = hl_arg_double(row, 0);
     return add_moments(hl_group_state(row), (Moments){1, value, value * value});
 }
@@ -69,7 +69,9 @@ static HlStatus finish_window_row(HlRow *row) {
     return return_spread(row, moments->count, moments->squares);
 }
 
-static HlStatus update_batch(HlCall *call) { return hl_each_row(call, update_row); }
+static HlStatus update_batch(HlCall *call) {
+    return hl_add_each_row(call, update_row, &(Moments){0}, sizeof(Moments));
+}
 static HlStatus merge_batch(HlCall *call) { return hl_each_row(call, merge_row); }
 static HlStatus finish_batch(HlCall *call) { return hl_each_row(call, finish_row); }
 static HlStatus update_window(HlCall *call) { return hl_each_row(call, update_window_row); }
