@@ -66,7 +66,7 @@ static void *new_block(size_t class) {
 }
 
 static void free_block(void *block, size_t class) {
-    if ((spare_size += class_size(class)) > MAX_SPARE_SIZE ||
+    if (atomic_fetch_add(&spare_size, class_size(class)) + class_size(class) > MAX_SPARE_SIZE ||
         !keep_spare(&spare_blocks[class], block)) {
         spare_size -= class_size(class);
         free(block);

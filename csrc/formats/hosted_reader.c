@@ -4,8 +4,10 @@
 #include "formats/host_file.h"
 #include "formats/hosted.h"
 #include "functions/conform.h"
-#include "plan/plan.h"
 #include "vector/arrow.h"
+
+/* A fetch has a cost of its own, so the last takes all the columns that are left. */
+enum { MAX_FETCHES = 4 };
 
 typedef struct {
     const struct ArrowArray *array; /* Null until it is fetched. */
@@ -24,6 +26,7 @@ typedef struct {
 
     HlArena *run_arena;
     Column *columns;
+    size_t fetch_count;
     HlFileTimes times;
     HlConformRules rules;
     size_t row_count;
@@ -45,10 +48,6 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
     reader->file_arena = hl_arena_new_child(arena);
     reader->run_arena = hl_arena_new_child(arena);
     reader->columns = HL_NEW_ARRAY(arena, Column, schema->columns.count);
-    for (size_t i = 0; i < wanted.count; i++) {
-        reader->columns[hl_selection_row(wanted, i)].is_expected =
-            !schema->scan || schema->scan->conditions.count == 0;
-    }
     return HL_OK;
 }
 
@@ -85,7 +84,7 @@ static HlStatus start_run(Reader *reader, HlError *err) {
         Column *column = &reader->columns[hl_selection_row(request->wanted, i)];
         *column = (Column){.is_expected = column->is_read};
     }
-    reader->row_count = reader->next_row = 0;
+    reader->row_count = reader->next_row = reader->fetch_count = 0;
     return hl_format_host(request->schema)->next_rows(reader->host, &reader->row_count, err);
 }
 
@@ -137,11 +136,12 @@ static const HlType *decimal_type_of(const struct ArrowSchema *field, HlArena *a
 static HlStatus fetch(Reader *reader, size_t needed, HlError *err) {
     const HlHostRequest *request = &reader->request;
     HlArena *arena = reader->run_arena;
+    bool is_last = ++reader->fetch_count == MAX_FETCHES;
     HL_LIST(uint32_t) positions = {0};
     for (size_t i = 0; i < request->wanted.count; i++) {
         size_t position = hl_selection_row(request->wanted, i);
         const Column *column = &reader->columns[position];
-        if (position == needed || (column->is_expected && !column->array)) {
+        if (!column->array && (position == needed || column->is_expected || is_last)) {
             HL_APPEND(arena, &positions, (uint32_t)position);
         }
     }

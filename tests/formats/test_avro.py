@@ -123,6 +123,15 @@ def test_a_damaged_file_is_an_error_or_has_other_values(read, sql, folder):
             assert len(sql("SELECT * FROM t")) == 5
 
 
+def test_a_block_may_end_as_its_marker_starts(sql, read):
+    """Polars gives every file this marker."""
+    pattern = bytes([1, 2, 3, 4])
+    records = [{"b": pattern * (n % 4)} for n in range(200)]
+    contents = avro_file([("b", "bytes")], records, sync_interval=1, sync_marker=pattern * 4)
+    sql("SET hivelite.morsel.size=37")
+    assert read(contents, "(b BINARY) STORED AS AVRO") == [(each["b"],) for each in records]
+
+
 def test_a_union_is_read_by_its_branches(read):
     kind = ["int", "null", record([("a", "string")], "inner")]
     contents = avro_file([("u", kind)], [{"u": 1}, {"u": None}, {"u": {"a": "x"}}])

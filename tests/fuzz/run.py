@@ -4,14 +4,17 @@ Each starts from the SQL tests and from what its earlier runs kept in BUILD_FOLD
 """
 
 import hashlib
+import io
 import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
+from decimal import Decimal
 from pathlib import Path
 
+import fastavro
 from oracle.expressions import read_templates
 from oracle.queries import expand
 from sql_script import read_records
@@ -59,8 +62,39 @@ def call_seeds():
             yield "\n".join(lines).replace("\\\\", "\\").encode()
 
 
+def avro_seeds():
+    """Files with fields that the table has, and others that it passes over."""
+    decimal = {"logicalType": "decimal", "precision": 12, "scale": 3}
+    pair = [
+        {"name": "a", "type": {"type": "int", "logicalType": "date"}},
+        {"name": "b", "type": "boolean"},
+    ]
+    fields = {
+        "a": ({"type": "enum", "name": "suit", "symbols": ["A", "B"]}, "B"),
+        "b": (["null", "int"], 1),
+        "c": ("double", 2.5),
+        "d": ({"type": "bytes"} | decimal, Decimal("-3.125")),
+        "e": ({"type": "long", "logicalType": "timestamp-millis"}, 10**12),
+        "f": ({"type": "array", "items": ["string", "null"]}, ["é", None]),
+        "g": ({"type": "map", "values": {"type": "array", "items": "long"}}, {"k": [1, 2]}),
+        "h": ({"type": "record", "name": "x.pair", "fields": pair}, {"a": 1, "b": True}),
+        "k": ({"type": "fixed", "name": "digits", "size": 17} | decimal, Decimal(7)),
+        "l": (["int", "null", "string"], "s"),
+        "m": ("float", 1.0),
+        "x": ({"type": "map", "values": ["x.pair", "suit"]}, {"k": "A"}),
+    }
+    for names in (fields, *(name for name in fields if name != "x")):
+        listed = [{"name": name, "type": fields[name][0]} for name in names]
+        schema = {"type": "record", "name": "r", "fields": listed}
+        for codec in ("null", "deflate", "bzip2"):
+            records = [{name: fields[name][1] for name in names}] * 4
+            fastavro.writer(file := io.BytesIO(), schema, records, codec, sync_interval=20)
+            yield file.getvalue()
+
+
 def reader_seeds():
-    return (bytes([table]) + contents for table in range(10) for contents in FILES)
+    yield from (bytes([table]) + contents for table in range(10) for contents in FILES)
+    yield from (bytes([10]) + contents for contents in avro_seeds())
 
 
 SEEDS = {

@@ -63,17 +63,31 @@ HlStatus hl_avro_blocks_open(HlArena *arena, const HlFileSchema *schema, HlSplit
     return hl_fail(err, HL_ERROR_IO, "its header does not end");
 }
 
+/* Some writers' markers repeat a pattern, so a block's last bytes can seem to start one. */
+static size_t find_marker(const HlAvroBlocks *blocks, HlString bytes) {
+    HlString marker = {blocks->marker, HL_AVRO_SYNC_SIZE};
+    size_t found = hl_string_find(bytes, marker, 0);
+    if (found >= SEARCH_SIZE) {
+        return HL_NOT_FOUND;
+    }
+    size_t last = hl_min(found + marker.length - 1, bytes.length - marker.length);
+    while (!hl_string_starts_with(hl_string_skip(bytes, last), marker)) {
+        last--;
+    }
+    return last;
+}
+
 HlStatus hl_avro_blocks_seek(HlAvroBlocks *blocks, HlSplit split, HlError *err) {
     blocks->split = split;
     blocks->next_marker = hl_max(split.start, blocks->first_marker);
-    while (split.start > blocks->first_marker && blocks->next_marker < split.end) {
+    bool is_found = split.start <= blocks->first_marker;
+    while (!is_found && blocks->next_marker < split.end) {
         HlString bytes;
-        HL_TRY(read_at(blocks, blocks->next_marker, SEARCH_SIZE + HL_AVRO_SYNC_SIZE, &bytes, err));
-        size_t found = hl_string_find(bytes, (HlString){blocks->marker, HL_AVRO_SYNC_SIZE}, 0);
-        blocks->next_marker += found == HL_NOT_FOUND ? SEARCH_SIZE : found;
-        if (found != HL_NOT_FOUND) {
-            break;
-        }
+        HL_TRY(read_at(blocks, blocks->next_marker, SEARCH_SIZE + (2 * HL_AVRO_SYNC_SIZE), &bytes,
+                       err));
+        size_t found = find_marker(blocks, bytes);
+        is_found = found != HL_NOT_FOUND;
+        blocks->next_marker += is_found ? found : SEARCH_SIZE;
     }
     return HL_OK;
 }

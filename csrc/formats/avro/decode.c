@@ -5,10 +5,6 @@
 
 /* ---- Planning ---- */
 
-static const HlType *child_of(const HlType *wanted, size_t index) {
-    return wanted && index < wanted->child_count ? wanted->children[index] : NULL;
-}
-
 /* As in Hive, the column decides whether a number is a date or a timestamp. */
 static const HlType *number_type(const HlAvroSchema *schema, const HlType *wanted) {
     bool is_long = schema->kind == HL_AVRO_LONG;
@@ -21,17 +17,32 @@ static const HlType *number_type(const HlAvroSchema *schema, const HlType *wante
     return is_long && schema->ticks_per_second > 1000 ? hl_type(HL_TIMESTAMP) : schema->type;
 }
 
-static const HlType *wanted_of(const HlAvroSchema *schema, size_t index, const HlType *wanted) {
-    const HlAvroSchema *child = schema->children.items[index];
-    if (schema->kind == HL_AVRO_UNION && schema->type->kind != HL_UNION) {
-        return wanted;
+/* What is wanted of each child. Where the types do not agree, that is the child as it is. */
+static const HlType **wanted_of_children(const HlAvroSchema *schema, const HlType *wanted,
+                                         HlArena *arena) {
+    const HlType **children = HL_NEW_ARRAY(arena, const HlType *, schema->children.count);
+    bool agrees = wanted->kind == schema->type->kind;
+    if (schema->kind == HL_AVRO_RECORD && agrees) {
+        for (size_t i = 0; i < wanted->child_count; i++) {
+            const char *name = hl_string_to_lower_text(arena, hl_string(wanted->names[i]));
+            size_t field = hl_avro_find(schema, hl_string(name));
+            if (field != HL_NOT_FOUND) {
+                children[field] = wanted->children[i];
+            }
+        }
+        return children;
     }
-    if (schema->kind == HL_AVRO_RECORD && wanted->kind == HL_STRUCT) {
-        return child_of(wanted, hl_type_find_field(wanted, child->name));
+    for (size_t i = 0; i < schema->children.count; i++) {
+        const HlAvroSchema *child = schema->children.items[i];
+        size_t place = schema->kind == HL_AVRO_UNION ? child->tag : schema->kind == HL_AVRO_MAP;
+        if (schema->kind == HL_AVRO_UNION && schema->type->kind != HL_UNION) {
+            children[i] = wanted;
+        } else {
+            children[i] = agrees && place < wanted->child_count ? wanted->children[place]
+                                                                : child->type;
+        }
     }
-    const HlType *found =
-        child_of(wanted, schema->kind == HL_AVRO_UNION ? child->tag : schema->kind == HL_AVRO_MAP);
-    return found && wanted->kind == schema->type->kind ? found : child->type;
+    return children;
 }
 
 void hl_avro_plan(HlAvroSchema *schema, const HlType *wanted, HlArena *arena) {
@@ -40,13 +51,14 @@ void hl_avro_plan(HlAvroSchema *schema, const HlType *wanted, HlArena *arena) {
         schema->type = hl_type(HL_VOID);
         return;
     }
+    const HlType **wanted_children = wanted_of_children(schema, wanted, arena);
     HlTypeList types = {0};
     if (schema->kind == HL_AVRO_MAP) {
         HL_APPEND(arena, &types, hl_type(HL_STRING));
     }
     for (size_t i = 0; i < schema->children.count; i++) {
         HlAvroSchema *child = schema->children.items[i];
-        hl_avro_plan(child, wanted_of(schema, i, wanted), arena);
+        hl_avro_plan(child, wanted_children[i], arena);
         if (schema->kind != HL_AVRO_UNION || child->kind != HL_AVRO_NULL) {
             HL_APPEND(arena, &types, child->type);
         }

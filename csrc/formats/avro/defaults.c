@@ -27,7 +27,7 @@ static bool encode_string(const HlAvroSchema *schema, const HlJsonValue *value, 
         return true;
     }
     if (schema->kind == HL_AVRO_ENUM) {
-        size_t index = hl_avro_find_symbol(schema, text);
+        size_t index = hl_avro_find(schema, text);
         hl_avro_write_long((int64_t)index, out);
         return index != HL_NOT_FOUND;
     }

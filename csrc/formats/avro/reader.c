@@ -45,20 +45,21 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
 
 /* ---- Matching columns with a file's fields ---- */
 
-static HlAvroSchema *declared_field(const Reader *reader, const char *name) {
-    size_t field = reader->declared ? hl_type_find_field(reader->declared->type, name)
+static const HlAvroSchema *declared_field(const Reader *reader, const char *name) {
+    size_t field = reader->declared ? hl_avro_find(reader->declared, hl_string(name))
                                     : HL_NOT_FOUND;
     return field == HL_NOT_FOUND ? NULL : reader->declared->children.items[field];
 }
 
 static size_t find_field(const Reader *reader, const char *name) {
+    HlArena *arena = reader->plan_arena;
+    const HlAvroSchema *stored = hl_avro_present(reader->stored);
     const HlAvroSchema *declared = declared_field(reader, name);
     const HlJsonValue *aliases = declared ? hl_json_member(declared->field, HL_LITERAL("aliases"))
                                           : NULL;
-    size_t field = hl_type_find_field(reader->stored->type, name);
+    size_t field = hl_avro_find(stored, hl_string(hl_string_to_lower_text(arena, hl_string(name))));
     for (size_t i = 1; field == HL_NOT_FOUND && aliases && i < aliases->extent; i++) {
-        const char *alias = hl_avro_text_of(aliases + i, reader->plan_arena);
-        field = alias ? hl_type_find_field(reader->stored->type, alias) : HL_NOT_FOUND;
+        field = hl_avro_find(stored, hl_string(hl_string_to_lower_text(arena, aliases[i].text)));
     }
     return field;
 }

@@ -1,6 +1,5 @@
 #include "formats/avro/schema.h"
 
-#include "base/map.h"
 #include "types/number.h"
 
 enum { MAX_TYPE_COUNT = 100000, MAX_DEPTH = 200 };
@@ -43,13 +42,16 @@ HlAvroSchema *hl_avro_present(HlAvroSchema *schema) {
     return schema;
 }
 
-size_t hl_avro_find_symbol(const HlAvroSchema *schema, HlString symbol) {
-    for (size_t i = 0; i < schema->symbols.count; i++) {
-        if (hl_string_equals(schema->symbols.items[i], symbol)) {
-            return i;
-        }
+size_t hl_avro_find(const HlAvroSchema *schema, HlString name) {
+    const size_t *index = hl_map_get(&schema->by_name, name);
+    return index ? *index : HL_NOT_FOUND;
+}
+
+/* Of equal names, the first counts. */
+static void note_name(HlArena *arena, HlAvroSchema *schema, HlString name, size_t index) {
+    if (!hl_map_get(&schema->by_name, name)) {
+        hl_map_put(&schema->by_name, arena, name, hl_arena_copy(arena, &index, sizeof index));
     }
-    return HL_NOT_FOUND;
 }
 
 const char *hl_avro_text_of(const HlJsonValue *value, HlArena *arena) {
@@ -129,6 +131,7 @@ static HlStatus parse_fields(Parser *parser, const HlJsonValue *json, const char
         HL_TRY(parse_child(parser, member_of(item, "type"), namespace, schema, &field));
         field->name = hl_string_to_lower_text(parser->arena, hl_string(name));
         field->field = item;
+        note_name(parser->arena, schema, hl_string(field->name), types.count);
         HL_APPEND(parser->arena, &types, field->type);
         HL_APPEND(parser->arena, &names, field->name);
     }
@@ -144,6 +147,7 @@ static HlStatus parse_symbols(const Parser *parser, const HlJsonValue *json, HlA
     for (const HlJsonValue *item = list + 1; item < hl_json_next(list); item = hl_json_next(item)) {
         HlString symbol;
         HL_TRY(hl_json_text(item, parser->arena, &symbol, parser->err));
+        note_name(parser->arena, schema, symbol, schema->symbols.count);
         HL_APPEND(parser->arena, &schema->symbols, symbol);
     }
     return HL_OK;

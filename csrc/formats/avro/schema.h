@@ -1,6 +1,7 @@
 /* Avro schemas, and the Hive types that AvroSerDe gives them. */
 #pragma once
 
+#include "base/map.h"
 #include "types/json.h"
 #include "types/type.h"
 
@@ -28,6 +29,7 @@ typedef struct HlAvroSchema {
     const HlType *type;
     /* A record's fields, a union's branches, an array's items or a map's values. */
     HL_LIST(struct HlAvroSchema *) children;
+    HlMap by_name; /* A record's fields or an enum's symbols: where each is in its list. */
     HL_LIST(HlString) symbols; /* An enum's. */
     size_t size;               /* In bytes, if all its values have one. */
     int64_t ticks_per_second;  /* A timestamp's. */
@@ -45,7 +47,7 @@ HlStatus hl_avro_schema_parse(HlArena *arena, HlString text, bool is_for_table,
 
 /* A union's first branch other than null; anything else is its own. */
 HlAvroSchema *hl_avro_present(HlAvroSchema *schema);
-/* Which of an enum's symbols this is, or HL_NOT_FOUND. */
-size_t hl_avro_find_symbol(const HlAvroSchema *schema, HlString symbol);
+/* Which of an enum's symbols or a record's fields has this name, or HL_NOT_FOUND. */
+size_t hl_avro_find(const HlAvroSchema *schema, HlString name);
 /* A JSON string's characters, or null for any other value. */
 const char *hl_avro_text_of(const HlJsonValue *value, HlArena *arena);

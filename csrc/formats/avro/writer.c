@@ -53,7 +53,7 @@ static HlStatus encode_bytes(const Encoding *work, const HlAvroSchema *schema, H
 }
 
 static HlStatus encode_symbol(const Encoding *work, const HlAvroSchema *schema, HlString symbol) {
-    size_t index = hl_avro_find_symbol(schema, symbol);
+    size_t index = hl_avro_find(schema, symbol);
     hl_avro_write_long((int64_t)index, work->out);
     symbol.length = hl_utf8_offset(symbol, 100);
     return index != HL_NOT_FOUND
