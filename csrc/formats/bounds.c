@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+#include "functions/cast.h"
 #include "plan/plan.h"
 #include "vector/compare.h"
 #include "vector/text.h"
+
+enum { MAX_DEPTH = 16 };
 
 /* Statistics compare with a bound only if the file's column is of the same kind. Null if none can.
  */
@@ -52,19 +55,23 @@ static size_t column_of(const HlFileSchema *schema, const HlExpression *expressi
     return HL_NOT_FOUND;
 }
 
-static void write_bound(const HlFileSchema *schema, const HlExpression *condition, size_t *count,
-                        HlBuffer *out) {
+/* False, with nothing written, if the condition is no comparison of a column with constants. */
+static bool write_bound(const HlFileSchema *schema, const HlExpression *condition, HlBuffer *out) {
     unsigned flags = condition->kind == HL_EXPRESSION_CALL ? condition->binding->flags : 0;
     bool has_low = flags & HL_FUNCTION_AT_LEAST;
     bool has_high = flags & HL_FUNCTION_AT_MOST;
     if (!has_low && !has_high) {
-        return;
+        return false;
     }
     const HlExpressionList *arguments = &condition->arguments;
     bool is_flipped = arguments->count == 2 && arguments->items[0]->kind == HL_EXPRESSION_CONSTANT;
     const HlExpression *subject = arguments->items[is_flipped];
-    size_t column = column_of(schema, subject);
-    const char *kind = kind_of(subject->type, out->arena);
+    const HlExpression *stored = subject;
+    while (stored->kind == HL_EXPRESSION_CALL && hl_cast_is_exact(stored->binding)) {
+        stored = stored->arguments.items[0];
+    }
+    size_t column = column_of(schema, stored);
+    const char *kind = kind_of(stored->type, out->arena);
     HlCell low = {0};
     HlCell high = {0};
     for (size_t i = 0; i < arguments->count; i++) {
@@ -76,27 +83,41 @@ static void write_bound(const HlFileSchema *schema, const HlExpression *conditio
         if (argument->kind != HL_EXPRESSION_CONSTANT || hl_cell_is_null(value) ||
             argument->type->layout != subject->type->layout ||
             (hl_type_is_floating(argument->type) && isnan(hl_cell_double(value)))) {
-            return;
+            return false;
         }
         low = !low.vector || hl_cell_compare(value, low) < 0 ? value : low;
         high = !high.vector || hl_cell_compare(value, high) > 0 ? value : high;
     }
     bool wants_high = is_flipped ? has_low : has_high;
     /* NaN is greater than any number, and statistics leave it out. */
-    if (column != HL_NOT_FOUND && kind && low.vector &&
-        (wants_high || !hl_type_is_floating(subject->type))) {
-        hl_buffer_printf(out, "%s[%zu,\"%s\"", (*count)++ ? "," : "", column, kind);
-        write_end(low, is_flipped ? has_high : has_low, out);
-        write_end(high, wants_high, out);
-        hl_buffer_append_byte(out, ']');
+    if (column == HL_NOT_FOUND || !kind || !low.vector ||
+        (!wants_high && hl_type_is_floating(subject->type))) {
+        return false;
     }
+    hl_buffer_printf(out, "[%zu,\"%s\"", column, kind);
+    write_end(low, is_flipped ? has_high : has_low, out);
+    write_end(high, wants_high, out);
+    hl_buffer_append_byte(out, ']');
+    return true;
+}
+
+static void write_group(const HlFileSchema *schema, const HlExpressionList *conditions, bool is_any,
+                        size_t depth, HlBuffer *out) {
+    hl_buffer_append_text(out, is_any ? "{\"any\":[" : "{\"all\":[");
+    for (size_t i = 0; i < conditions->count; i++) {
+        const HlExpression *condition = conditions->items[i];
+        bool is_or = hl_expression_has_form(condition, HL_FORM_OR);
+        hl_buffer_append(out, ",", i > 0);
+        if ((is_or || hl_expression_has_form(condition, HL_FORM_AND)) && depth < MAX_DEPTH) {
+            write_group(schema, &condition->arguments, is_or, depth + 1, out);
+        } else if (!write_bound(schema, condition, out)) {
+            hl_buffer_append_text(out, "null");
+        }
+    }
+    hl_buffer_append_text(out, "]}");
 }
 
 void hl_bounds_write_json(const HlFileSchema *schema, HlBuffer *out) {
-    size_t count = 0;
-    hl_buffer_append_byte(out, '[');
-    for (size_t i = 0; schema->scan && i < schema->scan->conditions.count; i++) {
-        write_bound(schema, schema->scan->conditions.items[i], &count, out);
-    }
-    hl_buffer_append_byte(out, ']');
+    write_group(schema, schema->scan ? &schema->scan->conditions : &(HlExpressionList){0}, false, 0,
+                out);
 }

@@ -4,5 +4,6 @@
 
 #include "formats/format.h"
 
-/* An array of [column, kind, low, high]. The ends are inclusive, and text or null. */
+/* A tree of {"all": [...]} and {"any": [...]}, whose leaves are [column, kind, low, high], or null
+ * for a condition that says nothing. The ends are inclusive, and text or null. */
 void hl_bounds_write_json(const HlFileSchema *schema, HlBuffer *out);

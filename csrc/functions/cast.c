@@ -322,6 +322,15 @@ bool hl_cast_only_widens(const HlBinding *binding) {
            binding->argument_types[0]->kind <= binding->result_type->kind;
 }
 
+bool hl_cast_is_exact(const HlBinding *binding) {
+    if (binding->run != cast_batch || binding->result_type->kind != HL_DECIMAL) {
+        return hl_cast_only_widens(binding);
+    }
+    const HlType *from = binding->argument_types[0];
+    return hl_type_is_integer(from) ||
+           (from->kind == HL_DECIMAL && from->scale <= binding->result_type->scale);
+}
+
 HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const HlType *from,
                       const HlType *to, HlCastRules rules, const HlBinding **binding,
                       HlError *err) {

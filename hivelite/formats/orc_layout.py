@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from hivelite.formats import varint
 from hivelite.formats.codecs import decompress_block
-from hivelite.formats.request import Statistics, date_statistics, timestamp_statistics
+from hivelite.formats.request import ONLY_NULLS, Statistics, date_statistics, timestamp_statistics
 
 # A Protocol Buffers message: each field's number gives its values, which are integers or bytes.
 # The numbers in this file are those of orc_proto.proto.
@@ -185,6 +185,8 @@ class Layout:
         kind = get(self.types[column], KIND)
         if get(self._postscript, 6) == 0:  # Before HIVE-8732, they could be wrong.
             return None
+        if get(self._column_statistics(stripe, column), 1, None) == 0:
+            return ONLY_NULLS
         if kind == TIMESTAMP:
             seconds = self.timestamp_range(stripe, column)
             return seconds and timestamp_statistics(*seconds)

@@ -15,6 +15,7 @@ from hivelite.formats import parquet_footer
 from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, has_leaf, map_leaves, share
 from hivelite.formats.parquet_footer import Field, Schema
 from hivelite.formats.request import (
+    ONLY_NULLS,
     Request,
     Statistics,
     date_statistics,
@@ -86,7 +87,7 @@ def _statistics(
 ) -> Statistics | None:
     found = None if chunk.physical_type == "INT96" else chunk.statistics
     if not (found and found.has_min_max):
-        return None
+        return ONLY_NULLS if found and found.null_count == chunk.num_values else None
     logical = column.logical_type.type
     if field.decimal or logical == "DECIMAL":
         scale = field.decimal[1] if field.decimal else column.scale

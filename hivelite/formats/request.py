@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 # A kind of value, and the least and greatest that some rows have. See csrc/formats/bounds.c.
 Statistics = tuple[str, Any, Any]
+ONLY_NULLS: Statistics = ("null", None, None)
+StatisticsOf = Callable[[int], Statistics | None]  # A column's.
 
 _FIRST_GREGORIAN_DAY = -141427
 _DAY = 86400
@@ -39,6 +42,30 @@ def _parse_end(kind: str, text: str | None) -> Any:
     return float(text) if kind in ("float", "double") else Decimal(text)
 
 
+def _plan_test(bounds: Any) -> Callable[[StatisticsOf], bool] | None:
+    """None if any rows could be within the bounds. See csrc/formats/bounds.h."""
+    if isinstance(bounds, dict):
+        ((word, parts),) = bounds.items()
+        tests = [test for test in map(_plan_test, parts) if test]
+        combine = any if word == "any" else all
+        if not tests or (combine is any and len(tests) < len(parts)):
+            return None
+        return lambda statistics_of: combine(test(statistics_of) for test in tests)
+    if bounds is None:
+        return None
+    column, kind = bounds[:2]
+    low, high = (_parse_end(kind, text) for text in bounds[2:])
+
+    def overlaps(statistics_of: StatisticsOf) -> bool:
+        statistics = statistics_of(column)
+        if statistics is None or statistics[0] != kind:
+            return statistics is not ONLY_NULLS
+        _, least, greatest = statistics
+        return not ((low is not None and greatest < low) or (high is not None and least > high))
+
+    return overlaps
+
+
 class Request:
     def __init__(self, text: bytes) -> None:
         fields = json.loads(text.decode(errors="surrogateescape"))
@@ -51,10 +78,7 @@ class Request:
         self.thread_count: int = fields["thread_count"]  # That it may keep busy.
         # The session's settings, and over them the table's properties.
         self.properties: dict[str, str] = fields["properties"]
-        self._bounds = [
-            (column, kind, _parse_end(kind, low), _parse_end(kind, high))
-            for column, kind, low, high in fields["bounds"]
-        ]
+        self._test = _plan_test(fields["bounds"])
 
     def flag(self, key: str, default: bool = False) -> bool:
         return self.properties.get(key, str(default)).lower() == "true"
@@ -74,13 +98,6 @@ class Request:
         found = ((column, fields.get(self.columns[column].lower())) for column in self.wanted)
         return {column: field for column, field in found if field is not None}
 
-    def may_want(self, statistics_of: Callable[[int], Statistics | None]) -> bool:
+    def may_want(self, statistics_of: StatisticsOf) -> bool:
         """Whether rows whose columns have these statistics could meet the scan's conditions."""
-        for column, kind, low, high in self._bounds:
-            statistics = statistics_of(column)
-            if statistics is None or statistics[0] != kind:
-                continue
-            _, least, greatest = statistics
-            if (low is not None and greatest < low) or (high is not None and least > high):
-                return False
-        return True
+        return self._test is None or self._test(cache(statistics_of))

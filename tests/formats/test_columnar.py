@@ -120,6 +120,44 @@ def test_a_column_is_decoded_from_the_first_row_that_needs_it(read, decoded):
     assert decoded[1] < len(numbers) / 2
 
 
+@pytest.mark.parametrize(
+    ("condition", "count", "group_count"),
+    [
+        ("h = 5", 1, 1),
+        ("h < 999.5", 1000, 1),
+        ("m BETWEEN 1 AND 5", 5, 1),
+        ("h < 5 OR (m > 3995 AND h % 2 = 0)", 7, 2),
+        ("h < 5 OR h % 1000 = 7", 9, 4),
+        ("CAST(m + 0.6 AS DECIMAL(5,0)) = 1000", 1, 4),
+        ("CAST(h AS TINYINT) = 5", 16, 4),
+    ],
+)
+def test_statistics_apply_through_exact_casts_and_or(read, decoded, condition, count, group_count):
+    numbers = range(4000)
+    decimals = pa.array(map(Decimal, numbers), pa.decimal128(7, 2))
+    contents = parquet_file(
+        {"h": pa.array(numbers, pa.int16()), "m": decimals}, row_group_size=1000
+    )
+    query = f"SELECT count(*) FROM t WHERE {condition}"
+    assert read(contents, "(h SMALLINT, m DECIMAL(7,2)) STORED AS PARQUET", query=query) == [
+        (count,)
+    ]
+    assert max(decoded.values()) == 1000 * group_count
+
+
+@pytest.mark.parametrize("stored_as", ["PARQUET", "ORC"])
+def test_row_groups_of_nulls_meet_no_comparison(read, sql, decoded, stored_as):
+    columns = {"n": [None] * 3000 + [7] * 1000}
+    if stored_as == "PARQUET":
+        contents = parquet_file(columns, row_group_size=1000)
+    else:
+        contents = orc_file(columns, stripe_size=1, batch_size=1000)
+    query = "SELECT count(*) FROM t WHERE n = 7"
+    assert read(contents, f"(n INT) STORED AS {stored_as}", query=query) == [(1000,)]
+    assert decoded[0] == 1000
+    assert sql(f"{query} OR n IS NULL") == [(4000,)]
+
+
 def test_a_join_s_keys_rule_out_row_groups(read, decoded):
     contents = parquet_file({"n": range(4000)}, row_group_size=1000)
     query = "SELECT t.n FROM t JOIN (SELECT explode(array(1999, 2000)) AS n) keys ON t.n = keys.n"
