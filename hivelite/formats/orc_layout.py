@@ -185,7 +185,8 @@ class Layout:
         kind = get(self.types[column], KIND)
         if get(self._postscript, 6) == 0:  # Before HIVE-8732, they could be wrong.
             return None
-        if get(self._column_statistics(stripe, column), 1, None) == 0:
+        statistics = self._column_statistics(stripe, column)
+        if get(statistics, 1, None) == 0 and get(statistics, 10):  # No values, and some NULL.
             return ONLY_NULLS
         if kind == TIMESTAMP:
             seconds = self.timestamp_range(stripe, column)
@@ -193,7 +194,7 @@ class Layout:
         field = {_FLOAT: 3, _DOUBLE: 3, _DECIMAL: 6, _DATE: 7}.get(
             kind, 4 if kind in _STRINGS else 2
         )
-        found = decode(get(self._column_statistics(stripe, column), field, b""))
+        found = decode(get(statistics, field, b""))
         if 1 not in found or 2 not in found:
             return None
         ends = found[1][0], found[2][0]

@@ -147,14 +147,14 @@ def test_statistics_apply_through_exact_casts_and_or(read, decoded, condition, c
 
 @pytest.mark.parametrize("stored_as", ["PARQUET", "ORC"])
 def test_row_groups_of_nulls_meet_no_comparison(read, sql, decoded, stored_as):
-    columns = {"n": [None] * 3000 + [7] * 1000}
+    columns = {"n": [None] * 2000 + [7] * 2000}
     if stored_as == "PARQUET":
         contents = parquet_file(columns, row_group_size=1000)
     else:
         contents = orc_file(columns, stripe_size=1, batch_size=1000)
     query = "SELECT count(*) FROM t WHERE n = 7"
-    assert read(contents, f"(n INT) STORED AS {stored_as}", query=query) == [(1000,)]
-    assert decoded[0] == 1000
+    assert read(contents, f"(n INT) STORED AS {stored_as}", query=query) == [(2000,)]
+    assert decoded[0] == 2000
     assert sql(f"{query} OR n IS NULL") == [(4000,)]
 
 
