@@ -3,6 +3,7 @@
 #include "formats/file_times.h"
 #include "formats/host_file.h"
 #include "formats/hosted.h"
+#include "formats/parquet_footer.h"
 #include "functions/conform.h"
 #include "vector/arrow.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     HlHostRequest request;
+    bool is_parquet;
     HlArena *arena;
     HlHostFile *host;
     HlArena *file_arena;
@@ -44,6 +46,7 @@ static HlStatus reader_open(void *state, const HlFileSchema *schema, HlSelection
                                       .wanted = wanted,
                                       .stands_in = format.is_kept_as_parquet,
                                       .thread_count = schema->threads_for_each_file};
+    reader->is_parquet = format.kind == HL_FILE_PARQUET;
     reader->arena = arena;
     reader->file_arena = hl_arena_new_child(arena);
     reader->run_arena = hl_arena_new_child(arena);
@@ -56,8 +59,13 @@ static HlStatus open_file(Reader *reader, HlSplit split, HlError *err) {
     if (!reader->host) {
         HL_TRY(hl_host_file_open(reader->arena, request, &reader->host, err));
     }
+    bool is_sound = false;
+    if (reader->is_parquet) {
+        HL_TRY(hl_parquet_has_sound_chunks(split.file, split.file_size, reader->file_arena,
+                                           &is_sound, err));
+    }
     return hl_format_host(request->schema)
-        ->switch_file(reader->host, split.file->descriptor, split.file_size, err);
+        ->switch_file(reader->host, split.file->descriptor, split.file_size, is_sound, err);
 }
 
 static HlStatus reader_start(void *state, HlSplit split, HlError *err) {

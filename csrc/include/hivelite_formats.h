@@ -11,8 +11,10 @@ typedef struct HlFormatHost {
     HlStatus (*open)(void *context, HlString request, HlHostFile **file, HlError *err);
     void (*close)(void *file);
 
-    /* A reader of rows goes through many files. It is given each, the first included, by this. */
-    HlStatus (*switch_file)(HlHostFile *file, int descriptor, uint64_t size, HlError *err);
+    /* A reader of rows goes through many files. It is given each, the first included, by this.
+     * Unless `has_sound_chunks`, it must not look at the metadata of a Parquet file's chunks. */
+    HlStatus (*switch_file)(HlHostFile *file, int descriptor, uint64_t size, bool has_sound_chunks,
+                            HlError *err);
     /* Moves to the rows that belong to bytes `start` to `end`. */
     HlStatus (*seek)(HlHostFile *file, uint64_t start, uint64_t end, HlError *err);
     /* Moves to the next run of those rows. A count of zero means the end. */

@@ -62,8 +62,10 @@ static void close_file(void *resource) {
     PyMem_RawFree(file);
 }
 
-static HlStatus switch_file(HlHostFile *file, int descriptor, uint64_t size, HlError *err) {
-    return call(file, err, NULL, "switch_file", "(iK)", descriptor, (unsigned long long)size);
+static HlStatus switch_file(HlHostFile *file, int descriptor, uint64_t size, bool has_sound_chunks,
+                            HlError *err) {
+    return call(file, err, NULL, "switch_file", "(iKO)", descriptor, (unsigned long long)size,
+                has_sound_chunks ? Py_True : Py_False);
 }
 
 static HlStatus seek(HlHostFile *file, uint64_t start, uint64_t end, HlError *err) {

@@ -77,8 +77,9 @@ class RowReader(ABC):
     def read(self, start: int, end: int) -> Iterator[Rows]:
         """The rows that belong to a range of the file's bytes."""
 
-    def switch_file(self, descriptor: int, size: int) -> None:
+    def switch_file(self, descriptor: int, size: int, has_sound_chunks: bool) -> None:
         self._size = size
+        self._has_sound_chunks = has_sound_chunks  # See csrc/formats/parquet_footer.h.
         is_small = size <= _SMALL_FILE_SIZE
         self.open(
             pa.BufferReader(os.pread(descriptor, size, 0))

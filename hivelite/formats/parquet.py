@@ -209,6 +209,13 @@ class Reader(RowReader):
         ]
         self._origin: _Origin | None = None
 
+    def _repeating_leaves(self, metadata: pq.FileMetaData) -> list[int]:
+        first = metadata.row_group(0) if metadata.num_row_groups else None
+        if first is None or first.num_rows < _FEW_ROWS or not self._has_sound_chunks:
+            return []
+        plain = (field.leaves[0] for field in self._fields.values() if field.is_plain)
+        return [leaf for leaf in plain if _is_mostly_repeats(first.column(leaf))]
+
     def open(self, source: pa.NativeFile) -> None:
         footer = parquet_footer.read_footer(source, self._size)
         schema = self._schema
@@ -222,15 +229,12 @@ class Reader(RowReader):
             self._origin = origin
             self._facts = _facts(self._request, origin, schema.has_int96, self._fields)
 
-        repeating = []
-        if metadata.num_row_groups and (first := metadata.row_group(0)).num_rows >= _FEW_ROWS:
-            plain = (field.leaves[0] for field in self._fields.values() if field.is_plain)
-            repeating = [leaf for leaf in plain if _is_mostly_repeats(first.column(leaf))]
+        repeating = self._repeating_leaves(metadata)
         self._file = _open(source, metadata=metadata, read_dictionary=repeating)
 
     def _column_statistics(self, row_group: int, column: int) -> Statistics | None:
         field = self._fields.get(column)
-        if field is None or not field.is_plain:
+        if field is None or not field.is_plain or not self._has_sound_chunks:
             return None
         metadata, leaf = self._file.metadata, field.leaves[0]
         chunk = metadata.row_group(row_group).column(leaf)

@@ -165,6 +165,25 @@ def test_a_join_s_keys_rule_out_row_groups(read, decoded):
     assert decoded[0] == 2000
 
 
+def test_a_damaged_footer_does_not_end_the_process(read, sql, folder):
+    """pyarrow would, if it were asked for the statistics of some of these."""
+    columns = {"n": [1, None] * 600, "s": ["a"] * 1200}
+    whole = parquet_file(columns, store_schema=False)
+    query = "SELECT count(*) FROM t WHERE n > 0 AND s > ''"
+    assert read(whole, "(n INT, s STRING) STORED AS PARQUET", query=query) == [(600,)]
+    failure_count = 0
+    for position in range(-8 - int.from_bytes(whole[-8:-4], "little"), -8):
+        for change in (1, 2, 0x10):
+            damaged = bytearray(whole)
+            damaged[position] ^= change
+            (folder / "rows").write_bytes(damaged)
+            try:
+                sql(query)
+            except exc.DatabaseError:
+                failure_count += 1
+    assert failure_count > 100
+
+
 def test_a_column_of_another_type_is_an_error(read):
     with pytest.raises(exc.OperationalError, match=r"string cannot be read as int, in column x of"):
         read(parquet_file({"x": ["1"]}), "(x INT) STORED AS PARQUET")

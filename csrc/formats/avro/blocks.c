@@ -31,16 +31,16 @@ static HlStatus read_at(HlAvroBlocks *blocks, uint64_t offset, size_t size, HlSt
                 : hl_buffer_finish(&blocks->stored, bytes, err);
 }
 
-static HlString parse_header(HlAvroInput *input, HlArena *arena, HlProperties *metadata) {
+static HlString parse_header(HlInput *input, HlArena *arena, HlProperties *metadata) {
     *metadata = (HlProperties){0};
-    (void)hl_avro_read_fixed(input, strlen(HL_AVRO_MAGIC));
+    (void)hl_input_take(input, strlen(HL_AVRO_MAGIC));
     for (size_t count = 0; (count = hl_avro_read_entry_count(input));) {
         for (; count > 0 && !input->is_damaged; count--) {
             const char *key = hl_string_to_text(arena, hl_avro_read_bytes(input));
             HL_APPEND(arena, metadata, {key, hl_string_to_text(arena, hl_avro_read_bytes(input))});
         }
     }
-    return hl_avro_read_fixed(input, HL_AVRO_SYNC_SIZE);
+    return hl_input_take(input, HL_AVRO_SYNC_SIZE);
 }
 
 HlStatus hl_avro_blocks_open(HlArena *arena, const HlFileSchema *schema, HlSplit split,
@@ -50,7 +50,7 @@ HlStatus hl_avro_blocks_open(HlArena *arena, const HlFileSchema *schema, HlSplit
     for (size_t size = FIRST_HEADER_SIZE; size <= MAX_HEADER_SIZE; size *= 4) {
         HlString header;
         HL_TRY(read_at(blocks, 0, size, &header, err));
-        HlAvroInput input = hl_avro_input(header);
+        HlInput input = hl_input(header);
         HlString marker = parse_header(&input, arena, metadata);
         if (!input.is_damaged) {
             memcpy(blocks->marker, marker.data, sizeof blocks->marker);
@@ -96,9 +96,9 @@ static HlStatus append_block(HlAvroBlocks *blocks, size_t *count, HlError *err) 
     uint64_t start = blocks->next_marker + HL_AVRO_SYNC_SIZE;
     HlString bytes;
     HL_TRY(read_at(blocks, start, 2 * (size_t)HL_AVRO_MAX_LONG_SIZE, &bytes, err));
-    HlAvroInput input = hl_avro_input(bytes);
-    uint64_t record_count = (uint64_t)hl_avro_read_long(&input);
-    uint64_t size = (uint64_t)hl_avro_read_long(&input);
+    HlInput input = hl_input(bytes);
+    uint64_t record_count = (uint64_t)hl_input_signed(&input);
+    uint64_t size = (uint64_t)hl_input_signed(&input);
     start += (uint64_t)(input.at - bytes.data);
     if (input.is_damaged || record_count > INT32_MAX || size > blocks->split.file_size ||
         start + size + HL_AVRO_SYNC_SIZE > blocks->split.file_size) {

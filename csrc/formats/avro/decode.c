@@ -77,19 +77,19 @@ void hl_avro_plan(HlAvroSchema *schema, const HlType *wanted, HlArena *arena) {
 /* ---- Passing over values ---- */
 
 /* What is damaged reads as null. */
-HL_INLINE const HlAvroSchema *read_branch(const HlAvroSchema *schema, HlAvroInput *input) {
+HL_INLINE const HlAvroSchema *read_branch(const HlAvroSchema *schema, HlInput *input) {
     static const HlAvroSchema nothing = {HL_AVRO_NULL};
-    uint64_t index = (uint64_t)hl_avro_read_long(input);
+    uint64_t index = (uint64_t)hl_input_signed(input);
     if (HL_UNLIKELY(index >= schema->children.count)) {
-        hl_avro_note_damage(input);
+        hl_input_note_damage(input);
         return &nothing;
     }
     return schema->children.items[index];
 }
 
-static void skip_nested(const HlAvroSchema *schema, HlAvroInput *input);
+static void skip_nested(const HlAvroSchema *schema, HlInput *input);
 
-HL_INLINE void skip(const HlAvroSchema *schema, HlAvroInput *input) {
+HL_INLINE void skip(const HlAvroSchema *schema, HlInput *input) {
     schema = schema->kind == HL_AVRO_UNION ? read_branch(schema, input) : schema;
     switch (schema->kind) {
     case HL_AVRO_NULL:
@@ -97,7 +97,7 @@ HL_INLINE void skip(const HlAvroSchema *schema, HlAvroInput *input) {
     case HL_AVRO_INT:
     case HL_AVRO_LONG:
     case HL_AVRO_ENUM:
-        (void)hl_avro_read_long(input);
+        (void)hl_input_signed(input);
         break;
     case HL_AVRO_STRING:
     case HL_AVRO_BYTES:
@@ -107,14 +107,14 @@ HL_INLINE void skip(const HlAvroSchema *schema, HlAvroInput *input) {
     case HL_AVRO_FLOAT:
     case HL_AVRO_DOUBLE:
     case HL_AVRO_FIXED:
-        (void)hl_avro_read_fixed(input, schema->size);
+        (void)hl_input_take(input, schema->size);
         break;
     default:
         skip_nested(schema, input);
     }
 }
 
-static void skip_nested(const HlAvroSchema *schema, HlAvroInput *input) {
+static void skip_nested(const HlAvroSchema *schema, HlInput *input) {
     if (schema->kind == HL_AVRO_RECORD) {
         for (size_t i = 0; i < schema->children.count; i++) {
             skip(schema->children.items[i], input);
@@ -136,7 +136,7 @@ static void skip_nested(const HlAvroSchema *schema, HlAvroInput *input) {
 /* ---- Decoding them ---- */
 
 typedef struct {
-    HlAvroInput input;
+    HlInput input;
     HlArena *arena;
     HlError *err;
 } Decoding;
@@ -203,7 +203,7 @@ static HlStatus decode_nested(Decoding *work, const HlAvroSchema *schema, HlVect
 
 HL_INLINE HlStatus decode(Decoding *work, const HlAvroSchema *schema, HlVector *target,
                           size_t slot) {
-    HlAvroInput *input = &work->input;
+    HlInput *input = &work->input;
     if (target->type->kind == HL_VOID) {
         hl_vector_set_null(target, slot);
         skip(schema, input);
@@ -227,24 +227,24 @@ HL_INLINE HlStatus decode(Decoding *work, const HlAvroSchema *schema, HlVector *
         return HL_OK;
     case HL_AVRO_INT:
     case HL_AVRO_LONG:
-        set_number(schema, target, slot, hl_avro_read_long(input));
+        set_number(schema, target, slot, hl_input_signed(input));
         return HL_OK;
     case HL_AVRO_BOOLEAN:
     case HL_AVRO_FLOAT:
     case HL_AVRO_DOUBLE:
-        set_fixed_number(target, slot, hl_avro_read_fixed(input, schema->size));
+        set_fixed_number(target, slot, hl_input_take(input, schema->size));
         return HL_OK;
     case HL_AVRO_STRING:
     case HL_AVRO_BYTES:
         return set_bytes(work, target, slot, hl_avro_read_bytes(input));
     case HL_AVRO_FIXED:
-        return set_bytes(work, target, slot, hl_avro_read_fixed(input, schema->size));
+        return set_bytes(work, target, slot, hl_input_take(input, schema->size));
     case HL_AVRO_ENUM: {
-        uint64_t index = (uint64_t)hl_avro_read_long(input);
+        uint64_t index = (uint64_t)hl_input_signed(input);
         if (index < schema->symbols.count) {
             target->strings[slot] = schema->symbols.items[index];
         } else {
-            hl_avro_note_damage(input);
+            hl_input_note_damage(input);
         }
         return HL_OK;
     }
@@ -276,8 +276,8 @@ static HlStatus decode_nested(Decoding *work, const HlAvroSchema *schema, HlVect
     return HL_OK;
 }
 
-HlStatus hl_avro_decode(const HlAvroSchema *schema, HlAvroInput *input, size_t count,
-                        HlArena *arena, HlVector *values, HlError *err) {
+HlStatus hl_avro_decode(const HlAvroSchema *schema, HlInput *input, size_t count, HlArena *arena,
+                        HlVector *values, HlError *err) {
     Decoding work = {*input, arena, err};
     *values = hl_vector_new(arena, schema->type, count);
     for (size_t row = 0; row < count; row++) {

@@ -11,5 +11,5 @@ void hl_avro_plan(HlAvroSchema *schema, const HlType *wanted, HlArena *arena);
 
 /* Decodes `count` values as a vector of the schema's type, which borrows from the input. The caller
  * must then see whether that is damaged. */
-HlStatus hl_avro_decode(const HlAvroSchema *schema, HlAvroInput *input, size_t count,
-                        HlArena *arena, HlVector *values, HlError *err);
+HlStatus hl_avro_decode(const HlAvroSchema *schema, HlInput *input, size_t count, HlArena *arena,
+                        HlVector *values, HlError *err);

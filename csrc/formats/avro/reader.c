@@ -27,7 +27,7 @@ typedef struct {
     HlAvroBlocks *blocks;
     HlFileTimes times;
 
-    HlAvroInput input;
+    HlInput input;
     size_t records_left;
     HlVector rows;
 } Reader;
@@ -81,7 +81,7 @@ static HlStatus find_fallback(const Reader *reader, const HlColumnDefinition *co
     }
     HlString bytes;
     HL_TRY(hl_buffer_finish(&encoded, &bytes, err));
-    HlAvroInput input = hl_avro_input(bytes);
+    HlInput input = hl_input(bytes);
     HlVector decoded;
     HL_TRY(hl_avro_decode(declared, &input, 1, arena, &decoded, err));
     HL_TRY(hl_conform(&decoded, 1, column->type, &reader->rules, arena, fallback, err));
@@ -164,11 +164,11 @@ static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
 }
 
 static HlStatus decode_batch(Reader *reader, HlArena *scratch, size_t *row_count, HlError *err) {
-    HlAvroInput *input = &reader->input;
+    HlInput *input = &reader->input;
     if (reader->records_left == 0) {
         HlString records;
         HL_TRY(hl_avro_blocks_next(reader->blocks, &records, &reader->records_left, err));
-        *input = hl_avro_input(records);
+        *input = hl_input(records);
     }
     *row_count = hl_min(reader->records_left, reader->schema->environment->options.batch_rows);
     reader->records_left -= *row_count;
