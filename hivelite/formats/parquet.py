@@ -107,8 +107,10 @@ def _statistics(
 
 def _is_mostly_repeats(chunk: pq.ColumnChunkMetaData) -> bool:
     """Then the dictionary is worth keeping, so that each row's string is not copied out of it."""
-    is_text = chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page
-    return bool(is_text and chunk.total_uncompressed_size < 4 * chunk.num_values)
+    if chunk.physical_type != "BYTE_ARRAY" or not chunk.has_dictionary_page:
+        return False
+    null_count = (chunk.statistics and chunk.statistics.null_count) or 0
+    return bool(chunk.total_uncompressed_size < 4 * (chunk.num_values - null_count))
 
 
 def _as_java_has_it(leaf: pa.Array) -> pa.Array:
