@@ -1,6 +1,6 @@
 /* Partitioned table functions. noop is a sort; matchpath is a window function that gives each row's
  * path, under a filter and a projection. */
-#include "binder/scope.h"
+#include "binder/untyped.h"
 #include "eval/evaluator.h"
 #include "functions/window.h"
 
@@ -39,7 +39,9 @@ static HlStatus find_symbols(const Invocation *invocation, HlMap *symbols, HlErr
     for (size_t i = 1; i + 1 < arguments->count; i += 2) {
         HlString name = {0};
         HL_TRY(read_text(invocation, i, "a symbol's name", &name, err));
-        if (arguments->items[i + 1]->type->kind != HL_BOOLEAN) {
+        HlExpressionList condition = {&arguments->items[i + 1], 1};
+        if (condition.items[0]->type->kind != HL_BOOLEAN &&
+            !hl_untyped_among(invocation->binder->planner, &condition)) {
             return hl_fail_at(err, HL_ERROR_SEMANTIC,
                               invocation->syntax->arguments.items[i + 1]->span,
                               "the symbol %.*s needs a boolean", HL_STRING_ARGS(name));

@@ -17,6 +17,7 @@ typedef struct HlExecution {
     HL_LIST(HlScanFilter) scan_filters;
     HlMeter
         *preparing; /* Of the operator that is being prepared, which is charged for its tasks. */
+    struct HlExecution *outer; /* If this is only a shared plan's run: the statement's. */
 } HlExecution;
 
 /* A plan's rows, in order, for the thread that called the engine. */

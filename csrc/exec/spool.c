@@ -2,7 +2,7 @@
 
 #include "exec/spill.h"
 
-enum { MEMORY_SIZE = 8 << 20, ROOMY_SHARES = 4 };
+enum { MEMORY_SIZE = 8 << 20, LEAST_ROOMY_SIZE = 256 << 10, ROOMY_SHARES = 4 };
 
 struct HlSpool {
     HlArena *arena;
@@ -32,9 +32,12 @@ size_t hl_spool_batch_count(const HlSpool *spool) {
 }
 
 bool hl_spool_is_full(const HlSpool *spool) {
-    bool has_room = spool->budget && spool->budget->used < spool->budget->limit / ROOMY_SHARES;
+    size_t size = hl_arena_size(spool->memory);
+    if (!spool->budget) {
+        return size >= MEMORY_SIZE;
+    }
     return hl_spill_block_count(spool->spill, 0) > 0 ||
-           (!has_room && hl_arena_size(spool->memory) >= MEMORY_SIZE);
+           (size >= LEAST_ROOMY_SIZE && spool->budget->used >= spool->budget->limit / ROOMY_SHARES);
 }
 
 HlStatus hl_spool_add(HlSpool *spool, const HlBatch *batch, HlError *err) {

@@ -7,7 +7,7 @@ typedef struct HlSpool HlSpool;
 
 /* Keeps the list's items. */
 HlSpool *hl_spool_new(HlArena *arena, HlTypeList types);
-/* One that keeps more in memory, while the statement uses little of its budget. */
+/* One that keeps all in memory while the statement uses little of its budget, and then little. */
 HlSpool *hl_spool_new_roomy(HlArena *arena, HlTypeList types);
 HlStatus hl_spool_add(HlSpool *spool, const HlBatch *batch, HlError *err);
 size_t hl_spool_batch_count(const HlSpool *spool);

@@ -129,9 +129,12 @@ static size_t scan_token(HlString text, size_t start, HlTokenKind *kind) {
         *kind = first == '`' ? HL_TOKEN_QUOTED_NAME : HL_TOKEN_STRING;
         return hl_skip_quoted(text, start);
     }
-    if (first == '$' && byte_at(text, skip_word(text, start + 1)) == '$') {
-        *kind = HL_TOKEN_WORD; /* DESCRIBE's $elem$, $key$ and $value$. */
-        return skip_word(text, start + 1) + 1;
+    static const char *const parts[] = {"$elem$", "$key$", "$value$"}; /* For DESCRIBE. */
+    for (size_t i = 0; first == '$' && i < HL_COUNT_OF(parts); i++) {
+        if (hl_string_starts_with(hl_string_skip(text, start), hl_string(parts[i]))) {
+            *kind = HL_TOKEN_WORD;
+            return start + strlen(parts[i]);
+        }
     }
     bool follows_name = start > 0 &&
                         (is_word_byte(text.data[start - 1]) || text.data[start - 1] == '`');

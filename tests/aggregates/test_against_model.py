@@ -186,6 +186,16 @@ def test_more_rows_than_the_memory_limit_holds(sql, numbers, inner):
     assert sql(f"{wide} SELECT sum(n), {kept} FROM ({inner}) t") == [(sum(range(200_000)), 206)]
 
 
+def test_each_set_of_a_rollup_frees_its_memory_for_the_next(sql, numbers):
+    numbers(200_000)
+    sql("SET hivelite.threads=2", "SET hivelite.memory.limit=64MB")
+    keys = ", ".join(f"n + {step}" for step in range(8))
+    sets = f"SELECT sum(n) AS total FROM numbers GROUP BY ROLLUP ({keys})"
+    assert sql(f"SELECT count(*), sum(total) FROM ({sets}) t") == [
+        (8 * 200_000 + 1, 9 * sum(range(200_000)))
+    ]
+
+
 def test_one_group_that_outgrows_the_limit_is_an_error(sql, numbers):
     numbers(200_000)
     with pytest.raises(exc.OperationalError, match=r"hivelite\.memory\.limit"):

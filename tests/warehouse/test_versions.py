@@ -24,6 +24,18 @@ def metastore(warehouse):
     return closing(sqlite3.connect(warehouse / ".hivelite" / "metastore.db"))
 
 
+def test_a_view_that_could_no_longer_be_made_is_read(warehouse):
+    with hive.Connection(warehouse=str(warehouse)) as connection:
+        connection.cursor().execute("CREATE VIEW lenient AS SELECT '', 1L FROM shop.users")
+    text = "SELECT CAST(id AS STRING), count(_u.*) FROM shop.users _u GROUP BY GROUPING SETS (id)"
+    with metastore(warehouse) as store, store:
+        store.execute("UPDATE tables SET view_text = ? WHERE name = 'lenient'", (text,))
+    with hive.Connection(warehouse=str(warehouse)) as connection:
+        cursor = connection.cursor()
+        cursor.execute("SELECT * FROM lenient ORDER BY 1")
+        assert cursor.fetchall() == [("1", 1), ("2", 1)]
+
+
 def test_its_rows_are_read(sql):
     sql("USE shop")
     assert sql("SELECT id, CAST(price AS STRING), note, tags, site FROM orders ORDER BY id") == [

@@ -10,16 +10,25 @@ typedef struct {
     size_t next_batch;
 } SharedState;
 
-static HlStatus run_source(HlExecution *execution, HlSharedPlan *source, HlError *err) {
-    HlSpool *spool = hl_spool_new_roomy(execution->arena,
-                                        hl_symbols_types(execution->arena, &source->plan->output));
+/* Its operators' memory is freed as soon as its rows are in the spool. */
+static HlStatus run_source(HlExecution *reader, HlSharedPlan *source, HlError *err) {
+    HlExecution *whole = reader->outer ? reader->outer : reader;
+    HlSpool *spool =
+        hl_spool_new_roomy(whole->arena, hl_symbols_types(whole->arena, &source->plan->output));
+    HlExecution *run = HL_NEW(reader->arena, HlExecution);
+    *run = (HlExecution){.arena = hl_arena_new_child(reader->arena),
+                         .environment = reader->environment,
+                         .warehouse = reader->warehouse,
+                         .preparing = reader->preparing,
+                         .outer = whole};
     HlCursor *cursor = NULL;
     source->rows = spool;
-    HL_TRY(hl_cursor_open(execution, source->plan, &cursor, err));
+    HL_TRY(hl_cursor_open(run, source->plan, &cursor, err));
     for (;;) {
         HlBatch batch;
         HL_TRY(hl_cursor_next(cursor, &batch, err));
         if (batch.row_count == 0) {
+            hl_arena_reset(run->arena);
             return HL_OK;
         }
         HL_TRY(hl_spool_add(spool, &batch, err));
