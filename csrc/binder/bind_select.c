@@ -161,6 +161,21 @@ static HlStatus plan_where(HlBlock *block, HlError *err) {
     return hl_plan_conditions(block->binder, &conditions, &subqueries, &block->plan, err);
 }
 
+/* To HAVING, a lone DISTINCT is a GROUP BY of the select list. */
+static void group_by_distinct_items(HlBlock *block) {
+    const HlAstSelect *select = block->query->select;
+    if (!select->distinct || select->has_group_by || block->aggregation.calls.count > 0 ||
+        block->windowing.calls.count > 0) {
+        return;
+    }
+    for (size_t i = 0; i < block->items.values.count; i++) {
+        if (hl_expressions_find(&block->group_keys, block->items.values.items[i]) == HL_NOT_FOUND) {
+            HL_APPEND(hl_binder_arena(block->binder), &block->group_keys,
+                      block->items.values.items[i]);
+        }
+    }
+}
+
 /* An alias can bring a window to where none can be written. */
 static HlStatus bind_having(HlBlock *block, HlScope scope, HlError *err) {
     HlArena *arena = hl_binder_arena(block->binder);
@@ -205,6 +220,7 @@ static HlStatus bind_clauses(HlBlock *block, HlError *err) {
         HL_TRY(hl_block_bind_group_keys(block, err));
     }
     if (select->having) {
+        group_by_distinct_items(block);
         HL_TRY(bind_having(block, scope, err));
     }
     scope.clause = "QUALIFY";
@@ -217,7 +233,7 @@ static HlStatus bind_clauses(HlBlock *block, HlError *err) {
 static HlStatus plan_clauses(HlBlock *block, HlError *err) {
     HlBinder *binder = block->binder;
     const HlAstSelect *select = block->query->select;
-    if (select->has_group_by || block->aggregation.calls.count > 0 ||
+    if (select->has_group_by || block->group_keys.count > 0 || block->aggregation.calls.count > 0 ||
         block->aggregation.groupings.count > 0) {
         HL_TRY(hl_block_plan_aggregation(block, err));
     } else if (select->having) {

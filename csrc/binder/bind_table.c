@@ -199,8 +199,6 @@ HlStatus hl_bind_table(HlBinder *binder, const HlAstRelation *syntax, HlRelation
         }
         HL_TRY(bind_view(binder, table, syntax->table.span, relation, err));
     }
-    if (syntax->sample.kind != HL_SAMPLE_NONE) {
-        return hl_fail_at(err, HL_ERROR_SEMANTIC, syntax->span, "only a table can be sampled");
-    }
+    /* Hive ignores the TABLESAMPLE of anything but a table. */
     return hl_relation_rename(binder, relation, alias, &(HlNameList){0}, syntax->span, err);
 }
