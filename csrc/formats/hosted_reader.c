@@ -25,6 +25,8 @@ typedef struct {
     HlHostFile *host;
     HlArena *file_arena;
     const char *path;
+    size_t group_count;
+    bool has_groups; /* Many splits have none, and are not worth a call. */
 
     HlArena *run_arena;
     Column *columns;
@@ -65,7 +67,13 @@ static HlStatus open_file(Reader *reader, HlSplit split, HlError *err) {
                                            &is_sound, err));
     }
     return hl_format_host(request->schema)
-        ->switch_file(reader->host, split.file->descriptor, split.file_size, is_sound, err);
+        ->switch_file(reader->host, split.file->descriptor, split.file_size, is_sound,
+                      &reader->group_count, err);
+}
+
+/* Row groups belong to the splits in which they would start, were they spread evenly. */
+static size_t first_group_from(const Reader *reader, uint64_t offset, uint64_t file_size) {
+    return (size_t)((((HlInt128)offset * reader->group_count) + file_size - 1) / file_size);
 }
 
 static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
@@ -80,9 +88,14 @@ static HlStatus reader_start(void *state, HlSplit split, HlError *err) {
         HL_TRY(hl_host_file_explain(request, open_file(reader, split, err), err));
         reader->path = hl_string_to_text(reader->file_arena, hl_string(split.file->path));
     }
-    return hl_host_file_explain(
-        request, hl_format_host(request->schema)->seek(reader->host, split.start, split.end, err),
-        err);
+    size_t first = first_group_from(reader, split.start, split.file_size);
+    size_t end = first_group_from(reader, split.end, split.file_size);
+    reader->has_groups = first < end;
+    return reader->has_groups
+               ? hl_host_file_explain(
+                     request, hl_format_host(request->schema)->seek(reader->host, first, end, err),
+                     err)
+               : HL_OK;
 }
 
 static HlStatus start_run(Reader *reader, HlError *err) {
@@ -98,7 +111,7 @@ static HlStatus start_run(Reader *reader, HlError *err) {
 
 static HlStatus reader_next(void *state, HlArena *, size_t *row_count, HlError *err) {
     Reader *reader = state;
-    if (reader->next_row == reader->row_count) {
+    if (reader->has_groups && reader->next_row == reader->row_count) {
         HL_TRY(hl_host_file_explain(&reader->request, start_run(reader, err), err));
     }
     *row_count = hl_min(reader->row_count - reader->next_row,

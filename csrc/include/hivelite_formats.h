@@ -14,9 +14,9 @@ typedef struct HlFormatHost {
     /* A reader of rows goes through many files. It is given each, the first included, by this.
      * Unless `has_sound_chunks`, it must not look at the metadata of a Parquet file's chunks. */
     HlStatus (*switch_file)(HlHostFile *file, int descriptor, uint64_t size, bool has_sound_chunks,
-                            HlError *err);
-    /* Moves to the rows that belong to bytes `start` to `end`. */
-    HlStatus (*seek)(HlHostFile *file, uint64_t start, uint64_t end, HlError *err);
+                            size_t *group_count, HlError *err);
+    /* Moves to the rows of some of its row groups or stripes. */
+    HlStatus (*seek)(HlHostFile *file, size_t first_group, size_t end_group, HlError *err);
     /* Moves to the next run of those rows. A count of zero means the end. */
     HlStatus (*next_rows)(HlHostFile *file, size_t *row_count, HlError *err);
     /* Decodes some columns of that run, in the order given, as a record batch. */

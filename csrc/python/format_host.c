@@ -63,14 +63,13 @@ static void close_file(void *resource) {
 }
 
 static HlStatus switch_file(HlHostFile *file, int descriptor, uint64_t size, bool has_sound_chunks,
-                            HlError *err) {
-    return call(file, err, NULL, "switch_file", "(iKO)", descriptor, (unsigned long long)size,
-                has_sound_chunks ? Py_True : Py_False);
+                            size_t *group_count, HlError *err) {
+    return call(file, err, group_count, "switch_file", "(iKO)", descriptor,
+                (unsigned long long)size, has_sound_chunks ? Py_True : Py_False);
 }
 
-static HlStatus seek(HlHostFile *file, uint64_t start, uint64_t end, HlError *err) {
-    return call(file, err, NULL, "seek", "(KK)", (unsigned long long)start,
-                (unsigned long long)end);
+static HlStatus seek(HlHostFile *file, size_t first_group, size_t end_group, HlError *err) {
+    return call(file, err, NULL, "seek", "(nn)", (Py_ssize_t)first_group, (Py_ssize_t)end_group);
 }
 
 static HlStatus next_rows(HlHostFile *file, size_t *row_count, HlError *err) {

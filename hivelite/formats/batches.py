@@ -71,25 +71,22 @@ class RowReader(ABC):
         self._request = request
 
     @abstractmethod
-    def open(self, source: pa.NativeFile) -> None: ...
+    def open(self, source: pa.NativeFile) -> int:
+        """Gives the number of its row groups."""
 
     @abstractmethod
-    def read(self, start: int, end: int) -> Iterator[Rows]:
-        """The rows that belong to a range of the file's bytes."""
+    def read(self, groups: range) -> Iterator[Rows]: ...
 
-    def switch_file(self, descriptor: int, size: int, has_sound_chunks: bool) -> None:
+    def switch_file(self, descriptor: int, size: int, has_sound_chunks: bool) -> int:
         self._size = size
         self._has_sound_chunks = has_sound_chunks  # See csrc/formats/parquet_footer.h.
-        is_small = size <= _SMALL_FILE_SIZE
-        self.open(
-            pa.BufferReader(os.pread(descriptor, size, 0))
-            if is_small
-            else pa.OSFile(path_of(descriptor))
-        )
+        if size <= _SMALL_FILE_SIZE:
+            return self.open(pa.BufferReader(os.pread(descriptor, size, 0)))
+        return self.open(pa.OSFile(path_of(descriptor)))
 
-    def seek(self, start: int, end: int) -> None:
+    def seek(self, first_group: int, end_group: int) -> None:
         # A cycle would keep the file open until the next collection.
-        read = type(self).read(weakref.proxy(self), start, end)
+        read = type(self).read(weakref.proxy(self), range(first_group, end_group))
         self._unread = (rows for rows in read if rows.size)
 
     def next_rows(self) -> int:
@@ -177,11 +174,6 @@ class RowWriter:
         self._append_all_but(0)
         self._joiner.finish()
         self._file.close()
-
-
-def share(count: int, start: int, end: int, size: int) -> range:
-    """Which of a file's row groups belong to a range of its bytes, if they are spread evenly."""
-    return range(-(-start * count // size), -(-end * count // size))
 
 
 def has_leaf(kind: pa.DataType, test: Callable[[pa.DataType], bool]) -> bool:

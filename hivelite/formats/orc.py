@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import orc
 
 from hivelite.formats import orc_timestamps
-from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, share
+from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter
 from hivelite.formats.orc_joiner import Joiner
 from hivelite.formats.orc_layout import Layout
 from hivelite.formats.request import Request, Statistics
@@ -57,7 +57,7 @@ class Reader(RowReader):
             follows_orc=True,
         )
 
-    def open(self, source: pa.NativeFile) -> None:
+    def open(self, source: pa.NativeFile) -> int:
         self._file = orc.ORCFile(source)
         self._layout = layout = Layout(source)
         if layout.footer[4] != self._types:
@@ -68,6 +68,7 @@ class Reader(RowReader):
             self._facts = replace(
                 self._facts, has_hybrid_dates=is_hybrid, has_hybrid_timestamps=is_hybrid
             )
+        return int(self._file.nstripes)
 
     def _column_statistics(self, stripe: int, column: int) -> Statistics | None:
         if column not in self._fields:
@@ -97,8 +98,8 @@ class Reader(RowReader):
         decode = partial(_decode, read_fields, self._names)
         return Rows(self._layout.row_count(stripe), facts, decode)
 
-    def read(self, start: int, end: int) -> Iterator[Rows]:
-        for stripe in share(self._file.nstripes, start, end, self._layout.size):
+    def read(self, groups: range) -> Iterator[Rows]:
+        for stripe in groups:
             if self._request.may_want(partial(self._column_statistics, stripe)):
                 yield self._rows_of(stripe)
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hivelite.formats import parquet_footer
-from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, has_leaf, map_leaves, share
+from hivelite.formats.batches import Facts, RowReader, Rows, RowWriter, has_leaf, map_leaves
 from hivelite.formats.parquet_footer import Field, Schema
 from hivelite.formats.request import (
     ONLY_NULLS,
@@ -24,6 +24,7 @@ from hivelite.formats.request import (
 
 _BATCH_ROWS = 65536
 _BATCH_SIZE = 64 << 20
+_BIG_FILE_SIZE = 2 << 20
 _FEW_ROWS = 1024  # Keeping a dictionary would cost more than it saves.
 _TICKS_PER_SECOND = {"milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _CODECS = {"uncompressed": "none", "none": "none", "lz4_raw": "lz4"} | {
@@ -218,7 +219,7 @@ class Reader(RowReader):
         plain = (field.leaves[0] for field in self._fields.values() if field.is_plain)
         return [leaf for leaf in plain if _is_mostly_repeats(first.column(leaf))]
 
-    def open(self, source: pa.NativeFile) -> None:
+    def open(self, source: pa.NativeFile) -> int:
         footer = parquet_footer.read_footer(source, self._size)
         schema = self._schema
         if schema is None or not footer.startswith(schema.stored):
@@ -233,6 +234,7 @@ class Reader(RowReader):
 
         repeating = self._repeating_leaves(metadata)
         self._file = _open(source, metadata=metadata, read_dictionary=repeating)
+        return int(metadata.num_row_groups)
 
     def _column_statistics(self, row_group: int, column: int) -> Statistics | None:
         field = self._fields.get(column)
@@ -242,10 +244,10 @@ class Reader(RowReader):
         chunk = metadata.row_group(row_group).column(leaf)
         return _statistics(field, metadata.schema.column(leaf), chunk)
 
-    def read(self, start: int, end: int) -> Iterator[Rows]:
+    def read(self, groups: range) -> Iterator[Rows]:
         count, unsigned = self._file.num_row_groups, self._unsigned
         # With too few row groups to go round, pyarrow's own threads share out the columns.
-        use_threads = count < self._request.thread_count and end - start < self._size
+        use_threads = count < self._request.thread_count and self._size > _BIG_FILE_SIZE
 
         def decode(group: _RowGroup, rows: range, columns: list[int]) -> dict[int, pa.Array]:
             arrays = group.decode(rows, columns)
@@ -255,7 +257,7 @@ class Reader(RowReader):
                 if column in arrays
             }
 
-        for number in share(count, start, end, self._size):
+        for number in groups:
             if self._request.may_want(partial(self._column_statistics, number)):
                 group = _RowGroup(self._file, number, self._fields, use_threads)
                 for rows in group.batches():

@@ -110,17 +110,18 @@ class Schema:
         try:
             start = thrift.read_struct(source, last_field=_SCHEMA)
             elements = start[_SCHEMA][1][1]
+            as_stored = [element.copy() for element in elements]
             timestamps = [element for element in elements if element.get(_TYPE) == _INT96]
             for element in timestamps:
                 element.update({_TYPE: _FIXED_BINARY, _LENGTH: (thrift.I32, INT96_SIZE)})
             _show_loose_maps_as_lists(elements)
             _widen_unsigned(elements)
             self.fields = _take_fields(elements)
-            self._edited = thrift.encode_fields(start)
+            self.stored = footer[: source.tell()]
+            self._edited = self.stored if elements == as_stored else thrift.encode_fields(start)
         except (LookupError, TypeError, AttributeError, RecursionError) as error:
             raise ValueError("its footer is damaged") from error
         self.has_int96 = bool(timestamps)
-        self.stored = footer[: source.tell()]
 
     def edit(self, footer: bytes) -> bytes:
         """A file of only the footer, as pyarrow is to see it."""
