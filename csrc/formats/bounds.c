@@ -18,6 +18,9 @@ static const char *kind_of(const HlType *type, HlArena *arena) {
     if (type->kind == HL_DECIMAL) {
         return hl_arena_printf(arena, "decimal %d", type->scale);
     }
+    if (type->kind == HL_VARCHAR) {
+        return hl_arena_printf(arena, "varchar %d", type->precision);
+    }
     bool is_ordered = hl_type_is_floating(type) || type->kind == HL_STRING ||
                       type->kind == HL_DATE || type->kind == HL_TIMESTAMP;
     return is_ordered ? hl_type_kind_name(type->kind) : NULL;

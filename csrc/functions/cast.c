@@ -323,12 +323,15 @@ bool hl_cast_only_widens(const HlBinding *binding) {
 }
 
 bool hl_cast_is_exact(const HlBinding *binding) {
-    if (binding->run != cast_batch || binding->result_type->kind != HL_DECIMAL) {
-        return hl_cast_only_widens(binding);
+    if (binding->run != cast_batch) {
+        return false;
     }
     const HlType *from = binding->argument_types[0];
-    return hl_type_is_integer(from) ||
-           (from->kind == HL_DECIMAL && from->scale <= binding->result_type->scale);
+    const HlType *to = binding->result_type;
+    if (to->kind == HL_DECIMAL) {
+        return hl_type_is_integer(from) || (from->kind == HL_DECIMAL && from->scale <= to->scale);
+    }
+    return (from->kind == HL_VARCHAR && to->kind == HL_STRING) || hl_cast_only_widens(binding);
 }
 
 HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const HlType *from,

@@ -23,5 +23,5 @@ HlStatus hl_cast_bind(HlArena *arena, const HlEnvironment *environment, const Hl
                       const HlType *to, HlCastRules rules, const HlBinding **binding, HlError *err);
 /* Whether it is such a function from one integer type to a wider one, which changes no value. */
 bool hl_cast_only_widens(const HlBinding *binding);
-/* The same, or one from an integer or a decimal to a decimal that gives the same number or NULL. */
+/* The same, or another that gives the same number or text, or else NULL. */
 bool hl_cast_is_exact(const HlBinding *binding);

@@ -54,6 +54,9 @@ def _plan_test(bounds: Any) -> Callable[[StatisticsOf], bool] | None:
     if bounds is None:
         return None
     column, kind = bounds[:2]
+    length = None
+    if kind.startswith("varchar "):  # Cutting a string short can only make it less.
+        kind, length = "string", int(kind.split()[1])
     low, high = (_parse_end(kind, text) for text in bounds[2:])
 
     def overlaps(statistics_of: StatisticsOf) -> bool:
@@ -61,6 +64,7 @@ def _plan_test(bounds: Any) -> Callable[[StatisticsOf], bool] | None:
         if statistics is None or statistics[0] != kind:
             return statistics is not ONLY_NULLS
         _, least, greatest = statistics
+        least = least[:length] if length else least
         return not ((low is not None and greatest < low) or (high is not None and least > high))
 
     return overlaps

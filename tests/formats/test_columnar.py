@@ -158,6 +158,13 @@ def test_row_groups_of_nulls_meet_no_comparison(read, sql, decoded, stored_as):
     assert sql(f"{query} OR n IS NULL") == [(4000,)]
 
 
+def test_a_varchar_meets_statistics_as_it_is_cut_short(read, decoded):
+    contents = parquet_file({"v": [f"{n:04}x" for n in range(4000)]}, row_group_size=1000)
+    query = "SELECT count(*) FROM t WHERE v = '20'"
+    assert read(contents, "(v VARCHAR(2)) STORED AS PARQUET", query=query) == [(100,)]
+    assert decoded[0] == 1000
+
+
 def test_a_join_s_keys_rule_out_row_groups(read, decoded):
     contents = parquet_file({"n": range(4000)}, row_group_size=1000)
     query = "SELECT t.n FROM t JOIN (SELECT explode(array(1999, 2000)) AS n) keys ON t.n = keys.n"
