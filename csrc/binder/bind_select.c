@@ -85,6 +85,7 @@ static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
     const HlAstSelect *select = block->query->select;
     HlAliases aggregates = {0};
     HL_LIST(Renaming) renamings = {0};
+    bool follows_hive = !block->binder->names_by_place;
     scope.aliases = select->having ? &aggregates : NULL;
     scope.keys_hide_aliases = true;
     if (select->distinct) {
@@ -113,10 +114,10 @@ static HlStatus bind_items(HlBlock *block, HlScope scope, HlError *err) {
             name = hl_arena_printf(hl_binder_arena(block->binder), "%s_window_%zu", syntax->name,
                                    block->windowing.calls.count - 1);
         }
-        name = name
-                   ? name
-                   : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu", i + select->has_hint);
-        if (hl_string_starts_with(hl_string(name), HL_LITERAL("_c"))) {
+        name = name ? name
+                    : hl_arena_printf(hl_binder_arena(block->binder), "_c%zu",
+                                      i + (select->has_hint && follows_hive));
+        if (follows_hive && hl_string_starts_with(hl_string(name), HL_LITERAL("_c"))) {
             HL_APPEND(hl_binder_arena(block->binder), &renamings,
                       {block->items.names.count, syntax});
         }

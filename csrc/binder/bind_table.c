@@ -85,6 +85,8 @@ static HlStatus bind_view_query(HlBinder *binder, const HlTable *view, HlRelatio
     inner.database = view->view_database;
     inner.registered_tables = NULL;
     inner.is_in_view = true;
+    inner.names_by_place =
+        !hl_properties_get_boolean(&view->properties, HL_VIEW_HAS_HIVE_NAMES, false);
     inner.ctes = NULL;
     inner.outer = NULL;
     HlAstQuery *query = NULL;

@@ -35,7 +35,8 @@ typedef struct HlBinder {
     size_t depth; /* Of the query being bound, counting views. */
     size_t macro_depth;
     bool is_in_view;
-    HlMap sources; /* The outermost FROM clauses, by the address of their syntax. */
+    bool names_by_place; /* In a view that lacks HL_VIEW_HAS_HIVE_NAMES. */
+    HlMap sources;       /* The outermost FROM clauses, by the address of their syntax. */
     const struct HlBranchGrouping *groupings; /* Of the queries that read those. */
 } HlBinder;
 

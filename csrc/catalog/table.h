@@ -21,6 +21,10 @@ typedef struct HlTableLayout {
     HlBucketing bucketing;
 } HlTableLayout;
 
+/* A hidden property of every view but those that 0.1 made, which numbered each unnamed column by
+ * its place alone. Their text may mention those numbers. */
+#define HL_VIEW_HAS_HIVE_NAMES "hivelite.view.hive.names"
+
 typedef struct HlTable {
     const char *database;
     const char *name;

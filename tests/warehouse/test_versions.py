@@ -73,3 +73,17 @@ def test_a_later_format_is_refused(warehouse):
         store.execute("PRAGMA user_version = 1000")
     with pytest.raises(exc.Error, match="a newer hivelite wrote"):
         hive.Connection(warehouse=str(warehouse))
+
+
+def test_a_view_from_before_hives_names_keeps_its_own(warehouse):
+    with hive.Connection(warehouse=str(warehouse)) as connection:
+        connection.cursor().execute("CREATE VIEW numbered AS SELECT '' a, 1 b FROM shop.users")
+    text = """SELECT s.`_c0` a, h.`_c1` b FROM (SELECT CAST(id AS STRING) FROM shop.users) s,
+        (SELECT /*+ MAPJOIN(u) */ 10 + 1, 20 + 2 FROM shop.users u WHERE id = 1) h"""
+    with metastore(warehouse) as store, store:
+        change = "UPDATE tables SET view_text = ?, properties = '[]' WHERE name = 'numbered'"
+        store.execute(change, (text,))
+    with hive.Connection(warehouse=str(warehouse)) as connection:
+        cursor = connection.cursor()
+        cursor.execute("SELECT * FROM numbered ORDER BY a")
+        assert cursor.fetchall() == [("1", 22), ("2", 22)]

@@ -106,6 +106,7 @@ HlStatus hl_run_create_view(HlStatement *statement, const HlAstCreateView *creat
         HL_TRY(take_over(statement, create, old, view, err));
     }
     hl_properties_set_all(&view->properties, statement->arena, &create->properties);
+    hl_properties_set(&view->properties, statement->arena, HL_VIEW_HAS_HIVE_NAMES, "true");
     if (create->comment) {
         hl_properties_set(&view->properties, statement->arena, "comment", create->comment);
     }

@@ -18,6 +18,7 @@ HlProperties hl_sorted_properties(HlArena *arena, const HlProperties *properties
     HlProperties sorted = {0};
     hl_properties_set_all(&sorted, arena, properties);
     hl_properties_remove(&sorted, HL_FETCHED_AVRO_SCHEMA);
+    hl_properties_remove(&sorted, HL_VIEW_HAS_HIVE_NAMES);
     if (sorted.count > 1) {
         qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_keys);
     }

@@ -115,9 +115,7 @@ static HlStatus bind_percentile(HlBinding *binding, HlError *err) {
     binding->flags |= HL_FUNCTION_SEES_NULLS;
     const HlType **type = &binding->argument_types[method->value_argument];
     *type = (*type)->kind == HL_VOID ? hl_type(HL_DOUBLE) : *type;
-    return (*type)->kind == HL_TIMESTAMP
-               ? hl_binding_refuse(binding, method->value_argument, "a number", err)
-               : hl_binding_take_double(binding, method->value_argument, false, err);
+    return hl_binding_take_double(binding, method->value_argument, false, err);
 }
 
 static const Method continuous = {0};

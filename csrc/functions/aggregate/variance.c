@@ -85,8 +85,6 @@ static const HlAggregateDef spread = {
     .windowed = &over_window, .is_flat = true};
 
 static HlStatus bind_spread(HlBinding *binding, HlError *err) {
-    /* Hive's planner spells these out with sums of a CAST, but not under OVER. */
-    binding->flags |= binding->is_windowed ? 0 : HL_FUNCTION_CASTS;
     return hl_binding_take_double(binding, 0, true, err);
 }
 
