@@ -40,6 +40,17 @@ static HlStatus define(const HlFileSchema *schema, HlArena *arena, HlColumnDefin
     return read_dialect(schema, &(Dialect){0}, err);
 }
 
+HL_INLINE bool starts_with(HlString text, HlString character) {
+    return text.length > 0 && text.data[0] == character.data[0] &&
+           (character.length == 1 || hl_string_starts_with(text, character));
+}
+
+/* A bit for each byte that could start a mark: a quote, an escape or a separator. */
+HL_INLINE unsigned find_marks(const Dialect *dialect, HlBytes bytes) {
+    return hl_bytes_mask((bytes == dialect->quote.data[0]) | (bytes == dialect->escape.data[0]) |
+                         (bytes == dialect->separator.data[0]));
+}
+
 /* ---- Reading ---- */
 
 typedef struct {
@@ -56,13 +67,10 @@ HL_INLINE void store(const Reader *reader, size_t line, size_t column, HlString 
     }
 }
 
-/* The first byte that could start a quote, an escape or a separator; or `end`. Lines are padded. */
+/* The first byte that could start a mark, or `end`. Lines are padded. */
 HL_INLINE const char *find_special(const Dialect *dialect, const char *at, const char *end) {
     for (; at < end; at += HL_BYTES_SIZE) {
-        HlBytes bytes = hl_bytes_load(at);
-        unsigned stops = hl_bytes_mask((bytes == dialect->quote.data[0]) |
-                                       (bytes == dialect->escape.data[0]) |
-                                       (bytes == dialect->separator.data[0]));
+        unsigned stops = find_marks(dialect, hl_bytes_load(at));
         if (stops) {
             at += __builtin_ctz(stops);
             break;
@@ -125,8 +133,7 @@ typedef struct {
 } Parser;
 
 static bool is_at(const Parser *parser, HlString character) {
-    return parser->rest.length > 0 && parser->rest.data[0] == character.data[0] &&
-           (character.length == 1 || hl_string_starts_with(parser->rest, character));
+    return starts_with(parser->rest, character);
 }
 
 static bool accept(Parser *parser, HlString character) {
@@ -300,22 +307,56 @@ typedef struct {
     bool allows_line_breaks;
 } Encoder;
 
-static void write_field(const Encoder *encoder, HlString text, HlBuffer *out) {
-    const Dialect *dialect = &encoder->dialect;
-    bool has_special = hl_string_find(text, dialect->quote, 0) != HL_NOT_FOUND ||
-                       hl_string_find(text, dialect->escape, 0) != HL_NOT_FOUND;
-    bool is_quoted = encoder->quotes_all || has_special ||
-                     hl_string_find(text, dialect->separator, 0) != HL_NOT_FOUND;
-    hl_buffer_append(out, dialect->quote.data, is_quoted ? dialect->quote.length : 0);
-    for (; has_special && text.length > 0; text = hl_string_skip(text, 1)) {
-        if (hl_string_starts_with(text, dialect->quote) ||
-            hl_string_starts_with(text, dialect->escape)) {
-            hl_buffer_append_string(out, dialect->escape);
+/* How many of the first bytes are neither a line break nor the start of a mark. */
+HL_INLINE size_t count_plain(const Dialect *dialect, HlString text) {
+    for (size_t start = 0; start < text.length; start += HL_BYTES_SIZE) {
+        char spare[HL_BYTES_SIZE];
+        HlBytes bytes =
+            hl_bytes_load(hl_bytes_padded(hl_string_skip(text, start), sizeof spare, spare));
+        unsigned stops = find_marks(dialect, bytes) | hl_bytes_match_any(bytes, "\r\n");
+        if (stops) {
+            return hl_min(start + (size_t)__builtin_ctz(stops), text.length);
         }
-        hl_buffer_append_byte(out, text.data[0]);
+    }
+    return text.length;
+}
+
+HL_INLINE void write_character(HlString character, HlBuffer *out) {
+    if (character.length == 1) {
+        hl_buffer_append_byte(out, character.data[0]);
+    } else {
+        hl_buffer_append_string(out, character);
+    }
+}
+
+static bool has_mark(const Dialect *dialect, HlString text) {
+    return hl_string_find(text, dialect->quote, 0) != HL_NOT_FOUND ||
+           hl_string_find(text, dialect->escape, 0) != HL_NOT_FOUND ||
+           hl_string_find(text, dialect->separator, 0) != HL_NOT_FOUND;
+}
+
+/* False if it holds a line break. */
+static bool write_field(const Encoder *encoder, HlString text, HlBuffer *out) {
+    const Dialect *dialect = &encoder->dialect;
+    size_t count = count_plain(dialect, text);
+    bool is_quoted = encoder->quotes_all || (count < text.length && has_mark(dialect, text));
+    bool is_one_line = true;
+    if (is_quoted) {
+        write_character(dialect->quote, out);
+    }
+    for (; count < text.length; count = 1 + count_plain(dialect, hl_string_skip(text, 1))) {
+        hl_buffer_append(out, text.data, count);
+        text = hl_string_skip(text, count);
+        is_one_line &= text.data[0] != '\n' && text.data[0] != '\r';
+        if (starts_with(text, dialect->quote) || starts_with(text, dialect->escape)) {
+            write_character(dialect->escape, out);
+        }
     }
     hl_buffer_append_string(out, text);
-    hl_buffer_append(out, dialect->quote.data, is_quoted ? dialect->quote.length : 0);
+    if (is_quoted) {
+        write_character(dialect->quote, out);
+    }
+    return is_one_line;
 }
 
 static HlStatus encode_row(HlRow *row) {
@@ -323,8 +364,9 @@ static HlStatus encode_row(HlRow *row) {
     HlBuffer *out = hl_row_buffer(row);
     HlBuffer printed = {.arena = row->call->arena};
     for (size_t i = 0; i < hl_arg_count(row); i++) {
-        hl_buffer_append(out, encoder->dialect.separator.data,
-                         i > 0 ? encoder->dialect.separator.length : 0);
+        if (i > 0) {
+            write_character(encoder->dialect.separator, out);
+        }
         if (hl_arg_is_null(row, i)) {
             continue;
         }
@@ -336,8 +378,7 @@ static HlStatus encode_row(HlRow *row) {
             hl_cell_write_text(hl_arg(row, i), &printed);
             HL_TRY(hl_buffer_finish(&printed, &text, row->call->err));
         }
-        if (!encoder->allows_line_breaks &&
-            (memchr(text.data, '\n', text.length) || memchr(text.data, '\r', text.length))) {
+        if (!write_field(encoder, text, out) && !encoder->allows_line_breaks) {
             return hl_fail(
                 row->call->err, HL_ERROR_RUNTIME,
                 "a value for column %s holds a line break, which would split its row even in "
@@ -345,7 +386,6 @@ static HlStatus encode_row(HlRow *row) {
                 "=true to write it raw, as Hive does",
                 encoder->schema->columns.items[i].name);
         }
-        write_field(encoder, text, out);
     }
     hl_buffer_append_byte(out, '\n');
     return hl_return_buffer(row);

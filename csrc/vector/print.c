@@ -1,3 +1,4 @@
+#include "base/bytes.h"
 #include "base/utf8.h"
 #include "vector/text.h"
 
@@ -48,25 +49,34 @@ void hl_cell_write_text(HlCell cell, HlBuffer *out) {
     }
 }
 
-static void write_escaped(HlString text, HlBuffer *out) {
-    static const char special[] = "\"\\\b\f\n\r\t";
-    static const char letters[] = "\"\\bfnrt";
-    size_t written = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        if (byte >= ' ' && byte != '"' && byte != '\\') {
-            continue;
+/* How many of the first bytes need no escape. */
+HL_INLINE size_t count_plain(HlString text) {
+    for (size_t start = 0; start < text.length; start += HL_BYTES_SIZE) {
+        char spare[HL_BYTES_SIZE];
+        HlBytes bytes =
+            hl_bytes_load(hl_bytes_padded(hl_string_skip(text, start), sizeof spare, spare));
+        unsigned stops = hl_bytes_mask((bytes == '"') | (bytes == '\\') | ((bytes & ~0x1F) == 0));
+        if (stops) {
+            return hl_min(start + (size_t)__builtin_ctz(stops), text.length);
         }
-        hl_buffer_append_string(out, hl_string_slice(text, written, i));
-        written = i + 1;
-        const char *found = memchr(special, byte, sizeof special - 1);
-        if (found) {
-            hl_buffer_printf(out, "\\%c", letters[found - special]);
+    }
+    return text.length;
+}
+
+static void write_escaped(HlString text, HlBuffer *out) {
+    static const char letters['\\' + 1] = {['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+                                           ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't'};
+    for (size_t count = 0; (count = count_plain(text)) < text.length;
+         text = hl_string_skip(text, count + 1)) {
+        unsigned char byte = (unsigned char)text.data[count];
+        hl_buffer_append(out, text.data, count);
+        if (letters[byte]) {
+            hl_buffer_append(out, (char[]){'\\', letters[byte]}, 2);
         } else {
             hl_buffer_printf(out, "\\u%04x", byte);
         }
     }
-    hl_buffer_append_string(out, hl_string_skip(text, written));
+    hl_buffer_append_string(out, text);
 }
 
 void hl_json_write_string(HlString text, HlBuffer *out) {
