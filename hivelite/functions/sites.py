@@ -132,10 +132,14 @@ class Site:
         return not self._journal.is_learning and prepare_fork(self._function)
 
     def enter_worker(self) -> None:
-        """The parent's garbage is not the worker's to collect: it may own files."""
+        """The parent's garbage is not the worker's to collect: it may own files. A tracer, such as
+        a fork hook may set, would slow it, and would be killed before it could report."""
         import gc
+        import sys
 
         gc.freeze()
+        sys.settrace(None)
+        sys.setprofile(None)
 
 
 class VectorizedSite(Site):

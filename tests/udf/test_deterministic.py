@@ -155,3 +155,24 @@ os.wait()
 def test_no_worker_outlives_its_parent(run_python):
     # A worker that lived on would hold the output pipe open.
     assert run_python(ORPHANING) == "worker\n"
+
+
+TRACED = """
+import os, sys, time
+from hivelite import hive
+
+def f(n: int) -> bool:
+    time.sleep(0.001)
+    return sys.gettrace() is not None
+
+os.register_at_fork(after_in_child=lambda: sys.settrace(lambda *_: None))
+connection = hive.Connection(warehouse=":temp:", configuration={"hivelite.threads": 2})
+connection.create_function("f", f, deterministic=True)
+cursor = connection.cursor()
+cursor.execute("SELECT max(f(p)) FROM (SELECT posexplode(split(space(299), ' ')) AS (p, s)) t")
+print(cursor.fetchall())
+"""
+
+
+def test_a_fork_hook_cannot_leave_a_worker_traced(run_python):
+    assert run_python(TRACED) == "[(False,)]\n"
