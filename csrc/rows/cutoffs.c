@@ -1,11 +1,13 @@
 /* A word is a group's number, above the start of the key that orders the rows within the group. */
 #include "rows/cutoffs.h"
 
-enum { NUMBER_BITS = 24 };
+enum { NUMBER_BITS = 24, MAX_LEADER_COUNT = 8 };
 
 typedef struct {
     HlSortEntry cutoff; /* Until the group is full, it has no row and the greatest word. */
     uint64_t number;    /* In its place in a word. */
+    uint64_t
+        leaders[]; /* Its least words, in order. Unlike the cutoff, they move with every row. */
 } Group;
 
 struct HlCutoffs {
@@ -13,13 +15,20 @@ struct HlCutoffs {
     const HlRecordLayout *layout; /* Of the groups' keys. */
     HlHashTable groups;
     size_t number_bits;
+    size_t leader_count;  /* The limit, if that is small and counts rows. Otherwise zero. */
     size_t left_out_size; /* Of the stored rows' group keys. */
 };
 
 HlCutoffs *hl_cutoffs_new(HlArena *parent, const HlSortRules *rules) {
-    HlCutoffs cutoffs = {.rules = rules,
-                         .groups = hl_hash_table_new(hl_arena_new_child(parent), sizeof(Group)),
-                         .number_bits = rules->group_key_count ? NUMBER_BITS : 0};
+    bool has_leaders = rules->group_key_count > 0 && rules->limit <= MAX_LEADER_COUNT &&
+                       rules->ranking != HL_RANKING_DENSE_RANK;
+    size_t leader_count = has_leaders ? rules->limit : 0;
+    HlCutoffs cutoffs = {
+        .rules = rules,
+        .groups = hl_hash_table_new(hl_arena_new_child(parent),
+                                    sizeof(Group) + (leader_count * sizeof(uint64_t))),
+        .leader_count = leader_count,
+        .number_bits = rules->group_key_count ? NUMBER_BITS : 0};
     return hl_arena_copy(parent, &cutoffs, sizeof cutoffs);
 }
 
@@ -59,10 +68,22 @@ static HlStatus find_groups(HlCutoffs *cutoffs, const HlBatch *keys, HlArena *sc
     HL_TRY(hl_keys_prepare(cutoffs->layout, keys->columns, keys->row_count, scratch, &hashed, err));
     HL_TRY(hl_hash_table_insert(table, &hashed, scratch, groups, err));
     for (; known < table->count; known++) {
-        *(Group *)table->entries[known].payload =
-            (Group){{UINT64_MAX}, known << (64 - NUMBER_BITS)};
+        Group *group = table->entries[known].payload;
+        *group = (Group){{UINT64_MAX}, known << (64 - NUMBER_BITS)};
+        memset(group->leaders, 0xFF, cutoffs->leader_count * sizeof *group->leaders);
     }
     return HL_OK;
+}
+
+/* Puts the word among the leaders, with no branch. False if it is behind them all. */
+HL_INLINE bool joins_leaders(uint64_t *leaders, size_t count, uint64_t word) {
+    bool is_among = count == 0 || word <= leaders[count - 1];
+    for (size_t i = 0; i < count; i++) {
+        uint64_t leader = leaders[i];
+        leaders[i] = hl_min(leader, word);
+        word = hl_max(leader, word);
+    }
+    return is_among;
 }
 
 static bool beats(const HlCutoffs *cutoffs, const char *key, size_t size,
@@ -88,16 +109,17 @@ HlStatus hl_cutoffs_select(HlCutoffs *cutoffs, const HlBatch *keys, HlArena *scr
     uint32_t *rows = hl_arena_allocate(scratch, keys->row_count * sizeof *rows);
     size_t count = 0;
     for (size_t row = 0; row < keys->row_count; row++) {
-        const Group *group = groups[row];
+        Group *group = groups[row];
         uint64_t word =
             group->number |
             (others.column_count ? hl_key_word(encoded.starts[row], 0) >> cutoffs->number_bits : 0);
         words[count] = word;
         rows[count] = (uint32_t)row;
-        count += HL_UNLIKELY(word == group->cutoff.word)
-                     ? beats(cutoffs, encoded.starts[row], hl_sort_key_size(&encoded, row),
-                             group->cutoff.row)
-                     : word < group->cutoff.word;
+        bool beats_cutoff = HL_UNLIKELY(word == group->cutoff.word)
+                                ? beats(cutoffs, encoded.starts[row],
+                                        hl_sort_key_size(&encoded, row), group->cutoff.row)
+                                : word < group->cutoff.word;
+        count += beats_cutoff & joins_leaders(group->leaders, cutoffs->leader_count, word);
     }
     for (size_t i = 0; i < count; i++) {
         cutoffs->left_out_size += key_size_of(cutoffs, groups[rows[i]]);
