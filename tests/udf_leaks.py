@@ -119,6 +119,7 @@ class _HeapCounts(ctypes.Structure):
 
 
 def held():
+    hive.Connection(warehouse=":temp:").close()  # Which gives back the blocks kept for reuse.
     gc.collect()
     sys._clear_type_cache()
     read_heap = ctypes.CDLL(None).mallinfo2
