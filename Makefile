@@ -95,13 +95,14 @@ sanitize: $(VENV)/has-test
 		$(BIN)/pytest -n auto --capture=sys -m 'not unsanitized' $(TESTS)
 
 # ThreadSanitizer, over the tests that use several threads. It cannot follow a fork or an exit.
+# It also misreads the size of a loaded library's thread-local block, and aborts, if left to try.
 races: $(VENV)/has-test
 	$(CMAKE) -B build/races -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O0 -g1' \
 		-DHIVELITE_SANITIZE=thread -DCMAKE_INSTALL_PREFIX=$(RACES)
 	rm -rf $(RACES) && mkdir -p $(RACES) && cp -r hivelite tests/sanitized/* $(RACES)
 	ninja -C build/races install
 	LD_PRELOAD="$$(cc -print-file-name=libtsan.so) $$(c++ -print-file-name=libstdc++.so)" \
-		TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1 \
+		TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1:intercept_tls_get_addr=0 \
 		PYTHONPATH=$(RACES) PYTHONSAFEPATH=1 CONCURRENT_ROUNDS=5 \
 		$(BIN)/pytest --capture=sys tests/faults/test_concurrency.py tests/sql \
 		-k '(concurrency or fragmented or spilled) and not (fork or exit or processes)'
